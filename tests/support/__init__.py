@@ -1,0 +1,1 @@
+"""Loopback stand-ins shared by the tests."""

@@ -1,0 +1,1 @@
+"""What both tools need: requests, settings, deadlines, models, dates and market data."""

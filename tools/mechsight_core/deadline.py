@@ -1,0 +1,60 @@
+"""One clock for every wait in a request."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import ParamSpec, TypeVar
+
+from mechsight_core.errors import DeadlineExceeded
+
+T = TypeVar("T")
+P = ParamSpec("P")
+
+
+def start(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+    """Run `work` on its own thread. Unlike a pool's, a stuck one holds up no request or exit."""
+    future: Future[T] = Future()
+
+    def settle() -> None:
+        try:
+            future.set_result(work(*args, **kwargs))
+        except BaseException as error:  # noqa: BLE001 - raised again by whoever reads the result
+            future.set_exception(error)
+
+    threading.Thread(target=settle, daemon=True).start()
+    return future
+
+
+class Deadline:
+    """`what` completes "while waiting for ...", as in "the search service"."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    def remaining(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    def within(self, seconds: float) -> "Deadline":
+        """A deadline for one step, which never outlasts this one."""
+        return Deadline(min(seconds, self.remaining()))
+
+    def check(self, what: str) -> float:
+        """Return the seconds left, to use as a timeout; raise when there are none."""
+        if not (left := self.remaining()):
+            raise self.exceeded(what)
+        return left
+
+    def result(self, future: Future[T], what: str) -> T:
+        if not wait([future], timeout=self.remaining()).done:
+            raise self.exceeded(what)
+        return future.result()
+
+    def call(self, work: Callable[[], T], what: str) -> T:
+        """Wait for blocking `work` no longer than the deadline. The work itself is not stopped."""
+        self.check(what)
+        return self.result(start(work), what)
+
+    @staticmethod
+    def exceeded(what: str) -> DeadlineExceeded:
+        return DeadlineExceeded(f"Time ran out while waiting for {what}. Try again later.")

@@ -1,0 +1,1 @@
+"""Listings, their prices and their trading days."""

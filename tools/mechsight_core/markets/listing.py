@@ -1,0 +1,13 @@
+"""Something that has a price."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["stock", "etf", "index", "crypto", "commodity", "currency"]
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    symbol: str  # as Yahoo spells it: BRK-B, VOD.L, ^GSPC, BTC-USD
+    name: str
+    kind: Kind = "stock"

@@ -1,0 +1,56 @@
+"""What we know about hosted models, and which one a request may use."""
+
+import re
+from pathlib import PurePosixPath
+
+from mechsight_core.settings import Settings
+
+DEFAULT_MODEL = "gpt-6-luna"
+
+# US dollars for a million tokens in and out, as listed in January 2027.
+PRICES = {
+    "gpt-6-luna": (0.10, 0.50),
+    "gpt-6.1-terra": (1.0, 5.0),
+    "gpt-6-sol": (2.0, 10.0),
+    "gpt-6.1-sol": (2.0, 10.0),
+    "gpt-6.2-sol": (2.0, 10.0),
+    "gpt-4.1": (2.0, 8.0),
+}
+REASONING = re.compile(r"gpt-[5-9]|o\d")
+ALWAYS_REASONING = re.compile(r"gpt-6\.\d+-sol|.*astra")
+
+
+def _family(model: str) -> str:
+    """Drop a router's prefix and a snapshot's date: openai/gpt-4.1-2025-04-14 is gpt-4.1."""
+    return re.sub(r"-\d{4}-\d\d-\d\d$", "", model.rpartition("/")[2])
+
+
+def price_per_million(model: str) -> tuple[float, float] | None:
+    return PRICES.get(_family(model))
+
+
+def sampling_options(model: str, temperature: float, effort: str) -> dict[str, object]:
+    """Reasoning models take an effort and may reject a temperature; others, the reverse."""
+    family = _family(model)
+    if not REASONING.match(family):
+        return {"temperature": temperature}
+    if effort == "none" and ALWAYS_REASONING.match(family):
+        effort = "low"
+    return {"reasoning_effort": effort}
+
+
+def choose_model(settings: Settings, requested: str | None, default: str) -> str:
+    """A requester's model spends the operator's money, so it counts only if it is listed."""
+    allowed = settings.get("allowed_models").replace(",", " ").split()
+    return requested if requested is not None and requested in allowed else default
+
+
+def public_name(model: str) -> str:
+    """A model served from a folder is named by its path, which a delivery must not show."""
+    path = PurePosixPath(model.replace("\\", "/"))
+    is_hub_name = len(path.parts) <= 2 and not model.startswith(("/", "~", "."))
+    return model if is_hub_name else path.name
+
+
+def has_hosted_model(settings: Settings) -> bool:
+    return bool(settings.get("openai") or settings.get("openai_base_url"))
