@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from mechsight_core.errors import SetupError
 from mechsight_core.files import read_text
 
@@ -68,6 +70,11 @@ class Journal:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
+            # Held while the journal lives: two runs on one file would pay for everything twice.
+            self._owner = FileLock(f"{path}.lock", is_singleton=True, thread_local=False)
+            self._owner.acquire(timeout=1)
+        except Timeout:
+            raise SetupError(f"Another run is writing {path}. Let it finish first.") from None
         except OSError as error:
             raise SetupError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
 

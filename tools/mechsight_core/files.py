@@ -1,5 +1,7 @@
 """Text files as users save them."""
 
+import gzip
+import zlib
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -12,8 +14,10 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]  # what editors and sprea
 def read_text(path: Path, most_bytes: int) -> str:
     """Messages name the file but not its folder, since they may be delivered."""
     try:
-        with path.open("rb") as file:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             data = file.read(most_bytes + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise SetupError(f"{path.name} is not a whole gzip file. Copy it again.") from None
     except OSError as error:
         raise SetupError(f"Cannot read {path.name}: {error.strerror}. Check the file.") from None
     if len(data) > most_bytes:

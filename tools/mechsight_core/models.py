@@ -20,18 +20,18 @@ REASONING = re.compile(r"gpt-[5-9]|o\d")
 ALWAYS_REASONING = re.compile(r"gpt-6\.\d+-sol|.*astra")
 
 
-def _family(model: str) -> str:
+def family_of(model: str) -> str:
     """Drop a router's prefix and a snapshot's date: openai/gpt-4.1-2025-04-14 is gpt-4.1."""
     return re.sub(r"-\d{4}-\d\d-\d\d$", "", model.rpartition("/")[2])
 
 
 def price_per_million(model: str) -> tuple[float, float] | None:
-    return PRICES.get(_family(model))
+    return PRICES.get(family_of(model))
 
 
 def sampling_options(model: str, temperature: float, effort: str) -> dict[str, object]:
     """Reasoning models take an effort and may reject a temperature; others, the reverse."""
-    family = _family(model)
+    family = family_of(model)
     if not REASONING.match(family):
         return {"temperature": temperature}
     if effort == "none" and ALWAYS_REASONING.match(family):

@@ -1,0 +1,35 @@
+"""The `mechsight` command. Each subcommand loads what it needs only when it runs."""
+
+import sys
+
+import typer
+
+from mechsight.commands.dispatch import dispatch
+from mechsight.commands.package import package
+from mechsight_core.errors import ToolError
+
+HELP = """Example: mechsight stock "What did Apple close at on 28 August 2020?"
+
+Forecast Yes/No markets and answer stock questions, at a terminal or on an Olas Mech.
+"""
+
+# Plain help and tracebacks: the rich ones load slowly, and may print variables that hold keys.
+app = typer.Typer(
+    help=HELP,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (dispatch, package):
+    app.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="mechsight")
+    except ToolError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error}. Check the path and its permissions.")

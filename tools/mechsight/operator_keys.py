@@ -1,0 +1,21 @@
+"""An operator's keys and settings, from a file in the form of a Mech's API_KEYS."""
+
+import json
+from pathlib import Path
+
+from mechsight_core.errors import SetupError
+from mechsight_core.files import read_text
+from mechsight_core.keychain import KeyChain
+
+MOST_BYTES = 1_000_000
+
+
+def read_keychain(path: Path | None) -> KeyChain:
+    """With no file the chain is empty, and every setting comes from the environment."""
+    try:
+        values = json.loads(read_text(path, MOST_BYTES)) if path else {}
+    except (ValueError, RecursionError):
+        values = None
+    if not isinstance(values, dict):
+        raise SetupError(f'{path} is no JSON object. Write it as {{"openai": ["sk-..."], ...}}.')
+    return KeyChain(values)

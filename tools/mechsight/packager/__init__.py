@@ -1,0 +1,1 @@
+"""Builds the self-contained packages that a Mech runs."""

@@ -1,0 +1,1 @@
+"""A Mech without the chain: requests in, deliveries out."""
