@@ -1,0 +1,143 @@
+"""Where a symbol trades: the time zone, the hours and the days off."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from mechsight_core.errors import BadRequest, quoted
+
+SYMBOL = re.compile(r"\^?[A-Z0-9][A-Z0-9.&=-]{0,19}")
+COIN = re.compile(r".+-(USD|EUR|GBP|JPY|CAD|AUD|CHF|INR|KRW|CNY|BTC|ETH)")
+DAY_END = time(23, 59, 59)
+EVERY_DAY, WEEKDAYS = "every day", "weekdays"  # calendars without holidays
+SATURDAY = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    zone: str
+    closes: time = DAY_END
+    currency: str | None = None  # the usual one, for data that names none
+    calendar: str | None = None  # a market of the `holidays` package; None when unknown
+    closes_early: time | None = None  # on the calendar's half days
+
+    def day_at(self, moment: datetime) -> date:
+        return moment.astimezone(ZoneInfo(self.zone)).date()
+
+    def has_closed(self, day: date, moment: datetime) -> bool:
+        """Whether `day`'s trading was over at `moment`."""
+        local = moment.astimezone(ZoneInfo(self.zone))
+        if local.date() != day:
+            return local.date() > day
+        if local.time() >= self.closes:
+            return True
+        if self.closes_early is None or local.time() < self.closes_early:
+            return False
+        return day in (_holidays(self.calendar, day.year, "half_day") or {})
+
+    def day_off(self, day: date) -> str | None:
+        """Why there is no trading on `day`, as in "a Sunday" or "Good Friday"."""
+        if self.calendar == EVERY_DAY:
+            return None
+        if day.weekday() >= SATURDAY:
+            return "a Saturday" if day.weekday() == SATURDAY else "a Sunday"
+        return (_holidays(self.calendar, day.year, "public") or {}).get(day)
+
+    def knows_holidays(self, year: int) -> bool:
+        return self.calendar == EVERY_DAY or _holidays(self.calendar, year, "public") is not None
+
+
+NEW_YORK = Exchange("America/New_York", time(16), "USD", "XNYS", time(13))
+# Futures trade for part of most US holidays, but those days get no settlement price.
+FUTURES = Exchange("America/New_York", time(17), "USD", "XNYS")
+BY_SUFFIX = {
+    "L": Exchange("Europe/London", time(16, 35), "GBp", "XLON", time(12, 35)),
+    "PA": Exchange("Europe/Paris", time(17, 35), "EUR", "ENX"),
+    "AS": Exchange("Europe/Amsterdam", time(17, 35), "EUR", "ENX"),
+    "BR": Exchange("Europe/Brussels", time(17, 35), "EUR", "ENX"),
+    "LS": Exchange("Europe/Lisbon", time(16, 35), "EUR", "ENX"),
+    "IR": Exchange("Europe/Dublin", time(16, 30), "EUR"),
+    "MI": Exchange("Europe/Rome", time(17, 35), "EUR"),
+    "OL": Exchange("Europe/Oslo", time(16, 25), "NOK"),
+    "DE": Exchange("Europe/Berlin", time(17, 35), "EUR", "XETR"),
+    "MC": Exchange("Europe/Madrid", time(17, 35), "EUR", "XMAD"),
+    "SW": Exchange("Europe/Zurich", time(17, 30), "CHF", "XSWX"),
+    "VI": Exchange("Europe/Vienna", time(17, 35), "EUR", "XWBO"),
+    "ST": Exchange("Europe/Stockholm", time(17, 30), "SEK", "XSTO", time(13)),
+    "CO": Exchange("Europe/Copenhagen", time(17), "DKK", "XCSE"),
+    "HE": Exchange("Europe/Helsinki", time(18, 30), "EUR", "XHEL"),
+    "TO": Exchange("America/Toronto", time(16), "CAD", "XTSE", time(13)),
+    "V": Exchange("America/Toronto", time(16), "CAD", "XTSE", time(13)),
+    "SA": Exchange("America/Sao_Paulo", time(18), "BRL", "BVMF"),
+    "MX": Exchange("America/Mexico_City", time(15), "MXN", "XMEX"),
+    "T": Exchange("Asia/Tokyo", time(15, 30), "JPY", "XJPX"),
+    "HK": Exchange("Asia/Hong_Kong", time(16, 10), "HKD", "XHKG", time(12, 10)),
+    "SS": Exchange("Asia/Shanghai", time(15), "CNY", "XSHG"),
+    "SZ": Exchange("Asia/Shanghai", time(15), "CNY", "XSHG"),
+    "KS": Exchange("Asia/Seoul", time(15, 30), "KRW", "XKRX"),
+    "TW": Exchange("Asia/Taipei", time(13, 30), "TWD", "XTAI"),
+    "NS": Exchange("Asia/Kolkata", time(15, 30), "INR", "XNSE"),
+    "BO": Exchange("Asia/Kolkata", time(15, 30), "INR", "XBOM"),
+    "SI": Exchange("Asia/Singapore", time(17, 6), "SGD", "XSES"),
+    "AX": Exchange("Australia/Sydney", time(16, 12), "AUD", "XASX", time(14, 12)),
+    "NZ": Exchange("Pacific/Auckland", time(17), "NZD", "XNZE"),
+    "JO": Exchange("Africa/Johannesburg", time(17), "ZAc", "XJSE"),
+}
+INDEX_SUFFIX = {
+    "^FTSE": "L", "^FTMC": "L", "^FCHI": "PA", "^N100": "PA", "^AEX": "AS", "^BFX": "BR",
+    "^GDAXI": "DE", "^STOXX50E": "DE", "^STOXX": "DE", "^IBEX": "MC", "^SSMI": "SW", "^OMX": "ST",
+    "^GSPTSE": "TO", "^BVSP": "SA", "^MXX": "MX", "^N225": "T", "^HSI": "HK", "^KS11": "KS",
+    "^TWII": "TW", "^NSEI": "NS", "^NSEBANK": "NS", "^BSESN": "BO", "^STI": "SI", "^AXJO": "AX",
+    "^AORD": "AX", "^NZ50": "NZ",
+}  # fmt: skip
+
+
+def check_symbol(symbol: str) -> str:
+    """Symbols go into addresses and file names."""
+    if not SYMBOL.fullmatch(symbol):
+        raise BadRequest(f"{quoted(symbol)} is not a ticker. Write it like AAPL, BRK-B or VOD.L.")
+    return symbol
+
+
+def exchange_of(symbol: str, zone: str | None = None) -> Exchange:
+    """Go by how Yahoo spells `symbol`, unless the data's own `zone` says otherwise."""
+    usual = _by_spelling(symbol)
+    if zone is None or zone == usual.zone:
+        return usual
+    ZoneInfo(zone)  # raises for an unknown zone
+    if usual.calendar in (EVERY_DAY, WEEKDAYS):
+        return replace(usual, zone=zone)
+    if zone == "America/Chicago":  # Cboe's indices and some futures, on New York's days
+        return replace(NEW_YORK, zone=zone, closes=time(15, 15), closes_early=time(12, 15))
+    return next(
+        (one for one in (NEW_YORK, *BY_SUFFIX.values()) if one.zone == zone), Exchange(zone)
+    )
+
+
+def _by_spelling(symbol: str) -> Exchange:
+    if symbol.endswith("=X"):
+        return Exchange("Europe/London", currency=symbol[-5:-2], calendar=WEEKDAYS)
+    if symbol.endswith(("=F", ".NYB")):
+        return FUTURES
+    if coin := COIN.fullmatch(symbol):
+        return Exchange("UTC", currency=coin[1], calendar=EVERY_DAY)
+    if suffix := INDEX_SUFFIX.get(symbol) or symbol.partition(".")[2]:
+        return BY_SUFFIX.get(suffix, Exchange("UTC"))
+    return NEW_YORK
+
+
+@lru_cache(maxsize=2048)
+def _holidays(calendar: str | None, year: int, category: str) -> Mapping[date, str] | None:
+    """None where the package has no such market, year or category."""
+    if calendar in (None, EVERY_DAY, WEEKDAYS):
+        return None
+    from holidays import financial_holidays
+
+    try:
+        days = financial_holidays(str(calendar), years=year, categories=category, language="en_US")
+    except (NotImplementedError, ValueError):
+        return None
+    return dict(days) if days.start_year <= year <= days.end_year else None

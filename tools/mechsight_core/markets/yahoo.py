@@ -1,0 +1,157 @@
+"""Prices, share counts and symbol search from Yahoo Finance."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta, timezone
+from typing import Any
+from urllib.parse import quote
+
+from mechsight_core.deadline import Deadline
+from mechsight_core.markets.cache import HistoryCache
+from mechsight_core.markets.exchanges import SYMBOL, check_symbol
+from mechsight_core.markets.history import DAY, History, NoData
+from mechsight_core.markets.listing import Kind, Listing
+from mechsight_core.markets.restate import whole_currency
+from mechsight_core.markets.yahoo_chart import EPOCH, moment, number, read_chart
+from mechsight_core.markets.yahoo_client import get_json, unreadable
+from mechsight_core.request import printable
+
+CHART = "https://query2.finance.yahoo.com/v8/finance/chart/"
+QUOTE = "https://query1.finance.yahoo.com/v7/finance/quote"
+SEARCH = "https://query2.finance.yahoo.com/v1/finance/search"
+SHARES = "https://query2.finance.yahoo.com/ws/fundamentals-timeseries/v1/finance/timeseries/"
+
+EARLIEST = date(1900, 1, 1)
+LATEST_KEPT = timedelta(seconds=30)
+FINISHED_KEPT = timedelta(hours=6)  # they do not change, but a new split should be heard of
+COUNT_HOLDS = timedelta(days=7)  # how far back today's share count serves
+COUNT_REPORTED = timedelta(days=200)  # some companies report twice a year
+AROUND_SPLIT = timedelta(days=45)  # counts this near a split come in old and new shares alike
+MOST_NAME_CHARS = 100
+KINDS: Mapping[str, Kind] = {
+    "EQUITY": "stock",
+    "ETF": "etf",
+    "INDEX": "index",
+    "CRYPTOCURRENCY": "crypto",
+    "FUTURE": "commodity",
+    "CURRENCY": "currency",
+}
+# Venues that mostly relist shares whose home is elsewhere.
+RELISTING = {
+    "PNK", "OQB", "OQX", "OEM", "FRA", "STU", "MUN", "BER", "DUS", "HAM", "HAN", "MEX", "BUE",
+    "NEO", "IOB", "CXE", "DXE", "VIE", "SAO",
+}  # fmt: skip
+
+_histories: HistoryCache[tuple[date, datetime]] = HistoryCache()  # asked from, fetched at
+
+
+def _now() -> datetime:
+    return datetime.now(timezone.utc)
+
+
+@dataclass(frozen=True, slots=True)
+class Yahoo:
+    base_url: str  # another server in Yahoo's place; "" for Yahoo itself
+    deadline: Deadline
+    clock: Callable[[], datetime] = _now
+
+    def history(self, symbol: str, first: date | None = None, last: date | None = None) -> History:
+        first, now = max(first or EARLIEST, EARLIEST), self.clock()
+        key = self.base_url, check_symbol(symbol)
+        if kept := _histories.get(key):
+            history, (kept_from, fetched) = kept
+            finished = last is not None and history.bars and last <= history.bars[-1].day
+            if kept_from <= first and now - fetched < (FINISHED_KEPT if finished else LATEST_KEPT):
+                return history
+        history = self._fetch(symbol, first, now)
+        if history.bars:
+            _histories.put(key, history, (first, now))
+        return history
+
+    def share_count(self, history: History, day: date) -> float:
+        symbol, today = history.symbol, history.exchange.day_at(self.clock())
+        with _reading():
+            quotes = self._get(QUOTE, symbols=symbol, formatted="false")["quoteResponse"]["result"]
+            latest = quotes[0] if quotes else {}
+            value, price = number(latest.get("marketCap")), number(latest.get("regularMarketPrice"))
+        if not value or not price:
+            raise NoData(f"Yahoo Finance gives no market cap for {symbol}. Ask for its price.")
+        # Yahoo's market cap covers every class of share, which its share counts may not.
+        count_now = value / price * whole_currency(history.currency)[1]
+        if today - day <= COUNT_HOLDS:
+            return count_now / history.split_factor(day)
+        counts = self._reported_counts(history, day - COUNT_REPORTED)
+        if counts and math.isclose(counts[max(counts)], count_now, rel_tol=0.05):
+            reported = max((on for on in counts if on <= day), default=None)
+            if reported and not history.splits_between(reported - AROUND_SPLIT, day + AROUND_SPLIT):
+                return counts[reported]
+        raise NoData(
+            f"Yahoo Finance has no sure count of all {symbol} shares for that day. "
+            "Ask for the market cap now."
+        )
+
+    def search(self, name: str) -> list[Listing]:
+        """Yahoo's matches in its own order, but with home exchanges before relistings."""
+        with _reading():
+            hits = self._get(SEARCH, q=name[:MOST_NAME_CHARS], quotesCount=10, newsCount=0)[
+                "quotes"
+            ]
+            usable = [
+                hit
+                for hit in hits
+                if hit.get("quoteType") in KINDS and SYMBOL.fullmatch(hit.get("symbol", ""))
+            ]
+            usable.sort(key=lambda hit: hit.get("exchange") in RELISTING)
+            return [Listing(hit["symbol"], _name(hit), KINDS[hit["quoteType"]]) for hit in usable]
+
+    def _fetch(self, symbol: str, first: date, now: datetime) -> History:
+        """Always up to the present: every later split is needed to get a traded price back."""
+        reply = self._get(
+            CHART + quote(symbol),
+            **_span(min(first, now.date() - 7 * DAY), now),
+            interval="1d",
+            includePrePost="false",
+            events="div,splits",
+        )
+        with _reading():
+            error = reply["chart"].get("error") or {}
+            if error.get("code") == "Not Found" or "Data doesn't exist" in str(error):
+                raise NoData(
+                    f"Yahoo Finance has no prices for {symbol}, which may be delisted or renamed. "
+                    "Check the ticker."
+                )
+            return read_chart(symbol, reply["chart"]["result"][0], now)
+
+    def _reported_counts(self, history: History, first: date) -> dict[date, float]:
+        symbol = history.symbol
+        reply = self._get(SHARES + quote(symbol), symbol=symbol, **_span(first, self.clock()))
+        with _reading():
+            series = reply["timeseries"]["result"][0]
+            pairs = zip(series.get("timestamp", []), series.get("shares_out", []), strict=False)
+            counts = {moment(stamp).date(): number(count) for stamp, count in pairs}
+            return {on: count for on, count in counts.items() if count and on >= first}
+
+    def _get(self, url: str, **params: object) -> Any:
+        return get_json(url, params, self.base_url, self.deadline)
+
+
+def _span(first: date, now: datetime) -> dict[str, int]:
+    """With a day to spare at each end, whatever the exchange's time zone."""
+    start = first - DAY - EPOCH.date()
+    return {"period1": int(start.total_seconds()), "period2": int((now + DAY).timestamp())}
+
+
+def _name(hit: Mapping[str, Any]) -> str:
+    name = hit.get("longname") or hit.get("shortname") or hit["symbol"]
+    return " ".join(printable(name[:MOST_NAME_CHARS]).split())
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    """JSON of another shape than Yahoo's is the service's failure."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+        raise unreadable() from None
