@@ -11,3 +11,4 @@ class Listing:
     symbol: str  # as Yahoo spells it: BRK-B, VOD.L, ^GSPC, BTC-USD
     name: str
     kind: Kind = "stock"
+    last_year: int | None = None  # when it stopped trading, if we know that it has

@@ -1,0 +1,193 @@
+"""From a phrase to what it names: by ticker, legal, everyday or former name, or a typo."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from mechsight_core.markets.catalog import WELL_KNOWN, Entry, catalog
+from mechsight_core.markets.currencies import CODES, exchange_rate
+from mechsight_core.markets.listing import Kind, Listing
+from mechsight_core.markets.names import Words, core_of, is_english, key_of, words_of
+from mechsight_core.markets.venues import VENUES, suffix_of
+
+How = Literal["ticker", "alias", "name", "partial", "typo", "guess"]
+
+MOST_PHRASE_CHARACTERS = 100
+MOST_CHOICES = 5
+GIANT, SMALL = 300, 1600  # ranks: a giant takes a short name that it shares only with small firms
+TICKER = re.compile(r"\^?[A-Z0-9]{1,10}([-./=][A-Z]{1,3}){0,2}")
+KINDS_NAMED: dict[str, Kind] = {"etf": "etf", "index": "index", "futures": "commodity"}
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    listings: tuple[Listing, ...]  # none for a privately held company
+    how: How
+
+    @property
+    def is_sure(self) -> bool:
+        """Otherwise the listings are choices to put to the user."""
+        return len(self.listings) == 1 and self.how != "guess"
+
+
+def find_listing(phrase: str) -> Listing | None:
+    """The one thing that the whole phrase names, allowing no typo and no doubt."""
+    match = look_up(phrase, typos=False)
+    return match.listings[0] if match and match.is_sure else None
+
+
+def look_up(phrase: str, *, typos: bool = True) -> Match | None:
+    """An English word counts as a ticker only in capitals or as a cashtag."""
+    if len(phrase) > MOST_PHRASE_CHARACTERS:
+        return None
+    phrase = " ".join(phrase.split())
+    return exact_match(phrase) or (typos and misspelt(core_of(words_of(phrase)))) or None
+
+
+@lru_cache(maxsize=4096)
+def exact_match(phrase: str) -> Match | None:
+    marked = phrase.startswith("$") or (phrase.isupper() and phrase not in catalog().not_tickers)
+    if marked and (match := by_ticker(phrase.removeprefix("$"))):
+        return match
+    words = words_of(phrase)
+    if not words:
+        return None
+    bare = re.sub(r"(?i)^the ", "", phrase)
+    return (
+        by_name(words)
+        or ((bare.isupper() or not is_english(bare)) and by_ticker(bare, known_only=True))
+        or by_exchange_rate(phrase)
+        or (None if words[-1] in KINDS_NAMED else by_start_of_name(core_of(words)))
+        or by_share_class(words)
+    )
+
+
+def by_ticker(text: str, *, known_only: bool = False) -> Match | None:
+    symbol, tickers = text.upper(), catalog().tickers
+    if not TICKER.fullmatch(symbol):
+        return None
+    # Class shares are written BRK.B, BRK/B or BRK-B.
+    if entry := tickers.get(symbol) or tickers.get(re.sub("[./]", "-", symbol)):
+        return matched([entry], "ticker")
+    coin, _, currency = symbol.replace("/", "-").partition("-")
+    if currency.lower() in CODES and (entry := tickers.get(f"{coin}-USD")):
+        return Match((Listing(f"{coin}-{currency}", entry.name, "crypto"),), "ticker")
+    if known_only or not (kind := kind_by_spelling(symbol)):
+        return None
+    return by_exchange_rate(symbol) or Match((Listing(symbol, symbol, kind),), "ticker")
+
+
+def kind_by_spelling(symbol: str) -> Kind | None:
+    """Yahoo's own notation vouches for a symbol that our tables lack."""
+    endings: dict[str, Kind] = {"=F": "commodity", "=X": "currency", "-USD": "crypto"}
+    if symbol.startswith("^"):
+        return "index"
+    if "." in symbol and suffix_of(symbol) in VENUES:
+        return "stock"
+    return next((kind for ending, kind in endings.items() if symbol.endswith(ending)), None)
+
+
+def by_exchange_rate(phrase: str) -> Match | None:
+    rate = exchange_rate(phrase)
+    return Match((rate,), "alias") if rate else None
+
+
+def by_name(words: Words) -> Match | None:
+    """The name as written comes first: Prudential plc is not Prudential Financial."""
+    aliases, core = catalog().aliases, core_of(words)
+    if key_of(words) in aliases:
+        return matched(aliases[key_of(words)], "alias")
+    named = [(words_of(name), entry) for name, entry in catalog().named(key_of(core))]
+    if core != words and (same := [e for name, e in named if key_of(name) == key_of(words)]):
+        return matched(same[:1], "name")
+    if key_of(core) in aliases:
+        match = matched(aliases[key_of(core)], "alias")
+    elif same := [entry for name, entry in named if key_of(core_of(name)) == key_of(core)]:
+        match = matched(same[:1], "name")
+        if core == words and same[0].rank >= WELL_KNOWN > named[0][1].rank:
+            return by_start_of_name(core) or match  # the famous firm, not its obscure namesake
+    else:
+        return None
+    # A bitcoin ETF is not bitcoin.
+    kind = KINDS_NAMED.get(words[-1])
+    return match if all(kind in (None, found.kind) for found in match.listings) else None
+
+
+def by_start_of_name(core: Words) -> Match | None:
+    """Palantir is Palantir Technologies; Liberty could be several."""
+    key = key_of(core)
+    if len(key) < 3:
+        return None
+    companies: dict[str, Entry] = {}  # by name, so that a second listing is not a second choice
+    for name, entry in catalog().named(key):
+        words = words_of(name)
+        opens_with_it = any(key_of(words[:count]) == key for count in range(1, len(words) + 1))
+        if opens_with_it and (entry.kind == "stock" or len(core) > 2):
+            companies.setdefault(key_of(core_of(words_of(entry.name))), entry)
+    entries = list(companies.values())
+    known = [entry for entry in entries if entry.rank < WELL_KNOWN]
+    if len(core) == 1 and is_english(key):
+        entries = entries if len(known) > 1 else known
+    elif len(known) == 1 or (known and known[0].rank < GIANT and known[1].rank > SMALL):
+        entries = known[:1]
+    how: How = "partial" if known or len(core) > 1 else "guess"
+    return matched(entries[:MOST_CHOICES], how) if entries else None
+
+
+def by_share_class(words: Words) -> Match | None:
+    """Class A is taken for the main share. Where the class matters, it has an alias."""
+    if len(words) < 2 or words[-1] != "a":
+        return None
+    return by_name(words[:-1])
+
+
+@lru_cache(maxsize=1024)
+def misspelt(core: Words) -> Match | None:
+    """The well-known name within a slip or two of the keyboard. An English word is no slip."""
+    key = key_of(core)
+    if len(key) < 4 or all(is_english(word) or word.isdigit() for word in core):
+        return None
+    from rapidfuzz.distance import OSA
+
+    slips = {}
+    for spelling, entries in spellings(key[0]):
+        # Short names lie close together, so only a giant's may be further off.
+        most = 1 + (len(key) >= (7 if entries[0].rank < GIANT else 9))
+        distance = OSA.distance(key, spelling, score_cutoff=most)
+        close = distance <= most and (len(key) > 4 or entries[0].rank < GIANT)
+        if close and re.findall(r"\d+", key) == re.findall(r"\d+", spelling):
+            slips[distance, entries[0].rank, spelling] = entries
+    return matched(slips[min(slips)], "typo") if slips else None
+
+
+@lru_cache(maxsize=36)
+def spellings(initial: str) -> list[tuple[str, list[Entry]]]:
+    found = [(key, e) for key, e in catalog().aliases.items() if e and key.startswith(initial)]
+    for name, entry in catalog().named(initial):
+        if entry.rank < WELL_KNOWN:
+            core = core_of(words_of(name))
+            found.append((key_of(core), [entry]))
+            if len(core) > 1 and entry.kind == "stock" and not is_english(core[0]):
+                found.append((core[0], [entry]))
+    return found
+
+
+def listed_on(listing: Listing, suffixes: Collection[str]) -> Listing | None:
+    """The same company on one of the exchanges that `suffixes` stand for."""
+    if suffix_of(listing.symbol) in suffixes:
+        return listing
+    core = core_of(words_of(listing.name))
+    there = [
+        (core_of(tuple(word for word in words_of(name) if word != "adr")), entry)
+        for name, entry in catalog().named(core[0])
+        if suffix_of(entry.symbol) in suffixes
+    ]
+    same = [entry for name, entry in there if key_of(name) == key_of(core)]
+    shorter = [entry for name, entry in there if core[: len(name)] == name]
+    return (same or shorter)[0].listing() if same or shorter else None
+
+
+def matched(entries: Iterable[Entry], how: How) -> Match:
+    return Match(tuple(entry.listing() for entry in entries), how)
