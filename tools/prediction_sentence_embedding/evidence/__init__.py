@@ -1,0 +1,80 @@
+"""Select evidence: the passages most likely to decide a question, within a budget.
+
+sentences -> candidates -> features -> scores -> packing -> quoting
+
+numpy, spaCy and the embedder are imported on first use, and never when there are no pages.
+"""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import TYPE_CHECKING
+
+from mechsight_core.settings import Settings
+from prediction_sentence_embedding.evidence.quoting import Evidence, Source
+from prediction_sentence_embedding.page import Page
+from prediction_sentence_embedding.read import read_page
+from prediction_sentence_embedding.tokens import load_encoding
+
+if TYPE_CHECKING:
+    from prediction_sentence_embedding.evidence.embedders import Embedder
+
+__all__ = ["Evidence", "Source", "embedder_for", "select_evidence", "warm_up"]
+
+DEFAULT_WORDS = 600
+SAMPLE_PAGE = "<html><body><p>Published 5 March 2020. This page warms up the readers.</p>"
+
+
+def select_evidence(
+    question: str,
+    pages: Sequence[Page],
+    *,
+    as_of: date,
+    max_words: int | None = None,
+    max_tokens: int | None = None,
+    queries: Sequence[str] = (),
+    rules: str = "",
+    deadline: date | None = None,
+    embedder: "Embedder | None" = None,
+) -> Evidence:
+    """Quote `pages`, given in search order, leaving out those changed after `as_of`.
+
+    Labels count towards both budgets; with neither, there are 600 words. `queries` and `rules`
+    say more about what is wanted, and `deadline` is the day that the question turns on.
+    """
+    day = as_of.date() if isinstance(as_of, datetime) else as_of
+    known = tuple(page for page in pages if not page.changed_after(day))
+    if not known:
+        return Evidence()
+
+    from prediction_sentence_embedding.evidence.candidates import find_candidates
+    from prediction_sentence_embedding.evidence.embedders import wordllama
+    from prediction_sentence_embedding.evidence.features import Topic, describe
+    from prediction_sentence_embedding.evidence.packing import Budget, pack
+    from prediction_sentence_embedding.evidence.scoring import fitted_weights, relevance, score
+
+    if not (candidates := find_candidates(known, deadline)):
+        return Evidence(known)
+    if max_words is None and max_tokens is None:
+        max_words = DEFAULT_WORDS
+    pool = describe(
+        Topic(question, queries, rules, day), known, candidates, embedder or wordllama()
+    )
+    sources = pack(pool, score(pool, fitted_weights()), Budget(max_words, max_tokens))
+    return Evidence(known, sources, relevance(pool) if sources else 0.0)
+
+
+def embedder_for(settings: Settings) -> "Embedder | None":
+    """None stands for the default, WordLlama, which is loaded only once there are pages."""
+    if settings.choice("embedder", ("wordllama", "spacy"), "wordllama") == "wordllama":
+        return None
+
+    from prediction_sentence_embedding.evidence.embedders import spacy_vectors
+
+    return spacy_vectors(settings.get("spacy_model", "en_core_web_md"))
+
+
+def warm_up(settings: Settings) -> None:
+    """Load everything that reading and selecting need, in the order that a request needs it."""
+    load_encoding()
+    page = read_page(SAMPLE_PAGE, "")
+    select_evidence("Warm?", [page], as_of=date.max, embedder=embedder_for(settings))

@@ -1,0 +1,98 @@
+"""Text to vectors. The seam has the shape of LangChain's embeddings."""
+
+import threading
+import warnings
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from typing import Any, Protocol
+
+import numpy as np
+
+from mechsight_core.errors import SetupError
+from mechsight_core.extras import require_extra
+from prediction_sentence_embedding.keywords import Vector
+
+_loading = threading.Lock()
+
+
+class Embedder(Protocol):
+    def embed_documents(self, texts: list[str]) -> Sequence[Sequence[float]] | Vector: ...
+
+    def embed_query(self, text: str) -> Sequence[float] | Vector: ...
+
+
+class WordLlama:
+    """The mean of WordLlama's token vectors.
+
+    We read the two files in its wheel ourselves: importing the package reconfigures logging, and
+    its loader goes to the network for the tokenizer.
+    """
+
+    def __init__(self) -> None:
+        from safetensors.numpy import load_file
+        from tokenizers import Tokenizer
+
+        folder = distribution("wordllama").locate_file("wordllama")
+        weights = load_file(f"{folder}/weights/l2_supercat_256.safetensors")
+        self._vectors = weights["embedding.weight"].astype(np.float32)
+        self._tokenizer = Tokenizer.from_file(
+            f"{folder}/tokenizers/l2_supercat_tokenizer_config.json"
+        )
+
+    def embed_documents(self, texts: list[str]) -> Vector:
+        return np.array([self.embed_query(text) for text in texts])
+
+    def embed_query(self, text: str) -> Vector:
+        tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return np.asarray(self._vectors[tokens].sum(axis=0) / max(len(tokens), 1))
+
+
+def wordllama() -> Embedder:
+    with _loading:
+        return _wordllama()
+
+
+_wordllama = cache(WordLlama)
+
+
+class SpacyVectors:
+    """LangChain's SpacyEmbeddings, kept from remembering every word it meets."""
+
+    def __init__(self, model: str) -> None:
+        require_extra("langchain", "The spacy embedder")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the package announces its own retirement
+            from langchain_community.embeddings.spacy_embeddings import SpacyEmbeddings
+        try:
+            self._embeddings: Any = SpacyEmbeddings(model_name=model, nlp=None)
+        except (OSError, ValueError):
+            raise SetupError(
+                "The spacy embedder's model is missing. The operator must check spacy_model, "
+                "or run: python -m spacy download en_core_web_md"
+            ) from None
+        nlp = self._embeddings.nlp
+        if nlp.vocab.vectors.size:  # word vectors need no tagging or parsing, the slow part
+            nlp.select_pipes(enable=[])
+        self._in_use = threading.Lock()
+
+    def embed_documents(self, texts: list[str]) -> Vector:
+        with self._in_use, self._embeddings.nlp.memory_zone():
+            return np.array(self._embeddings.embed_documents(texts), np.float32)
+
+    def embed_query(self, text: str) -> Vector:
+        return np.asarray(self.embed_documents([text])[0])
+
+
+def spacy_vectors(model: str) -> Embedder:
+    with _loading:
+        return _spacy_vectors(model)
+
+
+_spacy_vectors = lru_cache(maxsize=1)(SpacyVectors)
+
+
+def unit_rows(vectors: Sequence[Sequence[float] | Vector] | Vector) -> Vector:
+    """Text of unknown words embeds as zeros, and stays so."""
+    rows = np.asarray(vectors, np.float32)
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9))

@@ -1,0 +1,43 @@
+"""A web page as the forecaster sees it, and the pages found for one question."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+from urllib.parse import urlsplit
+
+MOST_PAGE_BYTES = 3_000_000
+MOST_TEXT_CHARS = 60_000  # about 10,000 words; the rest of a longer page is not read
+MOST_TITLE_CHARS = 300
+MOST_URL_CHARS = 2_000
+MOST_QUERY_CHARS = 400  # the most that Tavily takes
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    url: str
+    title: str = ""
+    text: str = ""  # one paragraph a line
+    published: date | None = None  # None when the page gives no date we trust
+    modified: date | None = None
+
+    @property
+    def site(self) -> str:
+        """The host without "www.", or "" when the address names none."""
+        try:
+            return (urlsplit(self.url).hostname or "").removeprefix("www.")
+        except ValueError:
+            return ""
+
+    def changed_after(self, day: date) -> bool:
+        return any(known and known > day for known in (self.published, self.modified))
+
+
+@dataclass(frozen=True, slots=True)
+class Gathered:
+    pages: list[Page]  # in search order
+    queries: list[str]  # those really searched
+    source_content: dict[str, Any] | None = None  # a capture, when the operator asked for one
+
+
+def is_address(url: str) -> bool:
+    return 0 < len(url) <= MOST_URL_CHARS and url.isprintable()

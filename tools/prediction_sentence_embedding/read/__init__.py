@@ -1,0 +1,52 @@
+"""Read a page: its title, article text and dates."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from mechsight_core.errors import SetupError
+from mechsight_core.files import read_text
+from prediction_sentence_embedding.cleaning import clean_text, is_noise, one_line
+from prediction_sentence_embedding.page import MOST_PAGE_BYTES, MOST_TITLE_CHARS, Page
+
+SAMPLE_CHARS = 4_000  # enough to tell binary data from text
+
+
+def read_page(html: str | bytes, url: str) -> Page:
+    """Anything that is not a readable page gives a Page with no text."""
+    # lxml and the extractors take a third of a second to import.
+    from prediction_sentence_embedding.read import article, dates, markup
+
+    text = decode(html, "text/html") if isinstance(html, bytes) else html
+    if is_noise(text[:SAMPLE_CHARS]) or (tree := markup.parse(text[:MOST_PAGE_BYTES])) is None:
+        return Page(url)
+    url = url or markup.own_address(tree)
+    title = one_line(markup.title(tree)[:MOST_TITLE_CHARS])
+    published, modified = dates.find_dates(tree, url)
+    return Page(url, title, clean_text(article.article_text(tree)), published, modified)
+
+
+def read_download(body: bytes, content_type: str, url: str) -> Page:
+    text = decode(body, content_type)
+    if content_type.startswith("text/plain"):
+        return Page(url, text=clean_text(text))
+    return read_page(text, url)
+
+
+def read_saved_page(path: Path) -> Page:
+    """A saved page goes by the address it names, or else by its file's name."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        return Page(path.name, text=clean_text(read_text(path, MOST_PAGE_BYTES)))
+    try:
+        with path.open("rb") as file:
+            page = read_page(file.read(MOST_PAGE_BYTES), "")
+    except OSError as error:
+        raise SetupError(f"Cannot read {path.name}: {error.strerror}. Check the file.") from None
+    return replace(page, url=page.url or path.name)
+
+
+def decode(body: bytes, content_type: str) -> str:
+    """As a browser does: by byte-order mark, header, meta tag, or else the bytes themselves."""
+    from charset_normalizer import detect
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(content_type, body, auto_detect_fun=lambda b: detect(b)["encoding"])[1]

@@ -1,0 +1,45 @@
+"""HTML to a tree of bounded size, and what the page's head says about it."""
+
+from itertools import islice
+
+from lxml import etree
+from lxml.html import HtmlElement, HTMLParser
+
+from prediction_sentence_embedding.page import is_address
+
+MOST_ELEMENTS = 10_000  # a long news page has about 3,000; the extractors slow down on more
+
+
+def parse(html: str) -> HtmlElement | None:
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    try:
+        tree = etree.fromstring(html.encode(errors="replace"), parser)
+    except etree.LxmlError:
+        return None
+    if tree is not None:
+        etree.strip_elements(tree, "svg", "template", with_tail=False)
+        _cut_after(next(islice(tree.iter(), MOST_ELEMENTS, None), None))
+    return tree
+
+
+def _cut_after(element: HtmlElement | None) -> None:
+    if element is not None:
+        del element[:]
+        for parent in element.iterancestors():
+            del parent[parent.index(element) + 1 :]
+            element = parent
+
+
+def title(tree: HtmlElement) -> str:
+    places = ("//meta[@property='og:title']/@content", "//title", "//h1")
+    return next(filter(None, (_text_at(tree, place) for place in places)), "")
+
+
+def own_address(tree: HtmlElement) -> str:
+    places = ("//link[@rel='canonical']/@href", "//meta[@property='og:url']/@content")
+    named = (_text_at(tree, place) for place in places)
+    return next((url for url in named if url.startswith("http") and is_address(url)), "")
+
+
+def _text_at(tree: HtmlElement, place: str) -> str:
+    return str(tree.xpath(f"string({place})")).strip()

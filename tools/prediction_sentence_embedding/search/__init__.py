@@ -1,0 +1,1 @@
+"""Search: web services, or a folder of saved pages."""
