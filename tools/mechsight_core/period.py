@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
+ALL_TIME = date(1900, 1, 1)  # as a start: from the first day that there is data for
+
 
 @dataclass(frozen=True, slots=True)
 class Period:

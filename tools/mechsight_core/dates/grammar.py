@@ -1,0 +1,138 @@
+"""A small parser for phrases, driven by a table of rules.
+
+A rule's pattern is a row of elements: `from|since` is a choice of words, `<year>` is another
+symbol, and a trailing `?` makes either optional. The rule's builder gets the context and then each
+symbol's value (None where an optional one is absent), and may return None to reject the reading.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from mechsight_core.errors import BadRequest
+
+Readings = dict[int, Any]  # the value of each reading, by the index of the token after it
+
+# Sums of money and percentages are single tokens, so that "$2,025" holds no year.
+TOKEN = re.compile(
+    r"[$€£¥₹] ?\d[\d,.]{0,20}|\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,9} ?%"
+    r"|(?<=\d)t\d\d:\d\d[\d:.]{0,10}(?:z|[+-]\d\d:?\d\d)?"
+    r"|[0-9]+|[^\W\d]+|(?<=\d)\.(?=\d)|[^\s,.]",
+    re.IGNORECASE,
+)
+PLAIN = str.maketrans("’‘`–—‑", "'''---")
+
+
+class UnclearDate(BadRequest):
+    """A date that is impossible, or could be either of two days."""
+
+    def __init__(self, message: str, year: int | None = None) -> None:
+        super().__init__(message)
+        self.year = year  # a reply that picks one of the choices need not repeat it
+
+
+class Rule(NamedTuple):
+    symbol: str
+    pattern: str
+    build: Callable[..., Any]
+
+
+class Element(NamedTuple):
+    words: frozenset[str]
+    symbol: str
+    optional: bool
+
+
+def elements_of(pattern: str) -> list[Element]:
+    elements = []
+    for part in pattern.split():
+        body = part.removesuffix("?")
+        symbol = body[1:-1] if body.startswith("<") else ""
+        elements.append(Element(frozenset(() if symbol else body.split("|")), symbol, body != part))
+    return elements
+
+
+class Grammar:
+    """`terminals` read one token each. Of two readings of the same words, the earlier rule wins."""
+
+    def __init__(self, rules: Iterable[Rule], terminals: Mapping[str, Callable[[str], Any]]):
+        self.terminals = terminals
+        self.rules: dict[str, list[tuple[list[Element], Callable[..., Any]]]] = defaultdict(list)
+        self.words: set[str] = set()
+        for symbol, pattern, build in rules:
+            elements = elements_of(pattern)
+            self.rules[symbol].append((elements, build))
+            self.words.update(*(element.words for element in elements))
+        self._opened_by: dict[tuple[str, str], list[Any]] = {}
+
+    def rules_at(self, symbol: str, word: str) -> Sequence[tuple[list[Element], Any]]:
+        """The rules that `word` can open. Trying only these is what makes parsing quick."""
+        kinds = " ".join(name for name, read in self.terminals.items() if read(word) is not None)
+        key = (symbol, f"{word if word in self.words else ''} {kinds}")
+        if key not in self._opened_by:
+            rules = self.rules[symbol]
+            self._opened_by[key] = [rule for rule in rules if self._opens(rule[0], word)]
+        return self._opened_by[key]
+
+    def _opens(self, elements: list[Element], word: str) -> bool:
+        for words, symbol, optional in elements:
+            if symbol in self.terminals:
+                opens = self.terminals[symbol](word) is not None
+            else:
+                opens = bool(self.rules_at(symbol, word)) if symbol else word in words
+            if opens or not optional:
+                return opens
+        return False
+
+
+class Parser:
+    """Reads one text. An UnclearDate that a builder raises becomes the value of what holds it."""
+
+    def __init__(self, grammar: Grammar, text: str, context: Any) -> None:
+        self.tokens = list(TOKEN.finditer(text.translate(PLAIN)))
+        self.words = [token[0].lower() for token in self.tokens]
+        self._grammar, self._context = grammar, context
+        self._known: dict[tuple[str, int], Readings] = {}
+
+    def readings(self, symbol: str, at: int) -> Readings:
+        if at >= len(self.words):
+            return {}
+        if read := self._grammar.terminals.get(symbol):
+            value = read(self.words[at])
+            return {} if value is None else {at + 1: value}
+        if (symbol, at) not in self._known:
+            found: Readings = {}
+            for elements, build in self._grammar.rules_at(symbol, self.words[at]):
+                for end, values in self._match(elements, at):
+                    if end not in found and (value := self._build(build, values)) is not None:
+                        found[end] = value
+            self._known[symbol, at] = found
+        return self._known[symbol, at]
+
+    def _match(self, elements: list[Element], start: int) -> list[tuple[int, tuple[Any, ...]]]:
+        paths: list[tuple[int, tuple[Any, ...]]] = [(start, ())]
+        for words, symbol, optional in elements:
+            longer = []
+            for at, values in paths:
+                if symbol:
+                    for end, value in self.readings(symbol, at).items():
+                        longer.append((end, (*values, value)))
+                elif at < len(self.words) and self.words[at] in words:
+                    longer.append((at + 1, values))
+                if optional:
+                    longer.append((at, (*values, None) if symbol else values))
+            if not (paths := longer):
+                break
+        return paths
+
+    def _build(self, build: Callable[..., Any], values: tuple[Any, ...]) -> Any:
+        for value in values:
+            if isinstance(value, UnclearDate):
+                return value
+        try:
+            return build(self._context, *values)
+        except UnclearDate as problem:
+            return problem
+        except (ValueError, OverflowError):
+            return UnclearDate("That date is not on the calendar. Which day do you mean?")

@@ -1,0 +1,167 @@
+"""From dates to the period that a question covers. A part left off is taken from the past."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from mechsight_core.dates.grammar import Rule, UnclearDate
+from mechsight_core.dates.relative import Length, calendar_unit, from_today
+from mechsight_core.dates.spans import (
+    Recurring,
+    Span,
+    Viewpoint,
+    When,
+    holding,
+    moved,
+    spelled,
+)
+from mechsight_core.dates.words import WEEKDAY_NAMES, itself
+from mechsight_core.dates.written import day_of_month, month_and_day, whole_year
+from mechsight_core.period import ALL_TIME, Period
+
+ON = "on|in|at|for|during|over|of|from|throughout|across|within|by"
+TO = "to|through|thru|until|till|til|-|→"
+NEARBY_DAYS = 45  # after 30 December, "3 January" is in the next year
+
+
+def settled(now: Viewpoint, when: When) -> Span:
+    """Fill in a missing year, month or week: from the date last spoken of, or the latest."""
+    if isinstance(when, Span):
+        return checked(when)
+    if now.anchor and (near := now.anchor.start) and near != ALL_TIME:
+        with suppress(ValueError):
+            span = when.within(holding(near, when.cycle))
+            if when.cycle == "year" and span.unit == "day":
+                across_new_year = when.coming(near - timedelta(NEARBY_DAYS))
+                if (across_new_year.first - near).days <= NEARBY_DAYS:
+                    span = across_new_year
+            if span.first <= now.today:
+                return checked(span)
+    return checked(when.latest(now.today))
+
+
+def checked(span: Span) -> Span:
+    if span.weekday is None or span.weekday == span.first.weekday():
+        return span
+    nearest = span.first + timedelta((span.weekday - span.first.weekday() + 3) % 7 - 3)
+    raise UnclearDate(
+        f"{spelled(span.first)} is a {span.first:%A}. Do you mean that day, or "
+        f"{WEEKDAY_NAMES[span.weekday].title()} {spelled(nearest)}?",
+        span.first.year,
+    )
+
+
+def at(now: Viewpoint, when: When) -> Period:
+    span = settled(now, when)
+    if span.unit == "now":
+        return Period()
+    if span.unit == "opening":
+        day = now.trading_day(span.first, 1)
+        return Period(day, day)
+    still_running = span.first < span.last and span.first <= now.today <= span.last
+    return Period(span.first, None if still_running else span.last)
+
+
+def since(now: Viewpoint, when: When) -> Period:
+    span = settled(now, when)
+    return Period() if span.unit == "now" else Period(span.first, None, from_start_close=True)
+
+
+def between(now: Viewpoint, start: When, end: When) -> Period:
+    """An end with no year borrows the other's: "from 19 February to 8 April 2025"."""
+    if isinstance(start, Span) and isinstance(end, Recurring):
+        first, last = checked(start), checked(end.coming(start.first))
+    elif isinstance(start, Recurring) and isinstance(end, Recurring) and end.cycle == "month":
+        first = settled(now, start)
+        last = end.coming(first.first)
+    else:
+        last = settled(now, end)
+        first = checked(start if isinstance(start, Span) else start.latest(last.last))
+    if first.first > last.last:
+        raise UnclearDate(
+            f"That range ends ({spelled(last.last)}) before it starts ({spelled(first.first)}). "
+            "Which dates do you mean?"
+        )
+    to_present = last.unit == "now" or last.first <= now.today < last.last
+    return Period(first.first, None if to_present else last.last, from_start_close=True)
+
+
+def days_of_month(now: Viewpoint, month: int, first: int, last: int, year: int | None) -> Period:
+    return between(now, month_and_day(month, first, year), month_and_day(month, last, year))
+
+
+def trailing(now: Viewpoint, length: Length) -> Period:
+    count, unit = length
+    if unit == "session":
+        return Period(now.trading_day(now.today, -1, count - 1))
+    if length in ((52, "week"), (365, "day")):
+        count, unit = 1, "year"
+    return Period(moved(now.today, -count, unit), None, from_start_close=True)
+
+
+def to_date(now: Viewpoint, unit: str) -> Period:
+    return Period(calendar_unit(0, now, unit).first)
+
+
+def all_time(now: Viewpoint) -> Period:
+    return Period(ALL_TIME, None, from_start_close=True)
+
+
+def as_before(now: Viewpoint) -> Period:
+    return now.anchor or Period()
+
+
+def year_so_far(now: Viewpoint, year: int) -> Period:
+    return at(now, whole_year(year))
+
+
+RULES = [
+    Rule("edge", "about|around|exactly|roughly|precisely|approximately? <point>", itself),
+    Rule("edge", "the? close|closing on|of <point>", itself),
+    Rule("edge", "then", Viewpoint.anchor_span),
+    Rule("range", "that same? day|date|time|period|range|timeframe|window|stretch", as_before),
+    Rule("range", "the? same day|date|dates|time|period|range|timeframe|window|stretch", as_before),
+    Rule("range", "the|that? same time period|frame", as_before),
+    Rule("range", "those same? days|dates", as_before),
+    Rule("range", "back then", as_before),
+    Rule("range", "<point>", at),
+    Rule("range", "ever? since <edge>", since),
+    Rule("range", "starting|beginning in|on|from? <edge>", since),
+    Rule("range", "<point> onward|onwards", since),
+    Rule("range", f"since|between? <edge> up? {TO} <edge>", between),
+    Rule("range", "<point> -? > <point>", between),
+    Rule("range", "between|btw|btwn <edge> and|& <edge>", between),
+    Rule("range", f"<point> {TO} date", since),
+    Rule("range", f"<month> <day> {TO} the? <day> <year>?", days_of_month),
+    Rule("range", "between <month> <day> and the? <day> <year>?", days_of_month),
+    Rule("bare_day", "the? <day>", day_of_month),
+    Rule("range", f"<bare_day> {TO} <month_day>", between),
+    Rule("range", "between <bare_day> and <month_day>", between),
+    Rule("range", "the|this? past|trailing <some>", trailing),
+    Rule("range", "the last|latest <step>", trailing),
+    Rule("range", "the|its? last|latest|previous|recent <length>", trailing),
+    Rule("range", "<length>", trailing),
+    Rule("range", "the? past|last <n> hours|hrs|h", lambda _, n: Period() if n == 24 else None),
+    Rule("range", "ttm|yoy|ltm", lambda now: trailing(now, (1, "year"))),
+    Rule("range", "year -? over|on -? year", lambda now: trailing(now, (1, "year"))),
+    Rule("range", "the? <whole> -? to -? date", to_date),
+    Rule("range", "on the <whole>", to_date),
+    Rule("range", "the <whole> so far", to_date),
+    Rule("range", "ytd", lambda now: to_date(now, "year")),
+    Rule("range", "qtd", lambda now: to_date(now, "quarter")),
+    Rule("range", "mtd", lambda now: to_date(now, "month")),
+    Rule("range", "wtd", lambda now: to_date(now, "week")),
+    Rule("range", "<year> ytd", year_so_far),
+    Rule("range", "ytd in|for? <year>", year_so_far),
+    Rule("range", "all -? time", all_time),
+    Rule("range", "ever|alltime|lifetime", all_time),
+    Rule("range", "since its|the|their? ipo|inception|listing|launch|debut", all_time),
+    Rule("range", "since it|they went public", all_time),
+    Rule("period", "in <length> '? time?", lambda now, n: at(now, from_today(1, now, n))),
+    Rule("period", "<range>", itself),
+    Rule("period", f"back? {ON} <range>", itself),
+    Rule("period", "as of|at <range>", itself),
+    Rule("period", f"{ON}? all of? <range>", itself),
+    Rule("period", f"{ON}? the course|whole|entirety|span of <range>", itself),
+    Rule("period", f"{ON}? the? period|range of|from? <range>", itself),
+    Rule("period", f"{ON}? about|around|exactly|roughly|precisely|approximately <range>", itself),
+]
