@@ -33,7 +33,7 @@ class Calibration:
 
 # From scripts/fit_pooling.py, on 3,848 GPT-4 forecasts. There is no intercept, since that
 # collection's base rate need not be anyone else's.
-SHIPPED = Calibration(slope=1.11, intercept=0.0, model_weight=0.45)
+SHIPPED = Calibration(slope=1.104, intercept=0.0, model_weight=0.45)
 
 
 def load_calibration(settings: Settings) -> Calibration:
@@ -44,7 +44,7 @@ def load_calibration(settings: Settings) -> Calibration:
         return parse_calibration(value)
     try:
         text = read_text(Path(value).expanduser(), MOST_BYTES)
-    except SetupError:
+    except (SetupError, ValueError, RuntimeError):  # the last two: not a path at all
         # Not the reader's own message: it repeats the value, which may be a misplaced key.
         raise SetupError(f"The calibration file cannot be read. {REMEDY}") from None
     return parse_calibration(text)

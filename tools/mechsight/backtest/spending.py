@@ -1,0 +1,31 @@
+"""The spending cap: what is spent, and what is set aside for questions in flight."""
+
+from dataclasses import dataclass
+from typing import Any
+
+Price = tuple[float, float]  # US dollars for a million tokens in and out
+
+# Set aside for a question until one has been answered and its real cost is known.
+GENEROUS_TOKENS = (30_000, 25_000)
+MARGIN = 2  # any sample may have to be asked for twice
+
+
+def cost_at(price: Price, input_tokens: int, output_tokens: int) -> float:
+    return (input_tokens * price[0] + output_tokens * price[1]) / 1e6
+
+
+@dataclass(frozen=True, slots=True)
+class Cap:
+    most_usd: float
+    price: Price
+    is_operators_price: bool = False  # then it overrides the list prices in the metadata
+
+    def cost_of(self, usage: dict[str, Any]) -> float:
+        if usage.get("cost_usd") is not None and not self.is_operators_price:
+            return float(usage["cost_usd"])
+        return cost_at(self.price, usage.get("input_tokens", 0), usage.get("output_tokens", 0))
+
+    def to_set_aside(self, dearest_usd: float | None) -> float:
+        if dearest_usd is None:
+            return cost_at(self.price, *GENEROUS_TOKENS)
+        return MARGIN * dearest_usd

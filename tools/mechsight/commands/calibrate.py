@@ -1,0 +1,50 @@
+"""`mechsight calibrate`."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from mechsight_core.errors import BadRequest, ToolError
+
+
+def calibrate(
+    results: Annotated[Path, Argument(help="A backtest's folder, or its results.jsonl.")],
+    out: Annotated[Path, Option(help="The file to write.")] = Path("calibration.json"),
+) -> None:
+    """Fit the pooling to a backtest's results, and keep the fit only if it helps.
+
+    Example: mechsight calibrate runs/resolved_questions
+
+    To use the file, set calibration to its path or, on a Mech, to its text.
+    """
+    from mechsight.backtest.fitting import FOLDS, try_calibration
+    from mechsight.backtest.results import read_observations
+    from mechsight.backtest.terminal import score_table
+
+    if out.resolve() == results.resolve() or out.suffix == ".jsonl":
+        raise BadRequest(f"Writing {out} could overwrite results. Name a .json file with --out.")
+    rows, model = read_observations(results)
+    trial = try_calibration(rows)
+    typer.echo(f"{len(rows):,} forecasts on {trial.markets:,} markets, in {FOLDS} folds\n")
+    typer.echo(score_table([trial.fitted, trial.shipped, trial.base_rate], "Fit's Brier gain"))
+    if not trial.helps:
+        raise ToolError(
+            "Nothing was written: the fit does not clearly beat the shipped calibration on unseen "
+            "markets. Keep the shipped one, or backtest more questions."
+        )
+
+    fitted_on = {
+        "model": model,
+        "forecasts": len(rows),
+        "markets": trial.markets,
+        "day": date.today().isoformat(),
+        "brier_shipped": round(trial.shipped.brier.value, 4),
+        "brier_cross_validated": round(trial.fitted.brier.value, 4),
+    }
+    fit = trial.calibration
+    out.write_text(f"{fit.to_json(fitted_on)}\n", encoding="utf-8")
+    typer.echo(f"\nSlope {fit.slope}, intercept {fit.intercept}, model weight {fit.model_weight}")
+    typer.echo(f"Wrote {out}. To use it, set MECHSIGHT_CALIBRATION to its path.", err=True)
