@@ -19,10 +19,10 @@ from mechsight_core.markets.restate import as_traded
 MOST_FILE_BYTES = 10_000_000
 INDEX = "index.json"
 DATE_ORDERS = (None, "day-first", "month-first")
-NO_SPLITS = "The price file records no splits, so it may have restated this for a later one."
+NO_SPLITS = "The file for {} records no splits, so its prices may be restated for later ones."
 DIVIDEND_ADJUSTED = (
-    "The price file looks like yfinance's dividend-adjusted form, so traded prices may have been "
-    "higher. Save it with auto_adjust=False."
+    "The file for {} has no Adj Close, as when yfinance adjusts Close for dividends, so the "
+    "traded prices may have been higher. The operator can save it with auto_adjust=False."
 )
 
 Version = tuple[int, int]  # a file's time of change and its size
@@ -141,6 +141,6 @@ def _load(path: Path, symbol: str, entry: Entry) -> History:
             bars=tuple(bars),
             splits=splits if knows_splits else None,
             dividends=dividends if knows_dividends else None,
-            caveats=tuple(caveats),
+            caveats=tuple(caveat.format(symbol) for caveat in caveats),
         )
     )

@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import date
 from itertools import accumulate, pairwise
 
-from mechsight_core.markets.history import Bar, Dividend, History, rescale
+from mechsight_core.markets.history import DAY, Bar, Dividend, History, Split, rescale
 
 HUNDREDTHS = {"GBp": "GBP", "ZAc": "ZAR", "ILA": "ILS", "USX": "USD"}
 UNIT_JUMP = (50, 200)  # a one-day move by this factor is a change of unit, not of price
-MIXED_UNITS = "The data switches between whole units and hundredths; all of it is read in one unit."
+CLEAR_SPLIT = math.log(1.49)  # a smaller split can hide in a day's ordinary move
 
 
 def whole_currency(currency: str | None) -> tuple[str | None, int]:
@@ -18,21 +18,31 @@ def whole_currency(currency: str | None) -> tuple[str | None, int]:
     return (HUNDREDTHS[currency], 100) if currency in HUNDREDTHS else (currency, 1)
 
 
-def as_traded(restated: History) -> History:
-    """Undo the splits in prices, volumes and dividends."""
-    bars, caveats = restated.bars, restated.caveats
-    if restated.currency in (*HUNDREDTHS, "GBP", "ZAR", "ILS"):
-        bars = _in_one_unit(bars, in_hundredths=restated.currency in HUNDREDTHS)
-        if bars != restated.bars:
-            caveats += (MIXED_UNITS,)
-    dividends = restated.dividends and tuple(_as_paid(one, restated) for one in restated.dividends)
-    bars = tuple(rescale(bars, restated.splits or (), power=1))
-    return replace(restated, bars=bars, dividends=dividends, caveats=caveats)
+def as_traded(history: History) -> History:
+    """Undo the splits that prices, volumes and dividends were restated for."""
+    bars, caveats = history.bars, history.caveats
+    if history.currency in (*HUNDREDTHS, "GBP", "ZAR", "ILS"):
+        bars = _in_one_unit(bars, in_hundredths=history.currency in HUNDREDTHS)
+        if bars != history.bars:
+            caveats += (f"The data for {history.symbol} mixes two units; it was put into one.",)
+    restated = [split for split in history.splits or () if not _shows_in_prices(split, history)]
+    dividends = history.dividends and tuple(_as_paid(one, restated) for one in history.dividends)
+    bars = tuple(rescale(bars, restated, power=1))
+    return replace(history, bars=bars, dividends=dividends, caveats=caveats)
 
 
-def _as_paid(dividend: Dividend, history: History) -> Dividend:
+def _shows_in_prices(split: Split, history: History) -> bool:
+    """A price that drops by the ratio on the day was never restated."""
+    before, after = history.last_by(split.day - DAY), history.between(split.day, date.max)
+    if not before or not after:
+        return False
+    drop, ratio = math.log(abs(before.close / after[0].close)), math.log(split.ratio)
+    return abs(ratio) > CLEAR_SPLIT and abs(drop - ratio) < abs(ratio) / 3
+
+
+def _as_paid(dividend: Dividend, splits: Sequence[Split]) -> Dividend:
     """Yahoo restates dividends for some spin-offs and not others. One left alone is still round."""
-    later = history.splits_between(dividend.day, date.max)
+    later = [split for split in splits if split.day > dividend.day]
     amount = dividend.amount * math.prod(split.ratio for split in later if split.terms)
     if not math.isclose(amount, round(amount, 3), abs_tol=2e-6):
         amount *= math.prod(split.ratio for split in later if not split.terms)

@@ -16,6 +16,7 @@ from mechsight_core.markets.listing import Kind, Listing
 from mechsight_core.markets.restate import whole_currency
 from mechsight_core.markets.yahoo_chart import EPOCH, moment, number, read_chart
 from mechsight_core.markets.yahoo_client import get_json, unreadable
+from mechsight_core.period import ALL_TIME
 from mechsight_core.request import printable
 
 CHART = "https://query2.finance.yahoo.com/v8/finance/chart/"
@@ -23,7 +24,6 @@ QUOTE = "https://query1.finance.yahoo.com/v7/finance/quote"
 SEARCH = "https://query2.finance.yahoo.com/v1/finance/search"
 SHARES = "https://query2.finance.yahoo.com/ws/fundamentals-timeseries/v1/finance/timeseries/"
 
-EARLIEST = date(1900, 1, 1)
 LATEST_KEPT = timedelta(seconds=30)
 FINISHED_KEPT = timedelta(hours=6)  # they do not change, but a new split should be heard of
 COUNT_HOLDS = timedelta(days=7)  # how far back today's share count serves
@@ -58,7 +58,7 @@ class Yahoo:
     clock: Callable[[], datetime] = _now
 
     def history(self, symbol: str, first: date | None = None, last: date | None = None) -> History:
-        first, now = max(first or EARLIEST, EARLIEST), self.clock()
+        first, now = max(first or ALL_TIME, ALL_TIME), self.clock()
         key = self.base_url, check_symbol(symbol)
         if kept := _histories.get(key):
             history, (kept_from, fetched) = kept

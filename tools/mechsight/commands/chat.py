@@ -1,0 +1,64 @@
+"""`mechsight chat`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+import typer
+
+from mechsight.commands.stock import (
+    ChartOption,
+    DateOption,
+    JsonOption,
+    PlannerOption,
+    PricesOption,
+    answer_one,
+    stock_request,
+)
+
+WELCOME = 'Ask about a price, then follow up: "and Microsoft?". "new" starts over, "quit" leaves.'
+
+
+def chat(
+    date: DateOption = None,
+    prices_dir: PricesOption = None,
+    planner: PlannerOption = None,
+    as_json: JsonOption = False,
+    chart: ChartOption = None,
+) -> None:
+    """Ask stock questions one after another, with follow-ups.
+
+    Example: mechsight chat --prices-dir examples/prices --date 2013-03-01
+
+    Piped questions are read a line each; the exit status is then 1 if any of them failed.
+    """
+    from stock_price_chat.options import MOST_QUESTION_CHARS, MOST_TURNS
+
+    request = stock_request(date, prices_dir, planner)
+    turns: list[dict[str, str]] = []
+    failed = False
+    for question in _questions():
+        if question.lower() in ("quit", "exit"):
+            break
+        if question.lower() == "new":
+            turns.clear()
+        elif question:
+            turn = {**request, "prompt": question, "chat_history": turns[-MOST_TURNS:]}
+            failed |= answer_one(turn, as_json, chart) == "error"
+            if len(question) <= MOST_QUESTION_CHARS:  # or it would spoil every later turn
+                turns.append({"input": question})
+    raise typer.Exit(1 if failed and not sys.stdin.isatty() else 0)
+
+
+def _questions() -> Iterator[str]:
+    if not sys.stdin.isatty():
+        yield from map(str.strip, sys.stdin)
+        return
+    with suppress(ImportError):  # Windows has none
+        import readline  # noqa: F401 - gives `input` line editing and recall
+    typer.echo(WELCOME, err=True)
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            typer.echo(err=True)
+            yield input("> " if sys.stdout.isatty() else "").strip()
+    typer.echo(err=True)

@@ -1,0 +1,76 @@
+"""`mechsight stock`."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+class Planner(str, Enum):
+    auto = "auto"
+    rules = "rules"
+    local = "local"
+    openai = "openai"
+
+
+DateOption = Annotated[
+    str | None,
+    typer.Option("--date", metavar="DATE", help="Answer as of this ISO date or time, not now."),
+]
+PricesOption = Annotated[
+    Path | None,
+    typer.Option(exists=True, file_okay=False, help="Read SYMBOL.csv files here, not Yahoo."),
+]
+PlannerOption = Annotated[Planner | None, typer.Option(help="What reads the question.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")]
+ChartOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE.html", dir_okay=False, help="Also write an interactive chart."),
+]
+
+
+def stock(
+    question: Annotated[list[str], typer.Argument(metavar="QUESTION", help="In plain English.")],
+    date: DateOption = None,
+    prices_dir: PricesOption = None,
+    planner: PlannerOption = None,
+    as_json: JsonOption = False,
+    chart: ChartOption = None,
+) -> None:
+    """Answer a question about a price, a return, a dividend or a split.
+
+    Example: mechsight stock "Apple's close on 25 February 2005" --prices-dir examples/prices
+
+    Exits with 1 when there is no figure: a failure, a refusal or a question back.
+    """
+    request = stock_request(date, prices_dir, planner)
+    status = answer_one({**request, "prompt": " ".join(question)}, as_json, chart)
+    raise typer.Exit(0 if status == "ok" else 1)
+
+
+def stock_request(
+    date: str | None, prices_dir: Path | None, planner: Planner | None
+) -> dict[str, Any]:
+    settings = {"prices_dir": str(prices_dir or ""), "stock_planner": planner and planner.value}
+    return {"tool": "stock-price-chat", "context_date": date, "api_keys": settings}
+
+
+def answer_one(request: dict[str, Any], as_json: bool, chart: Path | None) -> str:
+    """Print the answer and return its status."""
+    from rich.console import Console
+
+    from mechsight.stock_view.page import chart_page
+    from mechsight.stock_view.terminal import show
+    from stock_price_chat import ask
+
+    answer = ask(**request)
+    status: str = answer.metadata["status"]
+    if as_json:
+        typer.echo(answer.as_json())
+    else:
+        show(answer, Console(stderr=status == "error" and not answer.figures))
+    if chart and answer.figures:
+        chart.write_text(chart_page(answer), encoding="utf-8")
+        typer.echo(f"The chart is in {chart}.", err=True)
+    return status
