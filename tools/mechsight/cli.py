@@ -4,8 +4,13 @@ import sys
 
 import typer
 
+from mechsight.commands.backtest import backtest
+from mechsight.commands.calibrate import calibrate
+from mechsight.commands.chat import chat
 from mechsight.commands.dispatch import dispatch
 from mechsight.commands.package import package
+from mechsight.commands.predict import predict
+from mechsight.commands.stock import stock
 from mechsight_core.errors import ToolError
 
 HELP = """Example: mechsight stock "What did Apple close at on 28 August 2020?"
@@ -22,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (dispatch, package):
+for command in (predict, stock, chat, dispatch, package, backtest, calibrate):
     app.command()(command)
 
 

@@ -10,7 +10,7 @@ from mechsight_core.keychain import KeyChain
 MOST_BYTES = 1_000_000
 
 
-def read_keychain(path: Path | None) -> KeyChain:
+def read_keychain(path: Path | None, **overrides: str) -> KeyChain:
     """With no file the chain is empty, and every setting comes from the environment."""
     try:
         values = json.loads(read_text(path, MOST_BYTES)) if path else {}
@@ -18,4 +18,4 @@ def read_keychain(path: Path | None) -> KeyChain:
         values = None
     if not isinstance(values, dict):
         raise SetupError(f'{path} is no JSON object. Write it as {{"openai": ["sk-..."], ...}}.')
-    return KeyChain(values)
+    return KeyChain({**values, **overrides})

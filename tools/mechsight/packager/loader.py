@@ -1,12 +1,12 @@
 """The importer that is copied into each built package."""
 
 import sys
-from importlib.abc import MetaPathFinder, SourceLoader
+from importlib.abc import SourceLoader
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_loader
 
 
-class InlinedFiles(MetaPathFinder, SourceLoader):
+class InlinedFiles(SourceLoader):
     """Serves modules and data from `files`, under a package name that only this build uses."""
 
     def __init__(self, build: str, files: dict[str, str]) -> None:
