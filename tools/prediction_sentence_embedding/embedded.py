@@ -1,0 +1,64 @@
+"""Forecasts from a small model on this machine, read from its Yes and No logits."""
+
+from dataclasses import dataclass
+
+from mechsight_core.models import public_name
+from mechsight_core.request import Request
+from prediction_sentence_embedding.opinion import Opinion
+from prediction_sentence_embedding.pooling import probability
+from prediction_sentence_embedding.prompt import timing
+from prediction_sentence_embedding.question import Question
+from prediction_sentence_embedding.yes_no_model import load_model, yes_log_odds
+
+DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+
+# The default model's measured skill. Its log-odds are SLOPE * (raw - CENTRE), where CENTRE is its
+# lean towards Yes; SKILL is 2 * AUC - 1. Another model's lean is unknown, and is taken as none.
+SLOPE, CENTRE = 0.25, 0.0
+SKILL = 0.28
+MOST_LOG_ODDS = 1.0  # no forecast is bolder than this, about 0.27 to 0.73
+
+# Time grows with the prompt's length, and a small model gains little from a long one.
+EVIDENCE_TOKENS = 400
+MOST_RULES_CHARS = 400
+
+
+@dataclass(frozen=True, slots=True)
+class EmbeddedForecaster:
+    model: str
+    request: Request
+
+    def warm_up(self) -> None:
+        load_model(self.model, self.request.deadline)
+
+    def write_queries(self, question: Question) -> list[str]:
+        """None: so small a model writes worse queries than the question itself."""
+        return []
+
+    def evidence_tokens(self, question: Question, price_note: str) -> int:
+        return EVIDENCE_TOKENS
+
+    def forecast(self, question: Question, evidence: str, price_note: str) -> Opinion:
+        rules = question.with_rules_cut(MOST_RULES_CHARS).rules
+        parts = [
+            evidence and f"Evidence:\n{evidence}",
+            price_note,
+            rules and f"Rules: {rules}",
+            timing(question, self.request.as_of),
+            f"Question: {question.with_outcomes()}\nAnswer Yes or No.",
+        ]
+        prompt = "\n\n".join(part for part in parts if part)
+        raw = yes_log_odds(self.model, prompt, self.request.deadline)
+        centre = CENTRE if self.model == DEFAULT_LOCAL_MODEL else 0.0
+        shrunk = max(-MOST_LOG_ODDS, min(MOST_LOG_ODDS, SLOPE * (raw - centre)))
+        return Opinion(
+            prompt=prompt,
+            samples=[probability(shrunk)],
+            trust=SKILL,
+            rationale=(
+                f"Answered by the embedded model {public_name(self.model)}, which is weak. "
+                "Its view is shrunk towards even odds, and never moves a traded price."
+            ),
+            details={"raw_log_odds": round(raw, 4)},
+            is_weak=True,
+        )

@@ -1,0 +1,122 @@
+"""The chance that a price ends beyond a level, or touches it.
+
+The log price is a Brownian motion whose volatility is itself uncertain. Averaging over that gives
+the narrow middle and fat tails of real returns, which one lognormal lacks. Distances are log
+ratios of the level to the present price, and time is counted in trading days.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import NormalDist, fmean
+
+YEAR = 250
+RECENT_HALF_LIFE = 10
+USUAL_DAYS = 500
+LEAST_VOLATILITY = 1e-4
+# Five-point Gauss-Hermite rule: standard normal values and their weights.
+SCENARIOS = ((-2.857, 0.0113), (-1.356, 0.2221), (0.0, 0.5332), (1.356, 0.2221), (2.857, 0.0113))
+# Watching only closes is like a level this many daily deviations further off.
+# Broadie, Glasserman and Kou (1997), "A continuity correction for discrete barrier options".
+CLOSES_ONLY_SHIFT = 0.5826
+NORMAL = NormalDist()
+EVEN_STEPS = [NORMAL.inv_cdf((step + 0.5) / 201) for step in range(201)]
+
+
+@dataclass(frozen=True, slots=True)
+class Coefficients:
+    scale: float  # the median coming volatility, over the estimate from the past
+    recent_weight: float  # of recent against usual volatility, for tomorrow
+    uncertainty: float  # the deviation of the coming volatility's logarithm
+    drift: float  # a year's growth in the log price, in a year's deviations
+    skew: float  # how much less the drift is when volatility is one deviation higher
+    gap: float  # as CLOSES_ONLY_SHIFT, for highs and lows, which miss the hours of closure
+
+
+# From benchmarks/price_prior.py --fit.
+FITTED = Coefficients(
+    scale=1.07, recent_weight=0.69, uncertainty=0.24, drift=0.4, skew=0.42, gap=0.18
+)
+RECENT_FADES_DAYS = 100  # at this horizon, recent volatility has half its weight
+
+
+@dataclass(frozen=True, slots=True)
+class Volatility:
+    """Deviations of a day's log return."""
+
+    recent: float
+    usual: float
+
+    @classmethod
+    def of(cls, closes: Sequence[float]) -> "Volatility":
+        """From mean absolute returns, which one crash or bad tick sways less than squares."""
+        pairs = pairwise(closes[-USUAL_DAYS - 1 :])
+        moves = [abs(math.log(after / before)) for before, after in pairs]
+        weights = [0.5 ** (age / RECENT_HALF_LIFE) for age in reversed(range(len(moves)))]
+        recent = sum(move * weight for move, weight in zip(moves, weights, strict=True)) / sum(
+            weights
+        )
+        to_deviation = math.sqrt(math.pi / 2)
+        return cls(*(max(LEAST_VOLATILITY, to_deviation * mean) for mean in (recent, fmean(moves))))
+
+
+@dataclass(frozen=True, slots=True)
+class Walk:
+    volatility: Volatility
+    days: float
+    coefficients: Coefficients = FITTED
+
+    @property
+    def daily_deviation(self) -> float:
+        weight = self.coefficients.recent_weight / (1 + self.days / RECENT_FADES_DAYS)
+        blend: float = self.volatility.recent**weight * self.volatility.usual ** (1 - weight)
+        return self.coefficients.scale * blend
+
+    def ends_above(self, distance: float) -> float:
+        return sum(
+            weight * _cdf((drift * self.days - distance / deviation) / math.sqrt(self.days))
+            for weight, deviation, drift in self._scenarios()
+        )
+
+    def touches(
+        self, distance: float, *, upward: bool, closes_only: bool = False, wait: float = 0
+    ) -> float:
+        """Touches in the first `wait` days do not count."""
+        sign = 1 if upward else -1
+        shift = CLOSES_ONLY_SHIFT if closes_only else self.coefficients.gap
+        total = 0.0
+        for weight, deviation, drift in self._scenarios():
+            away, towards = sign * distance / deviation, sign * drift
+            moved = [towards * wait + z * math.sqrt(wait) for z in EVEN_STEPS] if wait else [0.0]
+            chances = [
+                1.0
+                if move >= away
+                else _first_passage(away - move + shift, towards, self.days - wait)
+                for move in moved
+            ]
+            total += weight * sum(chances) / len(chances)
+        return total
+
+    def _scenarios(self) -> Iterator[tuple[float, float, float]]:
+        """A weight, a daily deviation, and a daily drift in units of that deviation."""
+        fit, median = self.coefficients, self.daily_deviation
+        for z, weight in SCENARIOS:
+            drift = (fit.drift - fit.skew * z) / math.sqrt(YEAR)
+            yield weight, median * math.exp(fit.uncertainty * z), drift
+
+
+def _first_passage(away: float, drift: float, days: float) -> float:
+    """The chance that a Brownian motion of unit variance climbs `away`, by reflection."""
+    if days <= 0:
+        return 0.0
+    root = math.sqrt(days)
+    mirrored = _cdf((-drift * days - away) / root)
+    # Where the exponential would overflow, its partner has long been zero.
+    returned = mirrored and math.exp(2 * drift * away) * mirrored
+    return _cdf((drift * days - away) / root) + returned
+
+
+def _cdf(z: float) -> float:
+    """By erfc, which keeps its precision far into the lower tail."""
+    return math.erfc(-z / math.sqrt(2)) / 2
