@@ -27,6 +27,8 @@ class Pooled:
     price_prior: float | None
     without_market: float  # what would be delivered if there were no price
     market_prob: float | None
+    liquidity_usd: float | None
+    spread: float | None
     market_trust: float  # 0 for no market or an empty one, 1 for a liquid one
     calibration: Calibration
 
@@ -76,6 +78,8 @@ def pool(
         price_prior=price_prior,
         without_market=probability(own),
         market_prob=market_prob,
+        liquidity_usd=liquidity_usd,
+        spread=spread,
         market_trust=round(trust, 4),
         calibration=calibration,
     )

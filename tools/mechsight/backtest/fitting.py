@@ -28,13 +28,13 @@ class Trial:
     calibration: Calibration  # fitted on every row
     markets: int
     fitted: Score  # on rows that the fit did not see; each gain below is over this
-    shipped: Score
+    current: Score  # what was delivered or, where a row does not say, would have been
     base_rate: Score
 
     @property
     def helps(self) -> bool:
         """By more than luck would explain."""
-        gain = self.shipped.gain
+        gain = self.current.gain
         return gain is not None and gain.low is not None and gain.low > 0
 
 
@@ -48,12 +48,12 @@ def try_calibration(rows: Sequence[Observation]) -> Trial:
             f"outcome. These have {yes} Yes and {no} No. Backtest more questions."
         )
     unseen = [row.pooled(held) for row, held in zip(rows, held_out_fits(rows, fit), strict=True)]
-    shipped = [row.pooled(SHIPPED) for row in rows]
+    current = [row.pooled(SHIPPED) if row.delivered is None else row.delivered for row in rows]
     return Trial(
         calibration=fit(rows),
         markets=yes + no,
-        fitted=score("Fitted, on unseen markets", unseen, outcomes, markets),
-        shipped=score("Shipped calibration", shipped, outcomes, markets, unseen),
+        fitted=score("Fitted (unseen)", unseen, outcomes, markets),
+        current=score("Current", current, outcomes, markets, unseen),
         base_rate=score("Base rate", [fmean(outcomes)] * len(rows), outcomes, markets, unseen),
     )
 

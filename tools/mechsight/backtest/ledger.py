@@ -29,7 +29,9 @@ class Answer:
     p_without_market: float | None
     samples: list[float]
     price_prior: float | None
-    used_price: bool  # -bold and the embedded model are not pooled with the market
+    used_price: bool  # -bold does not
+    market_liquidity_usd: float | None  # this and the spread: as the pooling was given them
+    market_spread: float | None
     error: str | None  # the kind of failure, as in the forecaster's metadata
     message: str | None
     cost_usd: float

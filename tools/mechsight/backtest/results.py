@@ -28,6 +28,7 @@ class Observation:
     liquidity_usd: float | None = None
     spread: float | None = None
     price_prior: float | None = None
+    delivered: float | None = None
 
     def pooled(self, calibration: Calibration) -> float:
         return pool(
@@ -44,14 +45,12 @@ def results_text(cases: Iterable[Case], answers: Mapping[str, Answer], setup: Se
     rows = (
         {
             "version": VERSION,
+            "key": case.key,
             "question": case.question,
             "as_of": case.as_of.isoformat(),
             "outcome": case.outcome,
             "market_id": case.market,
-            **{
-                name: case.context.get(name)
-                for name in ("market_prob", "market_liquidity_usd", "market_spread")
-            },
+            "market_prob": case.context.get("market_prob"),
             "tool": setup.tool,
             "model": setup.model,
             **asdict(answers[case.key]),
@@ -96,4 +95,5 @@ def _read_observation(fields: Fields, number: int) -> Observation | None:
         liquidity_usd=fields.number("market_liquidity_usd"),
         spread=fields.number("market_spread", most=1),
         price_prior=fields.number("price_prior", most=1),
+        delivered=fields.number("p_yes", most=1),
     )

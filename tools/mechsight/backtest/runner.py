@@ -91,13 +91,15 @@ class Runner:
 
 
 def _read_answer(result: str, metadata: dict[str, Any], cost_usd: float) -> Answer:
-    answered = metadata["status"] == "ok"
+    answered, pooling = metadata["status"] == "ok", metadata.get("pooling", {})
     return Answer(
         p_yes=json.loads(result)["p_yes"] if answered else None,
-        p_without_market=metadata["pooling"]["without_market"] if answered else None,
+        p_without_market=pooling.get("without_market"),
         samples=metadata["samples"] if answered else [],
-        price_prior=(metadata.get("price_prior") or {}).get("p_yes"),
-        used_price=answered and metadata["pooling"]["market_prob"] is not None,
+        price_prior=pooling.get("price_prior"),
+        used_price=pooling.get("market_prob") is not None,
+        market_liquidity_usd=pooling.get("liquidity_usd"),
+        market_spread=pooling.get("spread"),
         error=None if answered else metadata["error"],
         message=None if answered else result,
         cost_usd=cost_usd,

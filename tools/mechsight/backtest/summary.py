@@ -119,7 +119,7 @@ def _caveats(cases: Sequence[Case], markets: int, setup: Setup, cutoff: date | N
     if searched := sum(case.source_content is None for case in cases):
         caveats.append(
             f"Evidence for {searched:,} questions was searched for after the fact. Later pages are "
-            "left out, but a page that misstates its date can give an outcome away."
+            "left out, but one from later the same day, or misdated, can give an outcome away."
         )
     if markets < LEAST_MARKETS:
         caveats.append(f"Under {LEAST_MARKETS} markets were scored: too few for an interval.")

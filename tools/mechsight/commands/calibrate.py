@@ -29,11 +29,11 @@ def calibrate(
     rows, model = read_observations(results)
     trial = try_calibration(rows)
     typer.echo(f"{len(rows):,} forecasts on {trial.markets:,} markets, in {FOLDS} folds\n")
-    typer.echo(score_table([trial.fitted, trial.shipped, trial.base_rate], "Fit's Brier gain"))
+    typer.echo(score_table([trial.fitted, trial.current, trial.base_rate], "Fit's Brier gain"))
     if not trial.helps:
         raise ToolError(
-            "Nothing was written: the fit does not clearly beat the shipped calibration on unseen "
-            "markets. Keep the shipped one, or backtest more questions."
+            "Nothing was written: the fit does not clearly beat the current calibration on unseen "
+            "markets. Keep the current one, or backtest more questions."
         )
 
     fitted_on = {
@@ -41,7 +41,7 @@ def calibrate(
         "forecasts": len(rows),
         "markets": trial.markets,
         "day": date.today().isoformat(),
-        "brier_shipped": round(trial.shipped.brier.value, 4),
+        "brier_before": round(trial.current.brier.value, 4),
         "brier_cross_validated": round(trial.fitted.brier.value, 4),
     }
     fit = trial.calibration
