@@ -115,5 +115,5 @@ def _payment_text(paid: Dividend, currency: str | None) -> str:
 
 def _not_recorded(window: Window, what: str) -> NoData:
     return NoData(
-        f"The data for {named(window.listing)} does not say whether there were {what}. Ask for its prices."
+        f"The data does not record the {what} of {named(window.listing)}. Ask for prices."
     )

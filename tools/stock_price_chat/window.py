@@ -163,8 +163,8 @@ class Window:
     def _no_trading(self, start: date, last: Bar) -> NoData:
         return NoData(
             f"{named(self.listing)} has no finished trading day to measure "
-            f"{span_text(start, max(start, self.end))}. Its last close is {self._close_text(last)}. "
-            "Ask about a longer period."
+            f"{span_text(start, max(start, self.end))}. Its last close is "
+            f"{self._close_text(last)}. Ask about a longer period."
         )
 
     def _close_text(self, bar: Bar) -> str:

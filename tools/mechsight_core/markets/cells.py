@@ -10,7 +10,7 @@ UNKNOWN = {"", "-", "--", "—", "–", "null", "none", "nan", "na", "n/a", "#n/
 ORNAMENTS = re.compile(r"[\s$€£¥₹'’]|\b(?:USD|EUR|GBP|JPY)\b")
 SCALES = {"K": 1e3, "M": 1e6, "B": 1e9}
 # A mark is surely the decimal one if it follows the other, or cannot be grouping thousands.
-DECIMAL_MARK = re.compile(r"(?:(?<=[.,]\d{3})|(?<=\d{4})|(?<=\b0))([.,])\d+$|([.,])(?!\d{3}$)\d+$")
+DECIMAL_MARK = re.compile(r"(?:(?<=[.,]\d{3})|(?<=\d{4})|(?<=\b0))[.,]\d+$|[.,](?!\d{3}$)\d+$")
 NUMBER = re.compile(r"[+-]?(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d*)?(?:[eE][+-]?\d+)?")
 YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?:[ T].*)?")
 YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?:[ T,].*)?")
@@ -24,11 +24,18 @@ class BadCell(Exception):
 
 def has_decimal_comma(columns: Iterable[Sequence[str]]) -> bool:
     """The first cell that can be read only one way decides for the file."""
+    doubt = None
     for column in columns:
-        for text in column:
+        for row, text in enumerate(column):
             bare = ORNAMENTS.sub("", text).strip("()KMB")
-            if (found := DECIMAL_MARK.search(bare)) and bare.count(found[1] or found[2]) == 1:
-                return (found[1] or found[2]) == ","
+            if bare.count(".") > 1 or bare.count(",") > 1:
+                return bare.count(".") > 1
+            if found := DECIMAL_MARK.search(bare):
+                return "," in found[0]
+            if "," in bare and not doubt:
+                doubt = BadCell(row, text, "could be thousands or decimals. Write it like 1234.5.")
+    if doubt:
+        raise doubt
     return False
 
 

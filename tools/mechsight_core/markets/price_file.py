@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 
 from mechsight_core.errors import SetupError, quoted
 from mechsight_core.markets.cells import BadCell, has_decimal_comma, read_days, read_numbers
@@ -57,6 +57,8 @@ def read_price_file(text: str, name: str, date_order: str | None = None) -> Pric
         raise SetupError(f"{name}, line {line}: {quoted(bad.text)} {bad.problem}") from None
     if not bars:
         raise SetupError(f"{name} has no row with a date and a close. Download it again.")
+    if _is_weekly_or_monthly([bar.day for bar in bars]):
+        raise SetupError(f"{name} has a row a week or a month. Download daily prices.")
     dividends = _events(days, values.get("dividends", []))
     # By default yfinance adjusts Close for dividends, and then leaves Adj Close out.
     pays = stacked if dividends is None else bool(dividends)
@@ -130,6 +132,13 @@ def _bars(days: list[date], values: dict[str, list[float | None]]) -> list[Bar]:
         if bars.setdefault(day, bar).close != close:
             raise BadCell(row, day.isoformat(), "has two different closes. Keep one row a day.")
     return [bars[day] for day in sorted(bars)]
+
+
+def _is_weekly_or_monthly(days: list[date]) -> bool:
+    """Such a row bears its first day's date and its last day's close."""
+    whole = days[:-1]  # the last can be the day of download
+    weekly = all((later - earlier).days == 7 for earlier, later in pairwise(whole))
+    return len(whole) >= 5 and (weekly or all(day.day == 1 for day in whole))
 
 
 def _events(days: list[date], values: list[float | None]) -> dict[date, float] | None:
