@@ -6,7 +6,7 @@ from typing import Any
 
 from prediction_sentence_embedding.calibration import SHIPPED, Calibration
 from prediction_sentence_embedding.evidence.quoting import Evidence, label
-from prediction_sentence_embedding.pooling import Pooled, pool
+from prediction_sentence_embedding.pooling import LIQUID_USD, Pooled, pool
 from prediction_sentence_embedding.question import Question
 
 # Below the 0.5 at which a trader acts on confidence, however well unaided samples agree.
@@ -50,7 +50,7 @@ def weigh(
         # It has shown no skill beyond any traded price, however thin the market.
         calibration = SHRUNK if calibration is SHIPPED else calibration
         if price_prior is None:
-            liquidity_usd = spread = None
+            liquidity_usd, spread = LIQUID_USD, None
     return pool(
         opinion.samples,
         calibration=calibration,

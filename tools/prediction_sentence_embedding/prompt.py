@@ -61,7 +61,8 @@ def timing(question: Question, as_of: datetime) -> str:
     lines = [f"Current time: {now:%A %Y-%m-%d %H:%M} UTC."]
     if question.deadline:
         left = _days_left((question.deadline - now.date()).days)
-        lines.append(f"Deadline: the end of {question.deadline:%A %Y-%m-%d} ({left}).")
+        day = f"{question.deadline:%A %Y-%m-%d}"
+        lines.append(f"Deadline, unless the wording says otherwise: the end of {day} ({left}).")
     if question.closes_at:
         closes = question.closes_at.astimezone(timezone.utc)
         left = _days_left((closes.date() - now.date()).days)

@@ -29,9 +29,9 @@ CUE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 CUE_REACH = 45
-RANGE_JOINER = re.compile(r"(?i),?\s*(?:and|to|through|until|[-–—])\s*")
-RANGE_OPENER = re.compile(r"(?i)\b(?:between|from)\s+$")
-SEASON_ENDING = re.compile(r"[-–/]\d\d")  # 2025-26
+RANGE_JOINER = re.compile(r"(?i),?\s*(?:and|or|to|through|until|[-–—])\s*")
+RANGE_OPENER = re.compile(r"(?i)\b(?:between|from|during)\s+$")
+SEASON_ENDING = re.compile(r"[-–/](?:20)?\d\d\b")  # 2025-26
 SELF_CUED = re.compile(r"(?i)(?:this|next|today|tonight|tomorrow)\b")
 # Spellings of market titles, put in the words of a sentence.
 RESPELLINGS = (
@@ -70,7 +70,7 @@ def is_only_time(text: str, today: date) -> bool:
     if len(dates) != 1 and not (len(dates) == 2 and _joined(text, *dates)):
         return False
     rest = f"{text[: dates[0].start]} {text[dates[-1].end :]}"
-    return not any(character.isalnum() for character in TIME_WORDS.sub("", CLOCK.sub("", rest)))
+    return not TIME_WORDS.sub("", CLOCK.sub("", rest)).strip(" ,.()")
 
 
 def latest_by(day: date, last: date) -> date:
@@ -92,9 +92,11 @@ def _timeframes(text: str, dates: list[WrittenDate], closes_on: date | None) -> 
 
 
 def _joined(text: str, first: WrittenDate, second: WrittenDate) -> bool:
+    """Two days make a range by themselves. Two years do not: 2025-2026 is a season's name."""
     joiner = RANGE_JOINER.fullmatch(text, first.end, second.start)
     is_opened = RANGE_OPENER.search(text[max(0, first.start - CUE_REACH) : first.start])
-    return bool(joiner and (is_opened or "and" not in joiner[0]))
+    are_days = first.first == first.last and second.first == second.last
+    return bool(joiner and (is_opened or (are_days and not re.search("and|or", joiner[0]))))
 
 
 def _cued(text: str, when: WrittenDate, closes_on: date | None) -> Timeframe | None:

@@ -1,6 +1,5 @@
 """How much a transformers model prefers Yes to No, from one forward pass."""
 
-import logging
 import math
 import threading
 from collections.abc import Callable
@@ -10,13 +9,13 @@ from typing import Any, TypeVar
 from mechsight_core.deadline import Deadline
 from mechsight_core.errors import BadRequest, SetupError
 from mechsight_core.models import public_name
+from mechsight_core.pretrained import load_pretrained
 
 T = TypeVar("T")
 
 WAITING_FOR = "the embedded model"
 PLACEHOLDER = "<the user's text>"
 
-log = logging.getLogger("mechsight")
 # One load or pass at a time: each takes every core, and tokenizers are not safe across threads.
 _turn = threading.Lock()
 
@@ -89,28 +88,15 @@ def _in_turn(work: Callable[[], T], deadline: Deadline) -> T:
 
 @lru_cache(maxsize=1)
 def _loaded(name: str) -> YesNoModel:
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
     try:
-        try:
-            return _load(name, local_files_only=True)  # the hub is not asked about a cached model
-        except OSError:
-            log.info("Downloading %s, once.", public_name(name))
-            return _load(name, local_files_only=False)
+        # Most processors only emulate the half-precision types, several times slower.
+        network = load_pretrained(AutoModelForCausalLM, name, dtype=torch.float32)
+        return YesNoModel(load_pretrained(AutoTokenizer, name), network)
     except Exception:  # noqa: BLE001 - the libraries raise many kinds, and their text holds paths
         raise SetupError(
             f"The embedded model {public_name(name)} could not be loaded. The operator must check "
             "local_model, the connection to Hugging Face and that its cache can be written."
         ) from None
-
-
-def _load(name: str, *, local_files_only: bool) -> YesNoModel:
-    import torch
-    from transformers import AutoModelForCausalLM, AutoTokenizer
-    from transformers.utils.logging import disable_progress_bar
-
-    disable_progress_bar()
-    # Most processors only emulate the half-precision types, several times slower.
-    network = AutoModelForCausalLM.from_pretrained(
-        name, dtype=torch.float32, local_files_only=local_files_only
-    )
-    tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=local_files_only)
-    return YesNoModel(tokenizer, network)

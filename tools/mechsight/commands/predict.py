@@ -11,6 +11,8 @@ from typing import Annotated, Any
 
 import typer
 
+from mechsight.commands.dispatch import KeysOption
+from mechsight.commands.stock import PricesOption
 from mechsight_core.errors import ToolError
 
 TOOL = "prediction-sentence-embedding"
@@ -29,7 +31,10 @@ def predict(
         bool, typer.Option("--json", help="Print the forecast and its metadata as JSON.")
     ] = False,
     date: Annotated[
-        str | None, typer.Option(help="Forecast as of this ISO date or time, not now.")
+        str | None,
+        typer.Option(
+            "--date", metavar="DATE", help="Forecast as of this ISO date or time, not now."
+        ),
     ] = None,
     market_prob: Annotated[
         float | None, typer.Option(min=0, max=1, help="The market's price of Yes, to pool with.")
@@ -43,26 +48,27 @@ def predict(
         Path | None,
         typer.Option(exists=True, file_okay=False, help="Search these saved pages, not the web."),
     ] = None,
-    prices_dir: Annotated[
-        Path | None,
-        typer.Option(exists=True, file_okay=False, help="Read SYMBOL.csv files, not Yahoo."),
-    ] = None,
+    prices_dir: PricesOption = None,
+    keys: KeysOption = None,
 ) -> None:
     """Forecast a Yes/No question, and show the sources behind the number.
 
     Example: mechsight predict "Will the Fed cut rates by 30 June?" --market-prob 0.4
     """
+    from mechsight.operator_keys import read_keychain
     from mechsight_core.request import read_time
     from prediction_sentence_embedding import run
 
     context = {"market_prob": market_prob, "description": rules}
+    folders = {"pages_dir": pages_dir, "prices_dir": prices_dir}
+    settings = read_keychain(keys, **{name: str(path) for name, path in folders.items() if path})
     with _progress():
         result, _, metadata = run(
             tool=f"{TOOL}-{variant.value}" if variant else TOOL,
             prompt=" ".join(question),
             context_date=date and read_time(date, "--date"),
             request_context={name: value for name, value in context.items() if value is not None},
-            api_keys={"pages_dir": pages_dir, "prices_dir": prices_dir},
+            api_keys=settings,
         )
     failed = metadata["status"] != "ok"
     if as_json:

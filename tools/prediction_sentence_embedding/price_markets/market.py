@@ -31,3 +31,4 @@ class PriceMarket:
     event: Close | Touch
     deadline: date
     currency: str | None  # of the levels; None when they are written bare
+    may_be_product: bool = False  # "Netflix above $25" does not say that it means the share

@@ -15,7 +15,8 @@ LEAST_P = 0.001  # even a settled market may be read from another exchange's pri
 LEAST_BARS = 20
 MOST_MISSING_SESSIONS = 3
 MOST_HORIZON = timedelta(days=5 * 366)
-MOST_RATIO = 20  # a level this many times the price, or this far below it, is about something else
+# A level this many times the price, or as far below it, is about something else.
+MOST_RATIO, MOST_RATIO_IN_DOUBT = 50, 4
 RECENT_SPLIT = timedelta(days=90)
 ROUND_THE_CLOCK = ("crypto", "commodity", "currency")
 SESSION_HOURS = 8  # six and a half, and the night's share of a day's variance
@@ -155,7 +156,8 @@ class Outlook:
             if restated > as_written / 2:
                 raise NoData("The level could be from before or after a recent split.")
             level /= ratio
-        if not 1 / MOST_RATIO < level / self.spot < MOST_RATIO:
+        most = MOST_RATIO_IN_DOUBT if self.market.may_be_product else MOST_RATIO
+        if not 1 / most < level / self.spot < most:
             raise NoData(f"The level is too far from the price of {self.history.symbol}.")
         return level
 

@@ -26,7 +26,7 @@ LAST_PRICE = re.compile(
 CLOSES_ONLY = re.compile(
     r"(?i)\b(?:settlement|closing) price|\bdaily close|\bcloses (?:at|above|below)"
 )
-HIGH = re.compile(r"(?i)\bhigh\W{0,2} price|\bcandle high|\bor (?:higher|above|greater)\b")
+HIGH = re.compile(r"(?i)\bhigh(?:/low)?\W{0,2} price|\bcandle high|\bor (?:higher|above|greater)\b")
 LOW = re.compile(r"(?i)\blow\W{0,2} price|\bcandle low|\bor (?:lower|below|less)\b")
 CREATION = re.compile(r"(?i)\bmarket(?:['’]s)? creation|\bcreation of (?:this|the) market")
 OPENS_AFTER = re.compile(

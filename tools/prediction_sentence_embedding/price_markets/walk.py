@@ -85,6 +85,7 @@ class Walk:
         """Touches in the first `wait` days do not count."""
         sign = 1 if upward else -1
         shift = CLOSES_ONLY_SHIFT if closes_only else self.coefficients.gap
+        shift *= min(1, math.sqrt(self.days))
         total = 0.0
         for weight, deviation, drift in self._scenarios():
             away, towards = sign * distance / deviation, sign * drift
@@ -96,7 +97,9 @@ class Walk:
                 for move in moved
             ]
             total += weight * sum(chances) / len(chances)
-        return total
+        # The shift is an approximation, which far out would fall short of the last close's chance.
+        above = self.ends_above(distance)
+        return max(total, above if upward else 1 - above)
 
     def _scenarios(self) -> Iterator[tuple[float, float, float]]:
         """A weight, a daily deviation, and a daily drift in units of that deviation."""

@@ -1,0 +1,130 @@
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prediction_sentence_embedding.question import Question, unwrap, with_context
+from prediction_sentence_embedding.timeframe import read_timeframe
+from support.forecasting import in_template
+
+TODAY = date(2027, 3, 10)
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(), inner, max_size=2),
+    max_leaves=4,
+)
+CONTEXT_KEYS = "description market_close_at market_prob market_spread market_liquidity_usd"
+
+
+def deadline(text, **known):
+    when = read_timeframe(text, TODAY, **known)
+    return when and when.deadline.isoformat()
+
+
+@given(st.text(min_size=1).map(str.strip))
+def test_any_question_comes_out_of_the_template_whole(question):
+    assert unwrap(in_template(question)) == (question, None)
+
+
+def test_a_question_may_quote_the_template_itself():
+    question = in_template('Will she say "tariff" or "tax"?')
+    assert unwrap(in_template(question))[0] == question
+
+
+def test_quotes_in_a_bare_question_are_not_taken_for_the_template():
+    assert unwrap('"Iron Harbor" wins Best Picture?') == ('"Iron Harbor" wins Best Picture?', None)
+
+
+def test_outcomes_other_than_yes_and_no_are_kept():
+    assert unwrap(in_template("Avel or Brel?", "Avel", "Brel")) == (
+        "Avel or Brel?",
+        ("Avel", "Brel"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("by 14 September 2027", "2027-09-14"),
+        ("on 25 March 2027", "2027-03-25"),
+        (", before or on August 20, 2027, a sale worth $2030", "2027-08-20"),
+        ("on or before April 9, 2027", "2027-04-09"),
+        ("before April 9, 2027", "2027-04-08"),
+        ("before 2028", "2027-12-31"),
+        ("before the end of 2028", "2028-12-31"),
+        ("by the start of June", "2027-05-31"),
+        ("by June", "2027-06-30"),
+        ("in March", "2027-03-31"),
+        ("by February 3", "2028-02-03"),
+        ("on March 9", "2027-03-09"),
+        ("by EOY2028", "2028-12-31"),
+        ("this year", "2027-12-31"),
+        ("by the end of the month", "2027-03-31"),
+        ("between June 1, 2027 and June 7, 2027", "2027-06-07"),
+        ("from May 5 to May 12, 2027", "2027-05-12"),
+        ("March 8-14", "2027-03-14"),
+        ("during April or May 2027", "2027-05-31"),
+        ("as it did in 2019, by 5 May", "2027-05-05"),
+        ("at the 2027 Harbor Open", None),
+        ("in the 2026–2027 season", None),
+        ("in 2026/27", None),
+        ("before Iron Harbor II", None),
+    ],
+)
+def test_the_deadline_is_the_last_day_that_counts(words, expected):
+    assert deadline(f"Will it happen {words}?") == expected
+
+
+def test_a_range_that_has_begun_opens_in_the_past():
+    assert read_timeframe("between March 5 and March 12", TODAY).opens == date(2027, 3, 5)
+
+
+def test_the_closing_day_and_the_rules_supply_what_the_wording_leaves_open():
+    assert deadline("by February 28", closes_on=date(2027, 3, 1)) == "2027-02-28"
+    assert deadline("by June", closes_on=date(2027, 6, 1)) == "2027-05-31"
+    assert deadline("by June 30", rules="Yes if it opens by June 30, 2028.") == "2028-06-30"
+
+
+@given(
+    st.dates(date(1950, 1, 2), date(2099, 1, 1)), st.sampled_from(["%B %d, %Y", "%d %b %Y", "%F"])
+)
+def test_a_full_date_is_read_in_any_usual_spelling(day, spelling):
+    assert deadline(f"Will it open by {day:{spelling}}?") == day.isoformat()
+
+
+WORDS = "by before between and to - end of start in on February 29 31 March 1900 2099 Q4 next year"
+
+
+@given(
+    st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), max_size=12),
+    st.dates(date(1900, 1, 1), date(2199, 12, 31)),
+)
+def test_no_window_ends_before_it_opens(words, today):
+    when = read_timeframe(" ".join(words), today, closes_on=today)
+    assert when is None or when.opens is None or when.opens <= when.deadline
+
+
+def test_the_traders_context_is_read():
+    context = {
+        "description": " Yes if\x00it opens. ",
+        "market_close_at": "2027-06-30T23:00:00-04:00",
+        "market_prob": "0.25",
+        "market_spread": 0.02,
+        "market_liquidity_usd": 900,
+    }
+    question = with_context(Question("Open?"), context)
+    assert (question.rules, question.closes_on) == ("Yes if it opens.", date(2027, 7, 1))
+    assert (question.market_prob, question.spread, question.liquidity_usd) == (0.25, 0.02, 900)
+
+
+@pytest.mark.parametrize("price", [True, -0.1, 35, "N/A", float("nan"), 10**400, [0.5], None])
+def test_a_price_that_is_no_probability_counts_as_missing(price):
+    assert with_context(Question("Open?"), {"market_prob": price}).market_prob is None
+
+
+@given(JSON | st.dictionaries(st.sampled_from(CONTEXT_KEYS.split()), JSON))
+def test_any_context_leaves_a_sound_question(context):
+    question = with_context(Question("Open?"), context)
+    assert question.market_prob is None or 0 <= question.market_prob <= 1
+    assert question.rules.encode().decode() == question.rules

@@ -1,0 +1,75 @@
+"""The listing that a price question is about, when there is no doubt of it."""
+
+import re
+
+from mechsight_core.markets.catalog import WELL_KNOWN, catalog
+from mechsight_core.markets.directory import find_listing, listed_on
+from mechsight_core.markets.listing import Listing
+from mechsight_core.markets.names import core_of, key_of, words_of
+from mechsight_core.markets.venues import VENUES
+
+LARGE = 1000  # a rank by size: one word of so large a company's name is enough
+KNOWN_AS = ("google", "facebook")  # brands that stand for their whole company
+PRICE_OF = re.compile(
+    r"(?i)^(?:(?:closing|spot|share|stock) )?(?:price|shares) of (?:the |one |1 )?"
+)
+PRICE_WORDS = re.compile(
+    r"(?i)(?:['’]s)?"
+    r"(?: (?:(?:stock|shares?)(?: prices)?|token|spot|closing|exchange rate|price))+$"
+)
+TICKER_ASIDE = re.compile(r"(?P<name>.+?) \((?:\w+: ?)?(?P<ticker>[^() ]{1,12})\)(?P<rest>.*)")
+SAYS_SHARE = re.compile(r"(?i)\b(?:stock|shares?)\b|\(|^\$")
+SAYS_COIN = re.compile(r"(?i)\btoken\b|usdt\b|\bbinance\b")
+SOLD_AT_RETAIL = re.compile(r"(?i)(?:us |u\.s\. )?(?:gas|gasoline|petrol|diesel|fuel)|.*\+")
+
+
+def find_subject(subject: str, rules: str, currency: str | None) -> Listing | None:
+    """A company's listing is the one priced in `currency`, where it has several."""
+    if aside := TICKER_ASIDE.fullmatch(subject):
+        currency = None
+        listing = _agreed(_named(aside["name"] + aside["rest"]), find_listing(aside["ticker"]))
+    else:
+        listing = _named(subject)
+    if listing is None or listing.kind != "stock":
+        return listing
+    if SAYS_COIN.search(f"{subject} {rules}"):
+        return None
+    venues = [suffix for suffix, venue in VENUES.items() if venue.currency == currency]
+    return (listed_on(listing, venues) or listing) if venues else listing
+
+
+def says_share(subject: str, rules: str, listing: Listing) -> bool:
+    return bool(SAYS_SHARE.search(subject)) or f"({listing.symbol})" in rules
+
+
+def is_own_name(subject: str, listing: Listing) -> bool:
+    """Not a product, as the iPhone is, nor a name that a small firm shares with a coin."""
+    name = _bare(subject)
+    written, own = key_of(core_of(words_of(name))), key_of(core_of(words_of(listing.name)))
+    rank = entry.rank if (entry := catalog().tickers.get(listing.symbol)) else 0
+    if written == own or name == listing.symbol:
+        return rank < WELL_KNOWN
+    return rank < LARGE and (written in own or written in KNOWN_AS or name.isupper())
+
+
+def _bare(subject: str) -> str:
+    return PRICE_WORDS.sub("", PRICE_OF.sub("", subject))
+
+
+def _named(subject: str) -> Listing | None:
+    name = _bare(subject)
+    if name.endswith(" prices"):  # oil's are its own, but Netflix's are what it charges
+        listing = _named(name.removesuffix(" prices"))
+        return listing if listing and listing.kind != "stock" else None
+    return None if SOLD_AT_RETAIL.fullmatch(name) else find_listing(name)
+
+
+def _agreed(named: Listing | None, by_ticker: Listing | None) -> Listing | None:
+    if named and named.kind in ("commodity", "crypto", "index"):
+        # Crude Oil (CL) is the future, whichever company is CL. S&P 500 (SPY) is the fund.
+        is_fund = by_ticker and by_ticker.kind == "etf"
+        return by_ticker if is_fund and named.kind != "crypto" else named
+    # The ticker picks the share class, as in Alphabet (GOOG), but must be the same company's.
+    if named and by_ticker and words_of(named.name)[:1] == words_of(by_ticker.name)[:1]:
+        return by_ticker
+    return None
