@@ -80,6 +80,12 @@ def test_a_spin_off_is_not_called_a_split():
     assert got.value is None and "spin-off" in got.text
 
 
+def test_dividends_add_up_as_paid_across_a_spin_off():
+    paid = {"2024-03-05": 0.5, "2024-09-12": 0.25}
+    parent = history(CLOSES, splits={"2024-06-10": 1.324}, dividends=paid)
+    assert answer("dividend", YEAR, parent).value == 0.75
+
+
 def test_a_reverse_split_reads_the_usual_way():
     merged = history(CLOSES, splits={"2024-06-10": 0.0667})
     assert "1-for-15 reverse split" in answer("split", period(), merged).text

@@ -15,6 +15,7 @@ from stock_price_chat.local import model_sentence
 from stock_price_chat.options import check_options, earlier_questions
 from stock_price_chat.query import Declined, Query
 from stock_price_chat.sentence import daily_closes, notes, statements
+from stock_price_chat.understand import understand
 
 __all__ = ["ALLOWED_TOOLS", "Answer", "ask", "run"]
 
@@ -53,13 +54,11 @@ def ask(**kwargs: Any) -> Answer:
         kwargs,
     )
     unknown = dict.fromkeys(("planner", "action", "metric", "start", "end"))
-    blank = {"status": "ok", **unknown, "knowledge": "", "symbols": [], "answers": []}
+    blank: Metadata = {"status": "ok", **unknown, "knowledge": "", "symbols": [], "answers": []}
     return Answer(text, prompt, {**blank, **metadata}, tuple(figures))
 
 
 def _answer(request: Request, metadata: Metadata, figures: list[Figure]) -> str:
-    from stock_price_chat.understand import understand
-
     check_options(request)
     by_model = request.settings.choice("stock_sentence", ("code", "model"), "code") == "model"
     source = price_source(request.settings, request.deadline)

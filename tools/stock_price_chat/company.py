@@ -24,7 +24,7 @@ MOST_PAYMENTS_SHOWN = 24  # in the knowledge
 
 def dividend(window: Window) -> Figure:
     """The latest, or the sum over the days asked for. Each counts on its ex-dividend date."""
-    history, currency = window.history, window.history.currency
+    history, currency = window.history.without_spin_offs(), window.history.currency
     if history.dividends is None:
         raise _not_recorded(window, "dividends")
     first, last = _days(window)

@@ -43,7 +43,8 @@ def find_figures(query: Query, source: PriceSource, request: Request) -> Finding
 
 def _figure(listing: Listing, query: Query, source: PriceSource, request: Request) -> Figure:
     period, today = query.period, request.as_of.date()
-    history = source.history(listing.symbol, _first_day_needed(query, today), period.end)
+    last = period.end or today + DAY  # it is tomorrow already in the east
+    history = source.history(listing.symbol, _first_day_needed(query, today), last)
     # An undated question means the present, which has moved on while the prices were fetched.
     now = request.as_of if request.is_dated else datetime.now(timezone.utc)
     window = open_window(listing, history, period, now, live=query.metric not in FINISHED_DAYS_ONLY)

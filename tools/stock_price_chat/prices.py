@@ -7,7 +7,7 @@ from statistics import fmean
 from mechsight_core.markets.history import Bar, NoData
 from stock_price_chat.figure import Fact, Figure
 from stock_price_chat.window import Window
-from stock_price_chat.wording import day_text, named, span_text, weekday_text
+from stock_price_chat.wording import day_text, kinds_text, named, span_text, weekday_text
 
 
 def close(window: Window) -> Figure:
@@ -39,12 +39,13 @@ def extreme(window: Window, field: str) -> Figure:
     if window.is_range:
         span = span_text(bars[0].day, bars[-1].day)
         figure = replace(figure, statement=f"{figure.statement}, its {field}est price {span}")
-        if window.history.splits_between(bars[0].day, bars[-1].day):
-            window.notes.append("Days were compared after allowing for splits.")
+        if splits := window.history.splits_between(bars[0].day, bars[-1].day):
+            window.notes.append(f"Days were compared after allowing for {kinds_text(splits)}.")
     return figure
 
 
 def volume(window: Window) -> Figure:
+    window = replace(window, history=window.history.without_spin_offs())
     bars = window.bars()
     volumes = [bar.volume for bar in _in_last_shares(window, bars) if bar.volume is not None]
     if not any(volumes) and window.listing.kind in ("index", "currency"):
@@ -83,16 +84,16 @@ def price_history(window: Window) -> Figure:
         f"{day_text(last.day)}; over those {len(bars):,} trading days its closes ran from "
         f"{text(min(closes))} to {text(max(closes))}"
     )
-    if window.history.splits_between(first.day, last.day):
-        statement += ", allowing for splits"
+    if splits := window.history.splits_between(first.day, last.day):
+        statement += f", allowing for {kinds_text(splits)}"
     return replace(figure, statement=statement, bars=bars)
 
 
 def _note_last_shares(window: Window, bars: Sequence[Bar]) -> None:
-    if window.history.splits_between(bars[0].day, bars[-1].day):
+    if splits := window.history.splits_between(bars[0].day, bars[-1].day):
         window.notes.append(
-            f"A split of {window.listing.symbol} falls in the period, so this counts in the shares "
-            f"of {day_text(bars[-1].day)}."
+            f"For {window.listing.symbol} this allows for {kinds_text(splits)}: it counts in the "
+            f"shares of {day_text(bars[-1].day)}."
         )
 
 
@@ -114,8 +115,7 @@ def _figure(window: Window, bar: Bar, metric: str, price: float) -> Figure:
     facts = [Fact(bar.day, metric, value, currency)]
     if later := window.history.splits_between(bar.day, window.today):
         adjusted = quoting.rounded(price / window.history.split_factor(bar.day))
-        cause = "splits" if all(split.terms for split in later) else "splits or spin-offs"
-        text += f" ({quoting.text(adjusted)} adjusted for later {cause})"
+        text += f" ({quoting.text(adjusted)} adjusted for later {kinds_text(later)})"
         facts.append(Fact(bar.day, f"{metric}_split_adjusted", adjusted, currency))
     return Figure(window, value, quoting.unit, bar.day, text, tuple(facts), split_adjusted=adjusted)
 

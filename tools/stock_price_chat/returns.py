@@ -23,10 +23,13 @@ class Move:
 def price_return(window: Window) -> Figure:
     move = _move(window)
     base, last, text = move.base, move.last, window.quoting.text
-    direction = "rose" if move.percent > 0 else "fell"
+    change = f"{'rose' if move.percent > 0 else 'fell'} {abs(move.percent):,.2f}%"
+    start = text(base.close)
+    if (factor := window.history.split_factor(base.day, last.day)) != 1:
+        start += f" ({text(base.close / factor)} adjusted)"
     statement = (
-        f"{f'{direction} {abs(move.percent):,.2f}%' if move.percent else 'was unchanged'}, from "
-        f"{text(base.close)} on {day_text(base.day)} to {text(last.close)} on {day_text(last.day)}"
+        f"{change if move.percent else 'was unchanged'}, from {start} on {day_text(base.day)} "
+        f"to {text(last.close)} on {day_text(last.day)}"
     )
     facts = (*move.facts, Fact(last.day, "return", move.percent, None))
     return Figure(window, move.percent, "percent", last.day, statement, facts, base.day)

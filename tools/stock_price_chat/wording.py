@@ -101,6 +101,10 @@ def split_text(split: Split) -> str:
     return f"{split.ratio:g}-for-1 adjustment (a spin-off or a share dividend)"
 
 
+def kinds_text(splits: Sequence[Split]) -> str:
+    return "splits" if all(split.terms for split in splits) else "splits or spin-offs"
+
+
 def named(listing: Listing) -> str:
     return listing.name if listing.name == listing.symbol else f"{listing.name} ({listing.symbol})"
 

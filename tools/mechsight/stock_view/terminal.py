@@ -19,6 +19,8 @@ MOST_ROWS = 25
 
 def show(answer: Answer, console: Console) -> None:
     console.print(Text(answer.text), soft_wrap=True)
+    if answer.metadata["metric"] in ("dividend", "split"):
+        return  # prices would not show them
     ranges = [figure for figure in answer.figures if _covers_a_range(figure)]
     if len(ranges) == 1:
         console.print(_chart(series_of(ranges[0]), console.width))

@@ -122,6 +122,7 @@ def _named_month(text: str) -> date:
     from dateutil.parser import parse
 
     # A missing part is filled from the default, so two defaults show that one was missing.
+    one: date
     one, other = (
         parse(text, default=datetime(2000 + n, n, n), ignoretz=True).date() for n in (1, 3)
     )

@@ -97,6 +97,10 @@ class History:
             live=self.live if self.live and self.live.at <= moment else None,
         )
 
+    def without_spin_offs(self) -> "History":
+        """For figures that count shares: a spin-off lowers the price but makes no new ones."""
+        return replace(self, splits=self.splits and tuple(one for one in self.splits if one.terms))
+
     def between(self, first: date, last: date) -> tuple[Bar, ...]:
         start = bisect_left(self.bars, first, key=day_of)
         return self.bars[start : bisect_right(self.bars, last, key=day_of)]

@@ -13,6 +13,7 @@ from mechsight_core.markets.history import Bar
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30
+DIGITS = re.compile(r"\d\d")  # every spelling of a date has two in a row
 # Headers in lower case, without spaces, marks or anything in brackets.
 COLUMNS = {
     "date": ("date", "datetime", "day", "timestamp", "time", "tradedate"),
@@ -46,6 +47,7 @@ def read_price_file(text: str, name: str, date_order: str | None = None) -> Pric
     except csv.Error:
         raise SetupError(f"{name} is not valid CSV. Save it again as CSV.") from None
     table = list(zip_longest(*(row for _, row in body), fillvalue=""))
+    has_adjusted = places.pop("adjusted", None) is not None
     cells = {column: table[place] for column, place in places.items() if place < len(table)}
     try:
         days = read_days(cells.pop("date", ()), date_order)
@@ -63,7 +65,7 @@ def read_price_file(text: str, name: str, date_order: str | None = None) -> Pric
     # By default yfinance adjusts Close for dividends, and then leaves Adj Close out.
     pays = stacked if dividends is None else bool(dividends)
     splits = _events(days, values.get("splits", []))
-    return PriceFile(bars, splits, dividends, pays and "adjusted" not in places)
+    return PriceFile(bars, splits, dividends, pays and not has_adjusted)
 
 
 def _plain(heading: str) -> str:
@@ -107,11 +109,10 @@ def _places(header: list[str], stacked: bool, name: str) -> dict[str, int]:
 def _dated_rows(rows: list[Row], place: int, width: int, name: str) -> Iterator[Row]:
     """Leave out empty rows, further headers, totals and footnotes."""
     for line, row in rows:
-        if len(row) <= max(place, 1) or not re.search(r"\d\d", row[place]):
+        filled = len(row) - row.count("")
+        if filled < 2 or len(row) <= place or not DIGITS.search(row[place]) or row[0][:1] == "#":
             continue
-        if row[0].startswith("#") or not any(row[:place] + row[place + 1 :]):
-            continue
-        if any(cell.strip() for cell in row[width:]):
+        if len(row) > width and "".join(row[width:]).strip():
             raise SetupError(
                 f"{name}, line {line} has more cells than the header. Put numbers that hold the "
                 "separator in quotes."
