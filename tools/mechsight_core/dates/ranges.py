@@ -27,7 +27,10 @@ def settled(now: Viewpoint, when: When) -> Span:
     """Fill in a missing year, month or week: from the date last spoken of, or the latest."""
     if isinstance(when, Span):
         return checked(when)
-    if now.anchor and (near := now.anchor.start) and near != ALL_TIME:
+    near = now.anchor.start if now.anchor else None
+    # After "last Friday", a plain "Monday" is still the latest one.
+    is_this_week = near and when.cycle == "week" and (now.today - near).days <= 7
+    if near and near != ALL_TIME and not is_this_week:
         with suppress(ValueError):
             span = when.within(holding(near, when.cycle))
             if when.cycle == "year" and span.unit == "day":
@@ -102,12 +105,17 @@ def to_date(now: Viewpoint, unit: str) -> Period:
     return Period(calendar_unit(0, now, unit).first)
 
 
+def the_whole(now: Viewpoint, unit: str) -> Period:
+    """As in "up for the year": the one last spoken of, or else this one."""
+    return at(now, holding(now.anchor_span().first if now.anchor else now.today, unit))
+
+
 def all_time(now: Viewpoint) -> Period:
     return Period(ALL_TIME, None, from_start_close=True)
 
 
 def as_before(now: Viewpoint) -> Period:
-    return now.anchor or Period()
+    return now.anchor or at(now, now.anchor_span())
 
 
 def year_so_far(now: Viewpoint, year: int) -> Period:
@@ -144,7 +152,11 @@ RULES = [
     Rule("range", "ttm|yoy|ltm", lambda now: trailing(now, (1, "year"))),
     Rule("range", "year -? over|on -? year", lambda now: trailing(now, (1, "year"))),
     Rule("range", "the? <whole> -? to -? date", to_date),
-    Rule("range", "on the <whole>", to_date),
+    Rule("range", "on|for the <whole>", the_whole),
+    Rule("range", "ytd this year", lambda now: to_date(now, "year")),
+    Rule("range", "so far this <whole>", to_date),
+    Rule("range", "this <whole> so far", to_date),
+    Rule("range", "this <whole> to date", to_date),
     Rule("range", "the <whole> so far", to_date),
     Rule("range", "ytd", lambda now: to_date(now, "year")),
     Rule("range", "qtd", lambda now: to_date(now, "quarter")),
@@ -153,7 +165,7 @@ RULES = [
     Rule("range", "<year> ytd", year_so_far),
     Rule("range", "ytd in|for? <year>", year_so_far),
     Rule("range", "all -? time", all_time),
-    Rule("range", "ever|alltime|lifetime", all_time),
+    Rule("range", "ever|alltime|lifetime|record|ath|atl", all_time),
     Rule("range", "since its|the|their? ipo|inception|listing|launch|debut", all_time),
     Rule("range", "since it|they went public", all_time),
     Rule("period", "in <length> '? time?", lambda now, n: at(now, from_today(1, now, n))),

@@ -20,7 +20,7 @@ from mechsight_core.dates.spans import (
     shifted,
 )
 from mechsight_core.dates.words import itself
-from mechsight_core.dates.written import whole_year
+from mechsight_core.dates.written import day_of_week, whole_year
 
 Length = tuple[int, str]  # a count and a unit, which may also be "session"
 
@@ -57,6 +57,10 @@ def one_before_last(now: Viewpoint, when: Recurring) -> Span:
     return when.latest(last_one(now, when).first - timedelta(1))
 
 
+def weekdays_ago(now: Viewpoint, count: int, weekday: int) -> Span:
+    return shifted(last_one(now, day_of_week(now, weekday)), 1 - count, "week")
+
+
 def offset(step: int, now: Viewpoint, length: Length, origin: When) -> When:
     count, unit = length
 
@@ -77,6 +81,18 @@ def from_today(step: int, now: Viewpoint, length: Length) -> When:
 
 def from_anchor(step: int, now: Viewpoint, length: Length) -> When:
     return offset(step, now, length, now.anchor_span())
+
+
+def previous(now: Viewpoint, length: Length) -> When:
+    """With no date spoken of, "the previous month" is last month."""
+    if now.anchor:
+        return from_anchor(-1, now, length)
+    unit = length[1]
+    return from_today(-1, now, length) if unit == "session" else calendar_unit(-1, now, unit)
+
+
+def same_days(now: Viewpoint, _: object, whole: Span) -> Span | None:
+    return same_days_in(now, whole, now.anchor_span() if now.anchor else one_day(now.today))
 
 
 def weekday_beside(step: int, now: Viewpoint, weekday: int, origin: When | None = None) -> When:
@@ -207,6 +223,7 @@ RULES = [
     Rule("point", "these days", the_present),
     Rule("point", "this|last|the weekend", lambda now: weekday_beside(-1, now, 6, days_on(1, now))),
     Rule("point", "<length> ago|back", partial(from_today, -1)),
+    Rule("point", "<count> <weekday> ago|back", weekdays_ago),
     Rule("point", "<length> ago today", partial(from_today, -1)),
     Rule("point", "today <length> ago", partial(from_today, -1)),
     Rule("point", "<length> ago <near>", partial(offset, -1)),
@@ -228,7 +245,8 @@ RULES = [
     Rule("point", "the? <weekday> before <point>?", partial(weekday_beside, -1)),
     Rule("point", "the? <weekday> after <point>?", partial(weekday_beside, 1)),
     Rule("point", "the? very? start|beginning|outset of <owner>", start_of),
-    Rule("point", "the? very? end|close of? <point>", end_of),
+    Rule("point", "the? very? end <date>", end_of),
+    Rule("point", "the close of <point>", end_of),
     Rule("point", "the? very? end -? of -? <owner>", end_of),
     Rule("point", "year|quarter|month -? end of? <date>", end_of),
     Rule("point", "<date> year|quarter|month -? end", end_of),
@@ -246,18 +264,14 @@ RULES = [
     Rule("point", "the whole|entire|full <whole>", unit_around),
     Rule("point", f"<some> {EARLIER} to|than? that|then?", partial(from_anchor, -1)),
     Rule("point", f"<some> {LATER} than? that|then?", partial(from_anchor, 1)),
-    Rule("point", "the? previous|prior|preceding <step>", partial(from_anchor, -1)),
+    Rule("point", "the? previous|prior|preceding <step>", previous),
     Rule("point", "the? very? next|following <step>", partial(from_anchor, 1)),
     Rule("point", "the? previous|prior|preceding <weekday>", partial(weekday_beside, -1)),
     Rule("point", "the next|following <weekday>", partial(weekday_beside, 1)),
     Rule(
         "same", "the|that? same day|date|time|period|dates|week|month|quarter but?", lambda _: True
     ),
-    Rule(
-        "point",
-        "<same> in|of|for? <year_or_near>",
-        lambda now, _, whole: same_days_in(now, whole, now.anchor_span()),
-    ),
+    Rule("point", "<same> in|of|for? <year_or_near>", same_days),
     Rule("point", f"<same> <some> ago|{EARLIER}", lambda now, _, n: from_anchor(-1, now, n)),
     Rule("point", f"<same> <some> {LATER}", lambda now, _, n: from_anchor(1, now, n)),
 ]

@@ -66,7 +66,7 @@ class Viewpoint:
 
     def anchor_span(self) -> Span:
         if self.anchor is None:
-            return one_day(self.today)
+            raise UnclearDate("Which day do you mean? No date has come up before this question.")
         if self.anchor.start is None:
             return one_day(self.trading_day(self.today, -1))
         first, last = self.anchor.start, self.anchor.end or self.today

@@ -29,7 +29,9 @@ UNIT_SPELLINGS = {
 }
 
 MONTHS = {name: n for n, full in enumerate(MONTH_NAMES, 1) for name in (full, full[:3])}
-WEEKDAYS = {name: n for n, full in enumerate(WEEKDAY_NAMES) for name in (full, full[:3])}
+WEEKDAYS = {
+    name: n for n, full in enumerate(WEEKDAY_NAMES) for name in (full, f"{full}s", full[:3])
+}
 SMALL_NUMBERS = {word: n for n, word in enumerate(SMALL, 1)}
 TENS_NUMBERS = {word: 10 * n for n, word in enumerate(TENS, 2)}
 UNITS = {word: unit for unit, words in UNIT_SPELLINGS.items() for word in words.split()}

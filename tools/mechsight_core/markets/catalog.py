@@ -38,6 +38,11 @@ class Catalog:
         default_factory=set
     )  # names such as HP, though written in capitals
     names: list[tuple[str, str, str]] = field(default_factory=list)  # (key, name, symbol), sorted
+    keys: list[str] = field(default_factory=list)  # of the names and the aliases, sorted
+
+    def opens_a_name(self, start: str) -> bool:
+        at = bisect_left(self.keys, start)
+        return at < len(self.keys) and self.keys[at].startswith(start)
 
     def named(self, start: str) -> list[tuple[str, Entry]]:
         """Every name whose key begins with `start`, the largest company's first."""
@@ -53,6 +58,7 @@ def catalog() -> Catalog:
     # One pass over all the names is ten times quicker than `words_of` on each.
     keys = re.sub(r"[^a-z0-9\n]+", "", fold("\n".join(name for name, _ in named))).split("\n")
     built.names = sorted((key, *pair) for key, pair in zip(keys, named, strict=True))
+    built.keys = sorted([key for key, _, _ in built.names] + list(built.aliases))
     return built
 
 

@@ -137,8 +137,8 @@ def by_start_of_name(core: Words) -> Match | None:
 
 
 def by_share_class(words: Words) -> Match | None:
-    """Class A is taken for the main share. Where the class matters, it has an alias."""
-    if len(words) < 2 or words[-1] != "a":
+    """Class A, or an ADR, is taken for the main share. Where the class matters, it has an alias."""
+    if len(words) < 2 or words[-1] not in ("a", "adr"):
         return None
     return by_name(words[:-1])
 
@@ -147,6 +147,10 @@ def by_share_class(words: Words) -> Match | None:
 def misspelt(core: Words) -> Match | None:
     """The well-known name within a slip or two of the keyboard. An English word is no slip."""
     key = key_of(core)
+    # A possessive without its apostrophe may well be an English word: "apples stock".
+    owner = by_name((key[:-1],)) if key.endswith("s") and len(key) > 4 else None
+    if owner and owner.is_sure and catalog().tickers[owner.listings[0].symbol].rank < GIANT:
+        return Match(owner.listings, "typo")
     if len(key) < 4 or all(is_english(word) or word.isdigit() for word in core):
         return None
     from rapidfuzz.distance import OSA

@@ -1,0 +1,140 @@
+"""Which measure a turn's words ask for."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Literal
+
+from mechsight_core.dates import UnclearDate, Viewpoint, read_period
+from mechsight_core.period import Period
+from stock_price_chat.action import Metric
+from stock_price_chat.reading.pieces import Piece, tagged, tags_of
+
+Shape = Literal["latest", "day", "calendar", "to_date", "since", "stretch"]
+
+NAMED_BY: dict[str, Metric] = {
+    "open": "open",
+    "high": "high",
+    "highest": "high",
+    "low": "low",
+    "lowest": "low",
+    "volume": "volume",
+    "dividend": "dividend",
+    "split": "split",
+    "market_cap": "market_cap",
+    "average": "average",
+    "history": "history",
+    "move": "return",
+    "return": "return",
+    "beat": "return",
+}
+PRICE_TAGS = frozenset({"close", "price", "series"})
+# Only a phrase's shape is read here, so any late enough day will do for today.
+ANY_DAY = Viewpoint(date(2150, 6, 17), Period(date(2140, 6, 15), date(2140, 6, 15)))
+
+
+def shape_of(when: str) -> Shape:
+    try:
+        period = read_period(when, ANY_DAY) if when else None
+    except UnclearDate:
+        return "day"
+    if period is None or period.start is None:
+        return "latest"
+    if period.start == period.end:
+        return "day"
+    if period.from_start_close:
+        return "since" if "since" in when.lower() else "stretch"
+    return "calendar" if period.end else "to_date"
+
+
+def named_metrics(pieces: Sequence[Piece]) -> set[Metric]:
+    """The measures that are plainly named, less the words that only colour another."""
+    tags, words = tags_of(pieces), {piece.lower for piece in pieces}
+    metrics = {NAMED_BY[tag] for tag in tags if tag in NAMED_BY}
+    if "how_many" in tags and words & {"trade", "traded", "trades", "moved", "sold"}:
+        metrics = (metrics - {"return"}) | {"volume"}
+    if metrics & {"dividend", "split"}:
+        metrics.discard("history")
+    if metrics & {"high", "low"} and not words & {"from", "off", "percent", "percentage", "%"}:
+        metrics.discard("return")  # "how low did it fall"
+    return metrics
+
+
+def is_beyond_us(pieces: Sequence[Piece]) -> bool:
+    """Known words that add up to something else: the highest close, or the average volume."""
+    tags, metrics = tags_of(pieces), named_metrics(pieces)
+    says_close = any(piece.lower.startswith("clos") for piece in pieces)
+    if says_close and tags & {"highest", "lowest"}:
+        return True
+    changes_another = metrics & {"average", "return", "high", "low"} and len(metrics) > 1
+    return bool("unsupported" in tags or (changes_another and "history" not in metrics))
+
+
+def asks_how_it_did(pieces: Sequence[Piece]) -> bool:
+    """As in "how did it do", where "do" is not the helper of another verb."""
+    for at, piece in enumerate(pieces):
+        if piece.tag == "do" and not tagged(pieces[at + 1 : at + 3], "company"):
+            earlier = {word for before in pieces[:at] for word in before.lower.split()}
+            if earlier & {"did", "has", "have", "d", "howd", "whatd", "how's", "hows", "what's"}:
+                return True
+    return False
+
+
+def metric_of(
+    pieces: Sequence[Piece], shape: Shape, companies: int
+) -> Metric | Literal["?"] | None:
+    """None when the turn names no measure, and "?" when it names more than one."""
+    tags, metrics = tags_of(pieces), named_metrics(pieces)
+    if len(metrics) > 1:
+        return "?"
+    if metrics:
+        metric = metrics.pop()
+        names_a_price = "close" in tags or any(piece.lower == "price" for piece in pieces)
+        exclusive = ("open", "high", "low", "volume", "dividend", "split", "market_cap")
+        if metric in exclusive and ("close" in tags or (names_a_price and metric in exclusive[3:])):
+            return "?"
+        return "close" if metric == "history" and shape == "day" else metric
+    return implied_metric(pieces, shape, companies)
+
+
+def implied_metric(
+    pieces: Sequence[Piece], shape: Shape, companies: int
+) -> Metric | Literal["?"] | None:
+    tags, words = tags_of(pieces), {piece.lower for piece in pieces}
+    is_range = shape not in ("latest", "day")
+    counts_money = "currency" in tags or any(s.endswith("=X") for p in pieces for s in p.symbols)
+    if "how_many" in tags and not counts_money and "points" not in words:
+        return "?"
+    if "size" in tags or ({"worth", "more"} <= words and "share" not in tags):
+        return "market_cap"
+    if asks_how_it_did(pieces) or "better" in tags or ("doing" in tags and is_range):
+        return "return"
+    if "higher" in tags and companies < 2 and "all_of_them" not in tags:
+        return "return"
+    if is_range:
+        return metric_over_range(pieces, shape, companies)
+    return "close" if tags & (PRICE_TAGS | {"doing", "higher"}) else None
+
+
+def metric_over_range(
+    pieces: Sequence[Piece], shape: Shape, companies: int
+) -> Metric | Literal["?"] | None:
+    tags = tags_of(pieces)
+    is_daily = any(piece.lower == "daily" for piece in pieces)
+    if is_daily or ("series" in tags and (companies < 2 or shape != "calendar")):
+        return "history"
+    if tags & PRICE_TAGS:
+        if shape in ("stretch", "since"):
+            return "?" if "compare" in tags else "history"
+        return "close"
+    return "return" if "compare" in tags else None
+
+
+def default_metric(pieces: Sequence[Piece], shape: Shape) -> Metric | None:
+    """For a bare company and date, such as "TSLA ytd". None where it could as well be another."""
+    if shape in ("latest", "day"):
+        return "close"
+    if tagged(pieces, "show", "daily"):
+        return "history"
+    if shape == "calendar":
+        return "close"
+    return "return" if shape in ("to_date", "since") else None

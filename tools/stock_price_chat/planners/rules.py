@@ -1,0 +1,191 @@
+"""The planner that needs no model. It answers only when it can account for every word."""
+
+import re
+from dataclasses import dataclass, replace
+
+from stock_price_chat.action import Action, Decline, Metric
+from stock_price_chat.planners.measure import (
+    default_metric,
+    metric_of,
+    named_metrics,
+    shape_of,
+)
+from stock_price_chat.planners.turn import MARKET_TAGS, Turn, read_turn
+from stock_price_chat.reading.pieces import Piece, tagged
+
+ANCHOR_JOINER = "; "  # between the dates of a chain such as "9 April; the day before"
+BARE_YEAR = re.compile(r"(?:\w+ )?(?:19|20)\d\d")
+LEANS = re.compile(r"\b(that|those|same|then|before|after|later|earlier|next|following)\b", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    """What the turns so far have asked."""
+
+    action: Action
+    companies: tuple[Piece, ...] = ()  # the action's
+    mentioned: tuple[Piece, ...] = ()  # in any turn, for "which did better?"
+
+
+def plan_by_rules(question: str, earlier: tuple[str, ...]) -> Action | Decline | None:
+    thread: Thread | None = None
+    is_lost = False  # after a turn that we could not read, a follow-up could mean anything
+    for text in earlier:
+        turn = read_turn(text)
+        if isinstance(turn, Turn) and not says_something(turn):
+            continue
+        followed = follow(thread, turn) if isinstance(turn, Turn) else None
+        is_lost = not isinstance(followed, Thread) or (is_lost and leans_back(turn))
+        thread = followed if isinstance(followed, Thread) else None
+    turn = read_turn(question)
+    if not isinstance(turn, Turn):
+        return turn
+    if not says_something(turn):
+        return Decline("no_company" if turn.tags & {"latest", "doing"} else "off_topic")
+    if is_lost and leans_back(turn):
+        return None
+    followed = follow(thread, turn)
+    if not isinstance(followed, Thread):
+        return followed
+    return followed.action if followed.companies else Decline("no_company")
+
+
+def says_something(turn: Turn) -> bool:
+    """Unlike "thanks!", which leaves the thread as it was."""
+    return bool(turn.tags & {*MARKET_TAGS, "company", "date", "venue", "currency", "better", "do"})
+
+
+def leans_back(turn: Turn | Decline | None) -> bool:
+    """Whether the turn needs the ones before it, or is a whole question by itself."""
+    if not isinstance(turn, Turn) or not turn.companies or turn.ruled_out:
+        return True
+    first = next(piece for piece in turn.pieces if piece.tag != "filler")
+    dates = [piece.text for piece in tagged(turn.pieces, "date")]
+    if first.tag == "and" or turn.tags & {"again", "correction"} or any(map(leans_on_date, dates)):
+        return True
+    if "compare" in turn.tags and len(turn.companies) == 1:
+        return True
+    asks = turn.tags & (MARKET_TAGS - {"share", "symbol"} | {"present", "do", "doing"})
+    return not asks
+
+
+def leans_on_date(phrase: str) -> bool:
+    return bool(LEANS.search(phrase)) and not re.search(r"\d{4}|yesterday|last$", phrase.lower())
+
+
+def follow(thread: Thread | None, turn: Turn) -> Thread | Decline | None:
+    """The thread after `turn`, which keeps what the turn does not replace."""
+    same_day = any("same" in piece.lower for piece in tagged(turn.pieces, "date"))
+    before = thread if thread and (leans_back(turn) or same_day) else None
+    last = before.action if before else None
+    companies = companies_of(turn, before)
+    if (dates := dates_of(turn, last)) is None:
+        return None
+    shape = shape_of(dates[0] or (last.when if last else ""))
+    metric = measure_of(turn, last, metric_of(turn.pieces, shape, len(companies)))
+    if metric == "?" or (metric := metric or default_metric(turn.pieces, shape)) is None:
+        return None
+    amounts = tagged(turn.pieces, "amount")
+    action = Action(
+        tuple(piece.text for piece in companies),
+        metric,
+        *dates,
+        amount=amounts[0].text if amounts else last.amount if last else "",
+    )
+    if last:
+        action = with_earlier_dates(action, turn, last)
+    elif "compare" in turn.tags and len(companies) == 1:
+        if not action.when or named_metrics(turn.pieces) - {"return"}:
+            return None
+        action = replace(action, metric="return", until=action.until or "now")
+    if decline := lacks_a_period(action, turn):
+        return decline
+    mentioned = (*(before.mentioned if before and not turn.ruled_out else ()), *companies)
+    return Thread(action, companies, tuple({p.symbols: p for p in mentioned}.values()))
+
+
+def companies_of(turn: Turn, before: Thread | None) -> tuple[Piece, ...]:
+    if before is None:
+        return turn.companies
+    if not turn.companies:
+        wants_all = turn.tags & {"all_of_them", "compare"} and len(before.companies) < 2
+        return before.mentioned if wants_all and "date" not in turn.tags else before.companies
+    gone = [piece.symbols for piece in tagged(turn.ruled_out, "company")]
+    if any(piece.symbols in gone for piece in before.companies):
+        swapped = (turn.companies if p.symbols in gone else (p,) for p in before.companies)
+        return tuple(piece for pieces in swapped for piece in pieces)
+    if turn.tags & {"compare", "beat"} and len(turn.companies) == 1:
+        return (*before.companies, *turn.companies)
+    return turn.companies
+
+
+def dates_of(turn: Turn, last: Action | None) -> tuple[str, str] | None:
+    """The turn's `when` and `until`. None if it has more dates than its question has room for."""
+    phrases = list(dict.fromkeys(piece.text for piece in tagged(turn.pieces, "date")))
+    past = [phrase for phrase in phrases if shape_of(phrase) != "latest"]
+    is_holding = bool(turn.tags & {"invest", "amount", "sold"})
+    if len(past) == 2 and is_holding:
+        return past[0], past[1]
+    if len(past) == 1 and "sold" in turn.tags and "invest" not in turn.tags and last:
+        return last.when, past[0]
+    if len(past) == 1 and len(phrases) > 1 and not is_holding:
+        # "Now" beside another date is idle in "its 52-week high now", but not in "now and in 2020".
+        is_idle = shape_of(past[0]) != "day" and not turn.tags & {"and", "compare"}
+        if "return" in named_metrics(turn.pieces) and "compare" in turn.tags:
+            return past[0], "now"
+        return (past[0], "") if is_idle or past[0].lower().startswith("from") else None
+    return None if len(past) > 1 else (next(iter(past or phrases), ""), "")
+
+
+def measure_of(turn: Turn, last: Action | None, named: Metric | str | None) -> Metric | str | None:
+    was_investment = last is not None and last.metric == "investment"
+    if amounts := tagged(turn.pieces, "amount"):
+        is_placed = turn.tags & {"invest", "price", "return"} or was_investment
+        fits = named_metrics(turn.pieces) <= {"return"} and "how_many" not in turn.tags
+        is_bare = not turn.tags & {"close", "move"} and "date" in turn.tags
+        return "investment" if len(amounts) == 1 and fits and (is_placed or is_bare) else "?"
+    if turn.tags & {"invest", "sold"}:
+        if was_investment:
+            return "investment"
+        # With no sum, "what would it be worth" has no figure, but "what did I gain" has.
+        is_purchase_price = named == "close" and not any(p.lower == "if" for p in turn.pieces)
+        has_one_date = len(tagged(turn.pieces, "date")) < 2 and "present" not in turn.tags
+        return named if named == "return" or (is_purchase_price and has_one_date) else "?"
+    return named or (last.metric if last else None)
+
+
+def with_earlier_dates(action: Action, turn: Turn, last: Action) -> Action:
+    chain = ANCHOR_JOINER.join(filter(None, (last.anchor, last.when))) or "now"
+    if action.when == last.when and action.until:
+        return replace(action, anchor=last.anchor)
+    if action.when:
+        # After "5 May 2020", "and 2021?" means that day in 2021; after "yesterday" it does not.
+        keeps_day = "correction" in turn.tags or re.search(r"\d{4}", chain)
+        if BARE_YEAR.fullmatch(action.when) and not (keeps_day and action.metric == last.metric):
+            return action
+        return replace(action, anchor=chain)
+    if wants_the_latest(action, turn, last):
+        return action
+    return replace(action, when=last.when, until=last.until, anchor=last.anchor)
+
+
+def wants_the_latest(action: Action, turn: Turn, last: Action) -> bool:
+    """Whether a follow-up with no date has left the earlier one behind."""
+    if any(piece.lower == "then" for piece in turn.pieces[-1:]):
+        return False
+    if "latest" in turn.tags or any(p.lower in ("ath", "atl") for p in turn.pieces):
+        return True
+    is_new_measure = action.metric != last.metric
+    if action.metric in ("dividend", "split"):
+        return is_new_measure and (shape_of(last.when) == "day" or "present" in turn.tags)
+    is_snapshot = action.metric == "market_cap" or (
+        action.metric == "close" and not turn.tags & {"close", "compare", "all_of_them"}
+    )
+    return is_snapshot and "present" in turn.tags
+
+
+def lacks_a_period(action: Action, turn: Turn) -> Decline | None:
+    """While "is it up?" is about today, "how has it performed?" could be about any stretch."""
+    if action.metric != "return" or action.when or turn.tags & {"move", "higher"}:
+        return None
+    return Decline("advice" if "better" in turn.tags and "present" in turn.tags else "no_date")

@@ -1,0 +1,1 @@
+"""Splits a turn into tagged pieces, for the rules to read and a model's reading to be held to."""

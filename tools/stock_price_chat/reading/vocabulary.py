@@ -1,0 +1,50 @@
+"""The phrases that stock questions are made of, each with a tag for what it signals."""
+
+import re
+from functools import cache
+from itertools import product
+
+from mechsight_core.dates.words import MONTH_NAMES, WEEKDAY_NAMES
+from mechsight_core.markets.currencies import CODES
+from mechsight_core.markets.names import is_english
+from mechsight_core.markets.venues import SUFFIXES
+from mechsight_core.package_data import read_data
+
+WORD = re.compile(r"[$^€£¥₹]?[^\W_]+|[%&+]")
+MOST_WORDS = 6  # in a phrase
+OFTEN_MISSPELT = (
+    *MONTH_NAMES,
+    *WEEKDAY_NAMES,
+    *"yesterday today tomorrow christmas thanksgiving between since month months weeks years last "
+    "price prices stock stocks share shares close closed closing opening highest lowest volume "
+    "dividend dividends split market capitalization average history return percent percentage "
+    "performance change invested bought worth trading current currently what whats much please "
+    "compare about right value quarter".split(),
+)
+
+
+@cache
+def tags() -> dict[str, str]:
+    """By phrase, in lower case with single spaces."""
+    found = dict.fromkeys(SUFFIXES, "venue") | dict.fromkeys(CODES, "currency")
+    tag = ""
+    for line in read_data(__package__, "data/vocabulary.txt").splitlines():
+        if line.startswith("["):
+            tag = line.strip("[]")
+        elif line and not line.startswith("#"):
+            for phrase in line.split(", "):
+                choices = (word.split("|") for word in phrase.split())
+                found.update((" ".join(words), tag) for words in product(*choices))
+    return found
+
+
+def respelled(word: str) -> str | None:
+    """The word for a date or a measure that `word` is a slip for."""
+    if len(word) < 4 or not word.isalpha() or is_english(word):
+        return None
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extractOne
+
+    most = 1 if len(word) < 8 else 2
+    best = extractOne(word.lower(), OFTEN_MISSPELT, scorer=OSA.distance, score_cutoff=most)
+    return best[0] if best else None

@@ -1,0 +1,108 @@
+"""From a company's phrase to its listing, on the exchange and in the currency asked for."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from mechsight_core.errors import quoted
+from mechsight_core.markets.currencies import CODES
+from mechsight_core.markets.directory import MOST_CHOICES, listed_on, look_up
+from mechsight_core.markets.exchanges import SYMBOL, exchange_of
+from mechsight_core.markets.listing import Listing
+from mechsight_core.markets.names import core_of, key_of, words_of
+from mechsight_core.markets.venues import SUFFIXES, VENUES
+from stock_price_chat.declines import ask_back, refuse
+from stock_price_chat.reading.clauses import without_negated
+from stock_price_chat.reading.pieces import Piece, tagged
+from stock_price_chat.reading.scan import scan
+
+Search = Callable[[str], list[Listing]]
+
+LOOSE_EDGES = re.compile(
+    r"(?:['’]s)?(?: (?:common |ordinary )?(?:stock|shares?)| \(the\))*[.,?]*$", re.IGNORECASE
+)
+
+
+def resolve_listing(phrase: str, turns: Sequence[str], search: Search | None) -> Listing:
+    listing = named_by(phrase, search)
+    nearby = pieces_since(phrase, turns)
+    if places := tagged(nearby, "venue"):
+        listing = on_exchange(listing, places[-1])
+    if currencies := [p for p in tagged(nearby, "currency") if p.lower != phrase.lower()]:
+        listing = in_currency(listing, CODES[" ".join(words_of(currencies[-1].text))])
+    return listing
+
+
+def named_by(phrase: str, search: Search | None) -> Listing:
+    bare = LOOSE_EDGES.sub("", phrase)
+    match = look_up(phrase, typos=False) or look_up(bare)
+    if match and match.is_sure:
+        return match.listings[0]
+    if match and not match.listings:
+        raise refuse(
+            f"{quoted(bare)} is privately held as far as I know, so it has no share price."
+        )
+    choices = list(match.listings) if match else []
+    if search and (match is None or match.how == "guess"):
+        found = search(bare.removeprefix("$"))
+        if named := [listing for listing in found if answers_to(listing, bare)]:
+            if len({core_of(words_of(listing.name)) for listing in named}) == 1:
+                return named[0]
+            choices = named
+        choices = choices or found
+    elif not choices and bare.startswith("$") and SYMBOL.fullmatch(symbol := bare[1:].upper()):
+        return Listing(symbol, symbol)  # the operator's own folder may have it
+    if not choices:
+        raise ask_back(f"I know no listed company called {quoted(bare)}. What is its ticker?")
+    *others, last = (f"{one.name} ({one.symbol})" for one in choices[:MOST_CHOICES])
+    options = f"{', '.join(others)} or {last}" if others else last
+    raise ask_back(f"By {quoted(bare)}, do you mean {options}?")
+
+
+def answers_to(listing: Listing, phrase: str) -> bool:
+    """A search returns something for almost anything, so its hit must bear the name asked for."""
+    wanted, words = core_of(words_of(phrase)), words_of(listing.name)
+    opens_name = any(key_of(words[: count + 1]) == key_of(wanted) for count in range(len(words)))
+    return opens_name or listing.symbol == phrase.removeprefix("$").upper()
+
+
+def pieces_since(phrase: str, turns: Sequence[str]) -> list[Piece]:
+    """What was said from the company's last mention on, but not beside another company."""
+    pieces: list[Piece] = []
+    for turn in reversed(turns):
+        said = without_negated(scan(turn))[0]
+        companies = tagged(said, "company")
+        mine = [piece for piece in companies if piece.lower == phrase.lower()]
+        if mine and len(tagged(said, "venue")) > 1:
+            later = [piece.start for piece in companies if piece.start > mine[0].start]
+            said = [p for p in said if mine[0].start <= p.start < min(later, default=len(turn))]
+        pieces = said + pieces
+        if mine or phrase.lower() in turn.lower():
+            break
+    return pieces
+
+
+def on_exchange(listing: Listing, place: Piece) -> Listing:
+    if listing.kind != "stock":
+        return listing
+    if there := listed_on(listing, [SUFFIXES[" ".join(words_of(place.text))]]):
+        return there
+    raise ask_back(
+        f"I know {listing.name} as {listing.symbol}, and no listing of it for {quoted(place.text)}. "
+        f"Do you mean {listing.symbol}, or what is the ticker there?"
+    )
+
+
+def in_currency(listing: Listing, code: str) -> Listing:
+    own = (exchange_of(listing.symbol).currency or code).upper()
+    if own == code:
+        return listing
+    if listing.kind == "crypto":
+        return replace(listing, symbol=f"{listing.symbol.rpartition('-')[0]}-{code}")
+    suffixes = [suffix for suffix, venue in VENUES.items() if venue.currency == code]
+    if listing.kind == "stock" and (there := listed_on(listing, suffixes)):
+        return there
+    raise refuse(
+        f"{listing.name} ({listing.symbol}) is quoted in {own}, and I do not convert to {code}. "
+        "Ask for its price and the exchange rate separately."
+    )
