@@ -1,0 +1,50 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from mechsight.training.evaluate import Outcome, compare, score_row
+from mechsight.training.rouge import rouge_l, rouge_n
+from mechsight.training.rows import Row
+from stock_price_chat.action import Action, Decline
+
+DAY = date(2022, 5, 5)
+DUE = Outcome("Apple closed at 5.", ("AAPL",), (DAY, DAY), (5.0,), "close")
+
+
+def test_rouge_matches_the_worked_example_of_its_paper():
+    reference = "police killed the gunman"
+
+    assert rouge_l("police kill the gunman", reference) == 0.75
+    assert rouge_l("the gunman kill police", reference) == 0.5
+    assert rouge_n("the gunman kill police", reference, 2) == pytest.approx(1 / 3)
+    assert rouge_n("", reference, 1) == 0
+
+
+@pytest.mark.parametrize(
+    ("due", "got", "right", "wrong"),
+    [
+        (DUE, DUE, True, False),
+        (DUE, replace(DUE, metric="open"), False, True),
+        (DUE, Outcome("Which company?"), False, False),
+        (DUE, Outcome("Time ran out.", failed=True), False, True),
+        (Outcome("No advice."), Outcome("Which company?"), True, False),
+        (Outcome("No advice."), Outcome("Time ran out.", failed=True), False, True),
+        (Outcome("No advice."), DUE, False, True),
+    ],
+)
+def test_a_failure_is_wrong_and_a_question_back_is_only_not_right(due, got, right, wrong):
+    score = compare("kind", due, got)
+
+    assert (score.right, score.wrong) == (right, wrong)
+
+
+def test_a_planner_is_scored_against_the_rows_own_reading():
+    row = Row((), "Apple close on May 5, 2022", Action(("Apple",), when="May 5, 2022"))
+
+    agreed = score_row(row, "rules")
+    other_measure = score_row(replace(row, reading=replace(row.reading, metric="open")), "rules")
+
+    assert agreed.right and agreed.rouge_l == 1
+    assert other_measure.symbol and other_measure.day and not other_measure.price
+    assert score_row(replace(row, reading=Decline("advice")), "rules").wrong

@@ -1,0 +1,34 @@
+"""The one config that fixes the data and the training run."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+
+from mechsight_core.errors import SetupError
+from mechsight_core.package_data import read_data
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    base_model: str  # a hub name or a folder, with Llama's architecture
+    system_message: str
+    seed: int
+    steps: PositiveInt
+    warmup_steps: PositiveInt
+    decay_steps: PositiveInt  # the last steps, over which the learning rate falls to zero
+    learning_rate: PositiveFloat
+    lora_rank: PositiveInt
+    lines_per_step: PositiveInt  # on each device
+    line_tokens: int = Field(ge=128)  # rows are packed into lines of this length
+    response_every: PositiveInt  # one row in this many is trained through to its response
+    checkpoint_steps: PositiveInt
+
+
+def load_config(path: Path | None = None) -> Config:
+    """Without a path, the config of the shipped adapter."""
+    try:
+        text = path.read_bytes() if path else read_data(__package__, "data/config.json")
+        return Config.model_validate_json(text)
+    except (OSError, ValidationError) as error:
+        raise SetupError(f"The training config cannot be used: {error}") from error
