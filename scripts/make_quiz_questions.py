@@ -1,6 +1,6 @@
 """Turn RealTime QA's news quiz into Yes/No questions for `mechsight backtest`.
 
-    python scripts/make_quiz_questions.py realtimeqa.jsonl.gz --count 200 > quiz.jsonl
+    python scripts/make_quiz_questions.py realtimeqa.jsonl.gz --count 140 > quiz.jsonl
 
 Each quiz question is used once: half offer the right answer and half another of its choices.
 Its search results become its source_content. The data is from Kasai et al., NeurIPS 2023.
@@ -18,9 +18,9 @@ QUOTES = "\"'“”‘’ "
 
 
 def yes_no_question(quiz: Row, choice: str) -> Row:
-    results = quiz["results"]
+    asked, results = quiz["question"].strip(" :?"), quiz["results"]
     return {
-        "question": f'{quiz["question"].strip()} Is the answer "{choice.strip(QUOTES)}"?',
+        "question": f'Is "{choice.strip(QUOTES)}" the right answer to this: {asked}?',
         "as_of": quiz["as_of"],
         "outcome": choice == quiz["answer"],
         "source_content": {
@@ -33,7 +33,7 @@ def yes_no_question(quiz: Row, choice: str) -> Row:
     }
 
 
-def main(realtimeqa: Path, count: int = 200) -> None:
+def main(realtimeqa: Path, count: int = 140) -> None:
     quizzes = [
         line.row for line in read_lines(realtimeqa) if line.row and line.row["other_choices"]
     ]

@@ -9,12 +9,12 @@ import threading
 from pathlib import Path
 
 import pytest
-from support.forecast_replies import forecast_reply
-from support.loopback import serve
-from support.openai_server import completion, failure, openai_settings, schema_name
 
 from mechsight.commands.backtest import backtest
 from mechsight_core.errors import ToolError
+from support.forecast_replies import forecast_reply, sample
+from support.loopback import serve
+from support.openai_server import completion, failure, openai_settings, schema_name
 
 EXAMPLES = Path(__file__).parents[2] / "examples/resolved_questions.jsonl"
 PAGE = "Engineers said on Monday that the harbour bridge will open to traffic in March as planned."
@@ -126,6 +126,24 @@ def test_a_model_of_unknown_price_is_not_called_until_it_has_one(bench):
     summary = bench.run(price=(2, 10))
     assert summary["spent_usd"] == pytest.approx(0.003)
     assert "cut-off of mystery-1 is not known" in summary["warnings"][0]
+
+
+def test_a_server_that_counts_no_tokens_cannot_slip_the_cap(bench):
+    reply = completion(sample())
+    del reply.body["usage"]
+    bench.write(10)
+    bench.intercept = lambda number: reply
+
+    with pytest.raises(ToolError, match="Raise --max-usd"):
+        bench.run(max_usd=100, price=DOLLAR_A_CALL)
+    assert len(bench.asked) <= 3
+
+
+@pytest.mark.parametrize("options", [{"max_usd": float("nan")}, {"price": (-1, 0)}])
+def test_an_amount_that_would_lift_the_cap_is_refused(bench, options):
+    bench.write(1)
+    with pytest.raises(ToolError, match="0 or more"):
+        bench.run(**options)
 
 
 def test_no_more_than_the_workers_ask_at_once(bench):

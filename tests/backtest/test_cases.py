@@ -68,13 +68,14 @@ def test_other_spellings_give_the_same_case(read):
 
 def test_rows_that_cannot_be_scored_are_counted(read):
     late = {**LOGGED, "requested_at": "2026-03-23T00:00:00Z"}
-    file = read(LOGGED, LOGGED, late, {**LOGGED, "final_outcome": None})
+    file = read(LOGGED, LOGGED, late, {**LOGGED, "final_outcome": None}, {**OURS, "question": ""})
 
     assert len(file.cases) == 1
     assert file.skipped == {
         "repeating an earlier row": 1,
         "asked after they resolved": 1,
         "unresolved": 1,
+        "with a blank question": 1,
     }
 
 
@@ -98,7 +99,6 @@ def test_a_market_is_known_by_its_id_or_else_by_its_wording(read):
         ({"market_liquidity_usd": "1,200"}, "market_liquidity_usd is '1,200'"),
         ({"outcome": 0.5}, "outcome is '0.5'"),
         ({"outcome": False}, "an earlier line gives it the other outcome"),
-        ({"question": " "}, "it has no question"),
         ({"source_content": "a page"}, "source_content must be an object"),
     ],
 )

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from mechsight.backtest.fields import Fields
 from mechsight.jsonl import read_lines
 from mechsight_core.errors import BadRequest
 
+QUESTION_NAMES = ("question", "question_text", "prompt")
 OUTCOME_NAMES = ("outcome", "final_outcome")
 
 
@@ -47,13 +49,18 @@ def read_cases(path: Path) -> CaseFile:
                 raise fields.problem("an earlier line gives it the other outcome. Remove one.")
             skipped["repeating an earlier row"] += 1
     if not cases:
-        raise BadRequest(f"{path.name} has no resolved question. See docs/backtesting.md.")
+        reasons = ", ".join(f"{count:,} {why}" for why, count in skipped.items()) or "none"
+        raise BadRequest(f"{path.name} has no question to score (rows: {reasons}). Add some.")
     return CaseFile(_with_markets([cases[key] for key in sorted(cases)]), skipped)
 
 
 def _reason_to_skip(fields: Fields) -> str | None:
     if not fields.has(*OUTCOME_NAMES):
         raise fields.problem("it has no outcome. Add one: true, false, or null while unresolved.")
+    if not fields.has(*QUESTION_NAMES):
+        raise fields.problem("it has no question. Add one, or remove the line.")
+    if fields.text(*QUESTION_NAMES) is None:
+        return "with a blank question"
     if fields.outcome(*OUTCOME_NAMES) is None:
         return "unresolved"
     if (resolved_at := fields.time("resolved_at")) and resolved_at <= _asked_at(fields):
@@ -71,9 +78,7 @@ def _asked_at(fields: Fields) -> datetime:
 
 
 def _read_case(fields: Fields) -> Case:
-    if not (question := fields.text("question", "question_text", "prompt")):
-        raise fields.problem("it has no question. Add one, or remove the line.")
-    source_content = fields.raw("source_content")
+    question, source_content = fields.text(*QUESTION_NAMES) or "", fields.raw("source_content")
     if not isinstance(source_content, dict | None):
         raise fields.problem('source_content must be an object, such as {"pages": {URL: TEXT}}.')
     as_of, context = _asked_at(fields), _read_context(fields)
@@ -113,7 +118,7 @@ def _logged_forecast(fields: Fields) -> float | None:
 
 def _with_markets(cases: list[Case]) -> list[Case]:
     """A case with no market_id belongs with any other that has the same wording."""
-    wordings = [" ".join(case.question.casefold().split()) for case in cases]
+    wordings = [" ".join(normalize("NFKC", case.question).casefold().split()) for case in cases]
     markets: dict[str, str] = {}
     for wording, case in zip(wordings, cases, strict=True):
         if case.market:

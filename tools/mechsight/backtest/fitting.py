@@ -1,9 +1,11 @@
 """Fit the pooling's coefficients, and forecast each row from a fit that never saw its market."""
 
 import random
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from statistics import fmean
 
 import numpy as np
@@ -17,8 +19,8 @@ from prediction_sentence_embedding.pooling import log_odds
 FOLDS = 5
 LEAST_MARKETS, LEAST_OF_EACH_OUTCOME = 50, 5
 ROUNDS = 200
-MODEL_WEIGHTS = [step / 20 for step in range(21)]
-MOST_ROWS_FOR_WEIGHT = 4000  # one coefficient needs no more, and each row is pooled 21 times
+WEIGHT_STEPS = 20
+MOST_ROWS_FOR_WEIGHT = 4000  # one coefficient needs no more, and pooling them is the slow part
 
 Fit = Callable[[Sequence[Observation]], Calibration]
 
@@ -103,11 +105,15 @@ def _with_model_weight(rows: Sequence[Observation], calibration: Calibration) ->
     priced = random.Random(0).sample(priced, min(len(priced), MOST_ROWS_FOR_WEIGHT))
     outcomes, weights = np.array([row.outcome for row in priced], float), _market_weights(priced)
 
-    def loss(candidate: Calibration) -> float:
+    @cache
+    def loss(step: int) -> float:
+        candidate = replace(calibration, model_weight=step / WEIGHT_STEPS)
         forecasts = np.array([row.pooled(candidate) for row in priced])
         return float((weights * log_losses(forecasts, outcomes)).sum())
 
-    return min((replace(calibration, model_weight=weight) for weight in MODEL_WEIGHTS), key=loss)
+    # The loss falls and then rises, so look for the first step after which it falls no more.
+    best = bisect_left(range(WEIGHT_STEPS), True, key=lambda step: loss(step + 1) >= loss(step))
+    return replace(calibration, model_weight=best / WEIGHT_STEPS)
 
 
 def _market_weights(rows: Sequence[Observation]) -> Floats:

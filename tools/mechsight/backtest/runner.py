@@ -78,7 +78,7 @@ class Runner:
             request_context=case.context,
             source_content=case.source_content,
         )
-        answer = _read_answer(result, metadata, self.cap.cost_of(metadata.get("usage", {})))
+        answer = _read_answer(result, metadata, self.cap)
         self.ledger.finish(case.key, answer, prompt, metadata)
         return answer
 
@@ -90,7 +90,7 @@ class Runner:
         )
 
 
-def _read_answer(result: str, metadata: dict[str, Any], cost_usd: float) -> Answer:
+def _read_answer(result: str, metadata: dict[str, Any], cap: Cap) -> Answer:
     answered, pooling = metadata["status"] == "ok", metadata.get("pooling", {})
     return Answer(
         p_yes=json.loads(result)["p_yes"] if answered else None,
@@ -102,7 +102,7 @@ def _read_answer(result: str, metadata: dict[str, Any], cost_usd: float) -> Answ
         market_spread=pooling.get("spread"),
         error=None if answered else metadata["error"],
         message=None if answered else result,
-        cost_usd=cost_usd,
+        cost_usd=cap.cost_of(metadata.get("usage", {}), answered=answered),
         latency_s=metadata["timings"]["total"],
     )
 

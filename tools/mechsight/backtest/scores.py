@@ -69,7 +69,8 @@ def score(
 
 def log_losses(p: Floats, y: Floats) -> Floats:
     """Clipped as our own forecasts are, so that one price of 0 does not score infinity."""
-    return -np.log(np.clip(np.where(y == 1, p, 1 - p), LEAST, 1 - LEAST))
+    given_to_outcome: Floats = np.clip(np.where(y == 1, p, 1 - p), LEAST, 1 - LEAST)
+    return -np.log(given_to_outcome)
 
 
 def reliability(

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from mechsight_core.errors import BadRequest
+
 Price = tuple[float, float]  # US dollars for a million tokens in and out
 
 # Set aside for a question until one has been answered and its real cost is known.
@@ -20,7 +22,13 @@ class Cap:
     price: Price
     is_operators_price: bool = False  # then it overrides the list prices in the metadata
 
-    def cost_of(self, usage: dict[str, Any]) -> float:
+    def __post_init__(self) -> None:
+        if not all(amount >= 0 for amount in (self.most_usd, *self.price)):
+            raise BadRequest("--max-usd and --price take numbers of 0 or more.")
+
+    def cost_of(self, usage: dict[str, Any], *, answered: bool) -> float:
+        if answered and not usage.get("input_tokens"):
+            return cost_at(self.price, *GENEROUS_TOKENS)  # the server does not count its tokens
         if usage.get("cost_usd") is not None and not self.is_operators_price:
             return float(usage["cost_usd"])
         return cost_at(self.price, usage.get("input_tokens", 0), usage.get("output_tokens", 0))

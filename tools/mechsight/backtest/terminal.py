@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from threading import Event
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from rich.progress import MofNCompleteColumn, Progress, TextColumn
 
 from mechsight.backtest.scores import Score
 from mechsight.backtest.summary import Summary
@@ -51,7 +51,8 @@ def progress_bar(
     def advance() -> None:
         bar.update(task, advance=1, spent=spent_usd())
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn(), "${task.fields[spent]:.4f}")
+    spent = TextColumn("${task.fields[spent]:.4f}")
+    columns = [*Progress.get_default_columns(), MofNCompleteColumn(), spent]
     with Progress(*columns, console=console, disable=done == total, refresh_per_second=2) as bar:
         task = bar.add_task("Forecasting", total=total, completed=done, spent=spent_usd())
         handlers = {
