@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from mechsight_core.settings import USUAL_VARIABLES
+from support.loopback import closed_url
 
 settings.register_profile(
     "quick",
@@ -23,39 +24,49 @@ settings.register_profile(
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+isolation = pytest.MonkeyPatch()
+look_up, connect = socket.getaddrinfo, socket.socket.connect
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "downloads: may fetch a model from Hugging Face")
-
-
-@pytest.fixture(autouse=True)
-def no_operator_settings(monkeypatch):
     for name in list(os.environ):
         if name.startswith("MECHSIGHT_") or name in USUAL_VARIABLES.values():
-            monkeypatch.delenv(name)
+            del os.environ[name]
+    isolate()
 
 
 @pytest.fixture(autouse=True)
-def only_loopback(request, monkeypatch):
+def network_for_downloads(request):
     if request.node.get_closest_marker("downloads"):
-        return
-    look_up, connect = socket.getaddrinfo, socket.socket.connect
+        isolation.undo()
+        request.addfinalizer(isolate)
 
-    def check(host):
-        try:
-            allowed = host in (None, "localhost") or ipaddress.ip_address(host).is_loopback
-        except ValueError:
-            allowed = False
-        if not allowed:
-            raise socket.gaierror(socket.EAI_NONAME, f"Tests may not reach {host}")
 
-    def guarded_look_up(host, *args, **kwargs):
-        check(host)
-        return look_up(host, *args, **kwargs)
+def isolate():
+    isolation.setattr(socket, "getaddrinfo", guarded_look_up)
+    isolation.setattr(socket.socket, "connect", guarded_connect)
+    # Child processes and yfinance's curl are out of the guard's sight, so they get a dead proxy.
+    for name in ("http_proxy", "https_proxy"):
+        isolation.setenv(name, closed_url())
+    isolation.setenv("no_proxy", "localhost,127.0.0.1,127.0.0.2")
 
-    def guarded_connect(sock, address):
-        if sock.family != socket.AF_UNIX:
-            check(address[0])
-        return connect(sock, address)
 
-    monkeypatch.setattr(socket, "getaddrinfo", guarded_look_up)
-    monkeypatch.setattr(socket.socket, "connect", guarded_connect)
+def guarded_look_up(host, *args, **kwargs):
+    require_loopback(host)
+    return look_up(host, *args, **kwargs)
+
+
+def guarded_connect(sock, address):
+    if sock.family != socket.AF_UNIX:
+        require_loopback(address[0])
+    return connect(sock, address)
+
+
+def require_loopback(host):
+    try:
+        allowed = host in (None, "localhost") or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        allowed = False
+    if not allowed:
+        raise socket.gaierror(socket.EAI_NONAME, f"Tests may not reach {host}")

@@ -57,7 +57,7 @@ def closed_url() -> str:
 
 
 @contextmanager
-def serve(respond: Callable[[Call], Response]) -> Iterator[Server]:
+def serve(respond: Callable[[Call], Response], host: str = "127.0.0.1") -> Iterator[Server]:
     calls: list[Call] = []
     stopped = threading.Event()
 
@@ -80,10 +80,10 @@ def serve(respond: Callable[[Call], Response]) -> Iterator[Server]:
     class Listener(ThreadingHTTPServer):
         request_queue_size = 128
 
-    with Listener(("127.0.0.1", 0), Handler) as listener:
+    with Listener((host, 0), Handler) as listener:
         threading.Thread(target=listener.serve_forever, args=(0.01,), daemon=True).start()
         try:
-            yield Server(f"http://127.0.0.1:{listener.server_port}", calls)
+            yield Server(f"http://{host}:{listener.server_port}", calls)
         finally:
             stopped.set()
             listener.shutdown()

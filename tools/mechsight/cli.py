@@ -8,6 +8,7 @@ from mechsight.commands.backtest import backtest
 from mechsight.commands.calibrate import calibrate
 from mechsight.commands.chat import chat
 from mechsight.commands.dispatch import dispatch
+from mechsight.commands.doctor import doctor
 from mechsight.commands.package import package
 from mechsight.commands.predict import predict
 from mechsight.commands.stock import stock
@@ -27,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (predict, stock, chat, dispatch, package, backtest, calibrate):
+for command in (predict, stock, chat, doctor, dispatch, package, backtest, calibrate):
     app.command()(command)
 
 

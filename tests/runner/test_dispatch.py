@@ -1,0 +1,107 @@
+import json
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from support.loopback import Response
+from support.services import FORECAST, STOCK, serve_everything
+from support.trader import bet_on
+
+MECHSIGHT = [sys.executable, "-m", "mechsight"]
+
+
+@pytest.fixture
+def services():
+    with serve_everything() as services:
+        yield services
+
+
+@pytest.fixture
+def command(tmp_path, services):
+    def write(*lines):
+        text = "\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines)
+        (tmp_path / "requests.jsonl").write_text(text)
+        (tmp_path / "keys.json").write_text(json.dumps(services.settings))
+        return [
+            *MECHSIGHT,
+            "dispatch",
+            tmp_path / "requests.jsonl",
+            "--keys",
+            tmp_path / "keys.json",
+        ]
+
+    return write
+
+
+def finish(arguments):
+    done = subprocess.run(arguments, capture_output=True, text=True)
+    return done, [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def stock_question(company):
+    return {**STOCK, "prompt": f"{company} close on 3 March 2022"}
+
+
+def test_bad_requests_get_their_error_deliveries_and_the_rest_go_on(command):
+    bad = ["{not json", {"tool": "other", "prompt": "Hi"}, {**STOCK, "prompt": "x" * 100_001}]
+    done, deliveries = finish(command(STOCK, *bad, STOCK))
+    first, *failed, last = deliveries
+    assert "499.23" in first["result"] and first["result"] == last["result"]
+    assert len({delivery["requestId"] for delivery in deliveries}) == 5
+    for delivery in failed:
+        assert delivery["result"] == "Invalid response"
+        assert set(delivery) == {"schema_version", "requestId", "result", "tool", "executed_at"}
+    assert "Line 3: No tool is called 'other'" in done.stderr
+    assert done.returncode == 1
+
+
+def test_a_built_package_delivers_with_its_hash_and_its_cost(command, tmp_path):
+    _, [hashes] = finish([*MECHSIGHT, "package", "--out", tmp_path])
+    done, [delivery] = finish([*command(FORECAST), "--packages", tmp_path / "packages"])
+    assert done.returncode == 0
+    assert bet_on(delivery["result"])
+    assert delivery["metadata"]["tool_hash"] == hashes[FORECAST["tool"]]
+    assert delivery["cost_dict"]["total_cost"] == pytest.approx(4 * 0.00015)
+
+
+def test_a_request_past_the_deadline_loses_its_worker_and_the_next_gets_a_new_one(
+    command, services
+):
+    services.faults["yahoo"] = lambda call: Response(delay_s=60)
+    advice = {**STOCK, "prompt": "Should I buy Apple?"}
+    done, deliveries = finish([*command(STOCK, advice), "--deadline", "3"])
+    assert deliveries[0]["result"] == "Invalid response"
+    assert deliveries[1]["metadata"]["params"]["status"] == "refuse"
+    assert "No answer within 3 s" in done.stderr
+
+
+def test_a_killed_run_keeps_its_finished_work_and_a_rerun_continues(command, services, tmp_path):
+    stuck = threading.Event()
+
+    def hang_on_tesla(call):
+        if "TSLA" in call.path:
+            stuck.set()
+            return Response(delay_s=60)
+        return None
+
+    services.faults["yahoo"] = hang_on_tesla
+    out = tmp_path / "deliveries.jsonl"
+    arguments = [*command(*map(stock_question, ("Apple", "Tesla", "Nvidia"))), "--out", out]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE) as first:
+        assert stuck.wait(60)
+        first.kill()
+        first.communicate(timeout=10)  # the pipe closes only once the worker has gone too
+    services.faults.clear()
+    services.calls.clear()
+
+    finish(arguments)
+    kept = [json.loads(line)["metadata"]["params"]["symbols"] for line in out.open()]
+    assert kept == [["AAPL"], ["TSLA"], ["NVDA"]]
+    assert not [call for call in services.calls if "AAPL" in call.path]
+
+
+def test_a_missing_file_is_a_sentence_and_no_traceback(tmp_path):
+    done, _ = finish([*MECHSIGHT, "dispatch", tmp_path / "absent.jsonl"])
+    assert (done.returncode, done.stderr[:24]) == (1, "Cannot read absent.jsonl")

@@ -1,0 +1,1 @@
+"""What is configured, whether it works, and how to mend it."""

@@ -1,0 +1,106 @@
+"""Try each part as a request would. A probe says what it saw, or raises a ToolError."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+
+from mechsight_core.errors import ServiceError, SetupError
+from mechsight_core.llm import ChatModel
+from mechsight_core.markets.source import price_source
+from mechsight_core.models import has_hosted_model
+from mechsight_core.request import Request
+from prediction_sentence_embedding import ALLOWED_TOOLS
+from prediction_sentence_embedding.calibration import SHIPPED, load_calibration
+from prediction_sentence_embedding.crawl import Crawl
+from prediction_sentence_embedding.evidence import warm_up
+from prediction_sentence_embedding.forecaster import choose_forecaster
+from prediction_sentence_embedding.hosted import HostedForecaster
+from prediction_sentence_embedding.question import Question
+from prediction_sentence_embedding.replies import Queries
+from prediction_sentence_embedding.search.choice import provider_name
+from prediction_sentence_embedding.search.folder import read_folder
+from prediction_sentence_embedding.tokens import load_encoding
+from stock_price_chat.local import at_hand, local_planner
+
+SERVICE_S = 30  # a download gets the whole of the doctor's deadline; a service, this
+
+
+def forecast_models(request: Request) -> str:
+    forecasters = [choose_forecaster(replace(request, tool=tool)) for tool in ALLOWED_TOOLS]
+    hosted = [each for each in forecasters if isinstance(each, HostedForecaster)]
+    if not hosted:
+        forecasters[0].forecast(Question("Will it rain tomorrow?"), "", "")
+        return f"{forecasters[0].model}, embedded and weak; set OPENAI_API_KEY for a hosted model"
+    names = dict.fromkeys(name for each in hosted for name in (each.model, each.query_model))
+    for name in names:
+        model = ChatModel(name, request.settings, request.deadline.within(SERVICE_S), request.usage)
+        model.ask(
+            "Reply in JSON.", "Write one short query.", Queries, max_tokens=500, temperature=0
+        )
+    return f"{', '.join(names)} answered"
+
+
+def search(request: Request) -> str:
+    if folder := request.settings.folder("pages_dir"):
+        return f"{len(read_folder(folder, request.deadline))} saved pages"
+    provider = provider_name(request.settings)
+    with Crawl(request.settings, None, request.deadline.within(SERVICE_S)) as crawl:
+        crawl.search(["central bank interest rate decision"])
+        pages = crawl.finish()
+    if not pages:
+        raise ServiceError(f"{provider} found nothing. Check its address, or choose another.")
+    return f"{provider} found {len(pages)} pages"
+
+
+def evidence(request: Request) -> str:
+    warm_up(request.settings)
+    try:
+        request.deadline.within(SERVICE_S).result(load_encoding()[0], "tiktoken")
+    except (OSError, ValueError, ServiceError):
+        return "loaded; tokens are estimated, since tiktoken could not download its encoding"
+    return "loaded"
+
+
+def calibration(request: Request) -> str:
+    return "as shipped" if load_calibration(request.settings) is SHIPPED else "your own"
+
+
+def prices(request: Request) -> str:
+    source = price_source(request.settings, request.deadline.within(SERVICE_S))
+    if not (folder := request.settings.folder("prices_dir")):
+        history = source.history("SPY", request.as_of.date() - timedelta(days=10))
+        return f"Yahoo gave {len(history.bars)} days of SPY"
+    symbols = sorted(
+        path.stem.upper() for path in folder.iterdir() if path.suffix.lower() == ".csv"
+    )
+    if not symbols:
+        raise SetupError(
+            "prices_dir holds no SYMBOL.csv files. Add some, or unset it to use Yahoo."
+        )
+    for symbol in symbols:
+        # File names spell ^GSPC as _GSPC, and GC=F as GC_F.
+        source.history(symbol.replace("_", "^" if symbol.startswith("_") else "="))
+    return f"{len(symbols)} price files read"
+
+
+def stock_planner(request: Request) -> str:
+    settings = request.settings
+    choice = settings.choice("stock_planner", ("auto", "rules", "local", "openai"), "auto")
+    if choice == "rules":
+        return "rules"
+    if choice == "openai" or (choice == "auto" and has_hosted_model(settings)):
+        return "hosted"
+    if choice == "local" or at_hand(settings):
+        local_planner(settings, request.deadline)("What did Apple close at?", ())
+        return "local"
+    return "rules"
+
+
+PROBES: dict[str, Callable[[Request], str]] = {
+    "Forecast model": forecast_models,
+    "Search": search,
+    "Evidence": evidence,
+    "Calibration": calibration,
+    "Prices": prices,
+    "Stock planner": stock_planner,
+}
