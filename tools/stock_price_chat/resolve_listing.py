@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mechsight_core.errors import quoted
 from mechsight_core.markets.currencies import CODES
-from mechsight_core.markets.directory import MOST_CHOICES, listed_on, look_up
+from mechsight_core.markets.directory import MOST_CHOICES, find_listing, listed_on, look_up
 from mechsight_core.markets.exchanges import SYMBOL, exchange_of
 from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.names import core_of, key_of, words_of
@@ -26,6 +26,8 @@ LOOSE_EDGES = re.compile(
 def resolve_listing(phrase: str, turns: Sequence[str], search: Search | None) -> Listing:
     listing = named_by(phrase, search)
     nearby = pieces_since(phrase, turns)
+    if classes := tagged(nearby, "share_class"):
+        listing = of_class(listing, classes[-1])
     if places := tagged(nearby, "venue"):
         listing = on_exchange(listing, places[-1])
     if currencies := [p for p in tagged(nearby, "currency") if p.lower != phrase.lower()]:
@@ -80,6 +82,14 @@ def pieces_since(phrase: str, turns: Sequence[str]) -> list[Piece]:
         if mine or phrase.lower() in turn.lower():
             break
     return pieces
+
+
+def of_class(listing: Listing, share_class: Piece) -> Listing:
+    letter = next(word for word in re.split(r"\W+", share_class.lower) if len(word) == 1).upper()
+    company = " ".join(core_of(words_of(listing.name.partition(" (Class")[0])))
+    if found := find_listing(f"{company} {letter}"):
+        return found
+    raise ask_back(f"I know no class {letter} shares of {listing.name}. What is their ticker?")
 
 
 def on_exchange(listing: Listing, place: Piece) -> Listing:

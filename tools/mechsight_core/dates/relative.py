@@ -125,7 +125,11 @@ def start_of(now: Viewpoint, when: When) -> When:
 
 
 def end_of(now: Viewpoint, when: When) -> When:
-    return changed(when, lambda span: span if span.unit == "now" else one_day(span.last))
+    def end(span: Span) -> Span:
+        last = now.trading_day(span.last, -1) if span.unit == "week" else span.last
+        return span if span.unit == "now" else one_day(last)
+
+    return changed(when, end)
 
 
 def nth_part(now: Viewpoint, nth: int, length: Length, whole: When) -> When:
@@ -210,6 +214,11 @@ RULES = [
     Rule("near", "the? <named> before last", one_before_last),
     Rule("date", "<written>", itself),
     Rule("date", "<near>", itself),
+    Rule(
+        "date",
+        "<near> (? <month_day> )?",
+        lambda _, near, day: day if near.first == near.last else None,
+    ),
     Rule("date", "<written> of|in? <near>", inside),
     Rule("date", "<near> '? s|on|in? <named>", lambda now, whole, part: inside(now, part, whole)),
     # What a part is taken of: "the end of the year" means this one.
@@ -245,6 +254,7 @@ RULES = [
     Rule("point", "the? <weekday> before <point>?", partial(weekday_beside, -1)),
     Rule("point", "the? <weekday> after <point>?", partial(weekday_beside, 1)),
     Rule("point", "the? very? start|beginning|outset of <owner>", start_of),
+    Rule("point", "start|started|begin|began <owner>", start_of),
     Rule("point", "the? very? end <date>", end_of),
     Rule("point", "the close of <point>", end_of),
     Rule("point", "the? very? end -? of -? <owner>", end_of),
@@ -265,6 +275,7 @@ RULES = [
     Rule("point", f"<some> {EARLIER} to|than? that|then?", partial(from_anchor, -1)),
     Rule("point", f"<some> {LATER} than? that|then?", partial(from_anchor, 1)),
     Rule("point", "the? previous|prior|preceding <step>", previous),
+    Rule("point", "the? previous|prior close", lambda now: previous(now, (1, "session"))),
     Rule("point", "the? very? next|following <step>", partial(from_anchor, 1)),
     Rule("point", "the? previous|prior|preceding <weekday>", partial(weekday_beside, -1)),
     Rule("point", "the next|following <weekday>", partial(weekday_beside, 1)),

@@ -157,6 +157,6 @@ RULES = [
     Rule("written", "<yyyy> <month>", lambda _, year, n: part_of_year("month", n, year)),
     Rule("written", "<yyyy> -|/ <nn>", lambda _, year, n: part_of_year("month", n, year)),
     Rule("written", "<n> -|/ <yyyy>", lambda _, n, year: part_of_year("month", n, year)),
-    Rule("written", "<year>", lambda _, year: whole_year(year)),
+    Rule("written", "calendar|cy? <year>", lambda _, year: whole_year(year)),
     Rule("written", "the? calendar|full? year of? <year>", lambda _, year: whole_year(year)),
 ]

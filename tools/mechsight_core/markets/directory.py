@@ -55,6 +55,12 @@ def exact_match(phrase: str) -> Match | None:
     if not words:
         return None
     bare = re.sub(r"(?i)^the ", "", phrase)
+    ticker = catalog().tickers.get(bare.upper())
+    if ticker and ticker.rank < SMALL and key_of(words) not in catalog().aliases:
+        # "ing" is ING and "shop" is Shopify or nothing, whoever else's name opens that way.
+        is_own_name = key_of(core_of(words_of(ticker.name))) == key_of(words)
+        is_word = is_english(bare) and not bare.isupper()
+        return None if is_word and not is_own_name else matched([ticker], "ticker")
     return (
         by_name(words)
         or ((bare.isupper() or not is_english(bare)) and by_ticker(bare, known_only=True))
@@ -129,8 +135,8 @@ def by_start_of_name(core: Words) -> Match | None:
     entries = list(companies.values())
     known = [entry for entry in entries if entry.rank < WELL_KNOWN]
     if len(core) == 1 and is_english(key):
-        entries = entries if len(known) > 1 else known
-    elif len(known) == 1 or (known and known[0].rank < GIANT and known[1].rank > SMALL):
+        return matched(entries[:MOST_CHOICES], "guess") if known else None
+    if len(known) == 1 or (known and known[0].rank < GIANT and known[1].rank > SMALL):
         entries = known[:1]
     how: How = "partial" if known or len(core) > 1 else "guess"
     return matched(entries[:MOST_CHOICES], how) if entries else None

@@ -7,7 +7,7 @@ from typing import Literal
 from mechsight_core.dates import UnclearDate, Viewpoint, read_period
 from mechsight_core.period import Period
 from stock_price_chat.action import Metric
-from stock_price_chat.reading.pieces import Piece, tagged, tags_of
+from stock_price_chat.reading.pieces import Piece, tagged, tags_of, words_in
 
 Shape = Literal["latest", "day", "calendar", "to_date", "since", "stretch"]
 
@@ -48,12 +48,14 @@ def shape_of(when: str) -> Shape:
 
 def named_metrics(pieces: Sequence[Piece]) -> set[Metric]:
     """The measures that are plainly named, less the words that only colour another."""
-    tags, words = tags_of(pieces), {piece.lower for piece in pieces}
+    tags, words = tags_of(pieces), words_in(pieces)
     metrics = {NAMED_BY[tag] for tag in tags if tag in NAMED_BY}
     if "how_many" in tags and words & {"trade", "traded", "trades", "moved", "sold"}:
         metrics = (metrics - {"return"}) | {"volume"}
     if metrics & {"dividend", "split"}:
         metrics.discard("history")
+    if "history" in metrics:
+        metrics.discard("return")  # "a chart of how it moved"
     if metrics & {"high", "low"} and not words & {"from", "off", "percent", "percentage", "%"}:
         metrics.discard("return")  # "how low did it fall"
     return metrics
@@ -99,11 +101,13 @@ def metric_of(
 def implied_metric(
     pieces: Sequence[Piece], shape: Shape, companies: int
 ) -> Metric | Literal["?"] | None:
-    tags, words = tags_of(pieces), {piece.lower for piece in pieces}
+    tags, words = tags_of(pieces), words_in(pieces)
     is_range = shape not in ("latest", "day")
     counts_money = "currency" in tags or any(s.endswith("=X") for p in pieces for s in p.symbols)
     if "how_many" in tags and not counts_money and "points" not in words:
         return "?"
+    if words & {"most", "least"} and is_range and companies < 2:
+        return "high" if "most" in words else "low"
     if "size" in tags or ({"worth", "more"} <= words and "share" not in tags):
         return "market_cap"
     if asks_how_it_did(pieces) or "better" in tags or ("doing" in tags and is_range):
@@ -118,15 +122,35 @@ def implied_metric(
 def metric_over_range(
     pieces: Sequence[Piece], shape: Shape, companies: int
 ) -> Metric | Literal["?"] | None:
-    tags = tags_of(pieces)
-    is_daily = any(piece.lower == "daily" for piece in pieces)
-    if is_daily or ("series" in tags and (companies < 2 or shape != "calendar")):
+    tags, words = tags_of(pieces), words_in(pieces)
+    if "daily" in words or ("series" in tags and (companies < 2 or shape != "calendar")):
         return "history"
     if tags & PRICE_TAGS:
         if shape in ("stretch", "since"):
-            return "?" if "compare" in tags else "history"
+            is_plain = "compare" not in tags and not words & {"ever", "difference"}
+            return "history" if is_plain else "?"
         return "close"
     return "return" if "compare" in tags else None
+
+
+def may_be_no_price(pieces: Sequence[Piece]) -> bool:
+    """Known words that need not ask for a price: "how much did it make", "when was it listed"."""
+    tags, words = tags_of(pieces), words_in(pieces)
+    if "takings" in tags or ("when" in words and "close" not in tags):
+        return True
+    has_cue = tags & {*PRICE_TAGS, "share", "date", "higher"}
+    is_odd = words & {
+        "who",
+        "whose",
+        "listed",
+        "good",
+        "bad",
+        "public",
+        "own",
+        "explain",
+        "describe",
+    }
+    return not has_cue and bool(is_odd or "personal" in tags or words_in(pieces[-1:]) == {"do"})
 
 
 def default_metric(pieces: Sequence[Piece], shape: Shape) -> Metric | None:

@@ -102,7 +102,7 @@ def asking_pieces(question: str, action: Action) -> list[Piece]:
     def is_talk(clause: Sequence[Piece]) -> bool:
         words = {piece.lower for piece in clause}
         is_personal = words & {"i", "my", "we", "our", "im", "i am"}
-        return bool(tagged(clause, "unknown") and is_personal) and not is_quoted(clause)
+        return bool(tagged(clause, "unknown", "personal") and is_personal) and not is_quoted(clause)
 
     asked = [piece for clause in clauses if not is_talk(clause) for piece in clause]
     return without_negated(asked or scan(question))[0]
@@ -132,6 +132,8 @@ def keeps_dates(action: Action, asked: Sequence[Piece]) -> bool:
     for piece in asked:
         if holds(used, piece.text):
             continue
+        if piece.tag == "around_split" and not action.when:
+            return False
         if piece.tag == "time" or (piece.tag == "unknown" and re.search(r"\d", piece.text)):
             return False
         if piece.tag == "date" and piece.start > corrected_at:
@@ -153,7 +155,7 @@ def keeps_measure(action: Action, asked: Sequence[Piece], *, is_follow_up: bool)
         return action.metric == "investment" and named <= {"return"}
     plain = metric_of(asked, shape_of(action.when), len(action.companies))
     if named:
-        return action.metric == plain or (plain == "?" and {action.metric} == named - {"history"})
+        return action.metric == plain
     if "unknown" in tags:  # the measure may lie in the words that we do not know
         return True
     if plain in (None, "?"):

@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from stock_price_chat.action import Action, Decline, Metric
 from stock_price_chat.planners.measure import (
     default_metric,
+    may_be_no_price,
     metric_of,
     named_metrics,
     shape_of,
 )
 from stock_price_chat.planners.turn import MARKET_TAGS, Turn, read_turn
+from stock_price_chat.reading.mentions import is_plain
 from stock_price_chat.reading.pieces import Piece, tagged
+from stock_price_chat.reading.scan import scan
 
 ANCHOR_JOINER = "; "  # between the dates of a chain such as "9 April; the day before"
 BARE_YEAR = re.compile(r"(?:\w+ )?(?:19|20)\d\d")
@@ -32,6 +35,8 @@ def plan_by_rules(question: str, earlier: tuple[str, ...]) -> Action | Decline |
     is_lost = False  # after a turn that we could not read, a follow-up could mean anything
     for text in earlier:
         turn = read_turn(text)
+        if isinstance(turn, Decline):
+            turn = what_is_left(text)
         if isinstance(turn, Turn) and not says_something(turn):
             continue
         followed = follow(thread, turn) if isinstance(turn, Turn) else None
@@ -50,9 +55,32 @@ def plan_by_rules(question: str, earlier: tuple[str, ...]) -> Action | Decline |
     return followed.action if followed.companies else Decline("no_company")
 
 
+def what_is_left(declined: str) -> Turn | None:
+    """After "should I buy Tesla?", "just the price then" is still about Tesla."""
+    companies = tuple(piece for piece in scan(declined) if is_plain(piece))
+    if len(companies) > 1 or tagged(scan(declined), "date"):
+        return None
+    return Turn(companies, companies, ())
+
+
 def says_something(turn: Turn) -> bool:
     """Unlike "thanks!", which leaves the thread as it was."""
-    return bool(turn.tags & {*MARKET_TAGS, "company", "date", "venue", "currency", "better", "do"})
+    return bool(
+        turn.tags
+        & {
+            *MARKET_TAGS,
+            "company",
+            "date",
+            "venue",
+            "currency",
+            "better",
+            "do",
+            "share_class",
+            "size",
+            "higher",
+            "how_many",
+        }
+    )
 
 
 def leans_back(turn: Turn | Decline | None) -> bool:
@@ -84,6 +112,8 @@ def follow(thread: Thread | None, turn: Turn) -> Thread | Decline | None:
     shape = shape_of(dates[0] or (last.when if last else ""))
     metric = measure_of(turn, last, metric_of(turn.pieces, shape, len(companies)))
     if metric == "?" or (metric := metric or default_metric(turn.pieces, shape)) is None:
+        return None
+    if metric in ("close", "history") and may_be_no_price(turn.pieces):
         return None
     amounts = tagged(turn.pieces, "amount")
     action = Action(
@@ -124,6 +154,8 @@ def dates_of(turn: Turn, last: Action | None) -> tuple[str, str] | None:
     phrases = list(dict.fromkeys(piece.text for piece in tagged(turn.pieces, "date")))
     past = [phrase for phrase in phrases if shape_of(phrase) != "latest"]
     is_holding = bool(turn.tags & {"invest", "amount", "sold"})
+    if not is_holding and (joined := with_its_year(past)):
+        return joined, ""
     if len(past) == 2 and is_holding:
         return past[0], past[1]
     if len(past) == 1 and "sold" in turn.tags and "invest" not in turn.tags and last:
@@ -131,23 +163,36 @@ def dates_of(turn: Turn, last: Action | None) -> tuple[str, str] | None:
     if len(past) == 1 and len(phrases) > 1 and not is_holding:
         # "Now" beside another date is idle in "its 52-week high now", but not in "now and in 2020".
         is_idle = shape_of(past[0]) != "day" and not turn.tags & {"and", "compare"}
-        if "return" in named_metrics(turn.pieces) and "compare" in turn.tags:
+        if "compare" in turn.tags and len(turn.companies) == 1:
             return past[0], "now"
         return (past[0], "") if is_idle or past[0].lower().startswith("from") else None
     return None if len(past) > 1 else (next(iter(past or phrases), ""), "")
 
 
+def with_its_year(phrases: list[str]) -> str | None:
+    """One date written in two places: "In 2022, what was it on 3 March?"."""
+    if len(phrases) != 2 or not BARE_YEAR.fullmatch(phrases[0]):
+        return None
+    joined = f"{phrases[1]} {phrases[0][-4:]}"
+    return joined if shape_of(joined) != "latest" else None
+
+
 def measure_of(turn: Turn, last: Action | None, named: Metric | str | None) -> Metric | str | None:
     was_investment = last is not None and last.metric == "investment"
     if amounts := tagged(turn.pieces, "amount"):
-        is_placed = turn.tags & {"invest", "price", "return"} or was_investment
+        # A sum after the company is more likely its price: "did Tesla hit $400 in 2024".
+        leads = (
+            turn.companies and amounts[0].start < turn.companies[0].start and "date" in turn.tags
+        )
+        is_placed = "invest" in turn.tags or leads or was_investment
         fits = named_metrics(turn.pieces) <= {"return"} and "how_many" not in turn.tags
-        is_bare = not turn.tags & {"close", "move"} and "date" in turn.tags
-        return "investment" if len(amounts) == 1 and fits and (is_placed or is_bare) else "?"
+        return "investment" if len(amounts) == 1 and fits and is_placed else "?"
     if turn.tags & {"invest", "sold"}:
         if was_investment:
             return "investment"
         # With no sum, "what would it be worth" has no figure, but "what did I gain" has.
+        if "takings" in turn.tags and named in (None, "close"):
+            return "return"
         is_purchase_price = named == "close" and not any(p.lower == "if" for p in turn.pieces)
         has_one_date = len(tagged(turn.pieces, "date")) < 2 and "present" not in turn.tags
         return named if named == "return" or (is_purchase_price and has_one_date) else "?"

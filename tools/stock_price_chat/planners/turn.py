@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from mechsight_core.markets.directory import look_up
 from mechsight_core.markets.names import LEGAL_FORMS, is_english
 from stock_price_chat.action import Decline
-from stock_price_chat.planners.measure import NAMED_BY, PRICE_TAGS, is_beyond_us
+from stock_price_chat.planners.measure import NAMED_BY, PRICE_TAGS, is_beyond_us, shape_of
 from stock_price_chat.reading.clauses import clauses_of, is_aside, without_negated
 from stock_price_chat.reading.mentions import is_plain, is_well_known
 from stock_price_chat.reading.pieces import Piece, tagged, tags_of
@@ -34,7 +34,10 @@ def read_turn(text: str) -> Turn | Decline | None:
     pieces = with_unnamed_subject(pieces)
     if decline := refusal(pieces):
         return decline
-    if tagged(pieces, "unknown", "time", "not"):
+    has_day = any(shape_of(piece.text) == "day" for piece in tagged(pieces, "date"))
+    if tagged(pieces, "unknown", "time", "not") or (tagged(pieces, "around_split") and not has_day):
+        return None
+    if any(dates_own_affairs(clause) for clause in clauses_of(pieces)):
         return None
     companies = distinct(tagged(pieces, "company"))
     if not are_a_list(pieces, companies) or not all(is_meant(pieces, one) for one in companies):
@@ -55,6 +58,13 @@ def without_asides(pieces: Sequence[Piece]) -> list[Piece]:
         return list(pieces)
     asks = tags_of(rest) & (MARKET_TAGS | {"date", "present", "do"})
     return rest if asks and tagged(rest, "company") else list(pieces)
+
+
+def dates_own_affairs(clause: Sequence[Piece]) -> bool:
+    """As in "I have a meeting on Monday", where the date is not the price's."""
+    tags = tags_of(clause)
+    is_about_asker = "personal" in tags and not clause[0].lower.startswith("for")
+    return is_about_asker and "date" in tags and not tags & {*MARKET_TAGS, "company", "invest"}
 
 
 def refusal(pieces: Sequence[Piece]) -> Decline | None:

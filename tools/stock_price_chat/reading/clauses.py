@@ -34,7 +34,7 @@ def clauses_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
 def is_aside(clause: Sequence[Piece], *, is_last: bool) -> bool:
     """Small talk, such as "I'm sorting out my papers": everyday words, and no date or measure."""
     strange = [p for p in tagged(clause, "unknown", "company") if not is_plain(p)]
-    rest = [piece for piece in clause if piece not in strange]
+    rest = [p for p in clause if p not in strange and p.lower not in ("today", "now")]
     is_personal = PERSONAL.search(" ".join(piece.lower for piece in clause))
     # What follows a question may qualify it: "in real terms".
     if not is_personal and (is_last or len(clause) < 2 or tagged(rest, "company")):

@@ -30,3 +30,7 @@ def tagged(pieces: Iterable[Piece], *tags: str) -> list[Piece]:
 
 def tags_of(pieces: Iterable[Piece]) -> frozenset[str]:
     return frozenset(piece.tag for piece in pieces)
+
+
+def words_in(pieces: Iterable[Piece]) -> frozenset[str]:
+    return frozenset(piece.lower for piece in pieces)

@@ -59,7 +59,8 @@ def is_word_ticker(text: str, words: Words, at: int) -> bool:
         return True
     if not (is_ordinary or word.lower() == "now"):
         return False
-    if before not in ("ticker", "symbol") or word.lower() in ("for", "is", "of"):
+    is_subject = before in ("", "of", "is", "s", "was") and after == "stock" and len(word) > 2
+    if not is_subject and (before not in ("ticker", "symbol") or word in ("for", "is", "of")):
         opens_sentence = re.search(r"(^|[.?!] )$", text[: words[at].start()])
         is_article = word == "A" and opens_sentence and after not in ("", "stock", "price", "on")
         if not word.isupper() or word in NEVER_TICKERS or is_article or before == "class":
