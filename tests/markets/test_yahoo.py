@@ -11,6 +11,7 @@ from mechsight_core.deadline import Deadline
 from mechsight_core.errors import BadRequest, DeadlineExceeded, ServiceError
 from mechsight_core.markets.history import NoData
 from mechsight_core.markets.yahoo import Yahoo
+from mechsight_core.markets.yahoo_client import load_yfinance
 from support.loopback import Response, closed_url, serve, trickle
 from support.prices import answer, history, on, period
 from support.yahoo_server import FakeYahoo, Security, weekdays
@@ -22,9 +23,7 @@ MARCH = date(2024, 3, 1)
 
 @pytest.fixture(autouse=True, scope="module")
 def own_cookie_folder(tmp_path_factory):
-    import yfinance
-
-    yfinance.set_tz_cache_location(str(tmp_path_factory.mktemp("yfinance")))
+    load_yfinance().set_tz_cache_location(str(tmp_path_factory.mktemp("yfinance")))
 
 
 def acme(**fields):
@@ -155,9 +154,10 @@ def test_a_past_market_cap_needs_counts_that_cover_every_class():
 def test_a_cache_folder_that_cannot_be_written_is_survived(tmp_path):
     (tmp_path / "file").touch()  # nothing can be made under a file, even by root
     script = (
-        "import sys, yfinance\n"
+        "import sys\n"
         "from mechsight_core.markets.source import Deadline, Yahoo\n"
-        "yfinance.set_tz_cache_location(sys.argv[2])\n"
+        "from mechsight_core.markets.yahoo_client import load_yfinance\n"
+        "load_yfinance().set_tz_cache_location(sys.argv[2])\n"
         "print(Yahoo(sys.argv[1], Deadline(60)).history('ACME').bars[0].close)"
     )
     with serve(acme()) as server:

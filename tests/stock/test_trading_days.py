@@ -57,11 +57,15 @@ def test_a_listing_after_the_context_date_is_not_given_away():
         ("2024-11-27T20:59:00Z", 100),
         ("2024-11-27T21:00:00Z", 127),
         ("2024-11-29T17:59:00Z", 127),
-        ("2024-11-29T18:00:00Z", 129),  # a half day
     ],
 )
 def test_a_day_counts_from_the_exchanges_own_close(at, value):
     assert answer("close", period(), ACME, at=at).value == value
+
+
+def test_a_half_day_counts_from_its_early_close():
+    pytest.importorskip("holidays", minversion="0.107")  # older ones may lack half days
+    assert answer("close", period(), ACME, at="2024-11-29T18:00:00Z").value == 129
 
 
 def test_an_unfinished_day_is_named_as_such():

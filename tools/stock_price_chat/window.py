@@ -12,7 +12,8 @@ from mechsight_core.markets.listing import Listing
 from mechsight_core.period import ALL_TIME, Period
 from stock_price_chat.wording import Quoting, day_text, named, span_text, weekday_text
 
-LONGEST_UNKNOWN_HOLIDAY = 4 * DAY
+# Where the holidays are unknown, silence this long may be one: less if the data never resumes.
+LONGEST_HOLIDAY, LONGEST_DOUBT = 12 * DAY, 4 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,11 +89,10 @@ class Window:
         if bar.day >= due:
             return bar
         name, missing = named(self.listing), weekday_text(due)
-        if (
-            self.history.exchange.knows_holidays(due.year)
-            or due - bar.day > LONGEST_UNKNOWN_HOLIDAY
-        ):
-            cause = "has a gap there" if self.history.bars[-1].day > due else "stops before then"
+        resumes = self.history.bars[-1].day > due
+        longest = LONGEST_HOLIDAY if resumes else LONGEST_DOUBT
+        if self.history.exchange.knows_holidays(due.year) or due - bar.day > longest:
+            cause = "has a gap there" if resumes else "stops before then"
             raise NoData(
                 f"There is no price for {name} on {missing}: the data {cause}. The last close it "
                 f"has before that is {self._close_text(bar)}. Ask about that day or another."

@@ -1,5 +1,8 @@
 """`mechsight stock`."""
 
+import shutil
+import sys
+import textwrap
 from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any
@@ -58,10 +61,7 @@ def stock_request(
 
 def answer_one(request: dict[str, Any], as_json: bool, chart: Path | None) -> str:
     """Print the answer and return its status."""
-    from rich.console import Console
-
     from mechsight.stock_view.page import chart_page
-    from mechsight.stock_view.terminal import show
     from stock_price_chat import ask
 
     answer = ask(**request)
@@ -69,8 +69,22 @@ def answer_one(request: dict[str, Any], as_json: bool, chart: Path | None) -> st
     if as_json:
         typer.echo(answer.as_json())
     else:
-        show(answer, Console(stderr=status == "error" and not answer.figures))
+        typer.echo(_wrapped(answer.text), err=status == "error" and not answer.figures)
+        if any(figure.window.is_range for figure in answer.figures):
+            from mechsight.stock_view.terminal import show_range  # rich is slow to load
+
+            show_range(answer)
     if chart and answer.figures:
         chart.write_text(chart_page(answer), encoding="utf-8")
         typer.echo(f"The chart is in {chart}.", err=True)
     return status
+
+
+def _wrapped(text: str) -> str:
+    """A terminal would break a line in the middle of a number."""
+    if not sys.stdout.isatty():
+        return text
+    width = shutil.get_terminal_size().columns
+    return "\n".join(
+        textwrap.fill(line, width, break_on_hyphens=False) for line in text.splitlines()
+    )

@@ -1,4 +1,4 @@
-"""An answer in the terminal: the sentence, and for a range a small chart and a table."""
+"""A range in the terminal: a small chart and a table."""
 
 from collections.abc import Sequence
 
@@ -17,21 +17,17 @@ CHART_HEIGHT, CHART_WIDTH, SPARK_WIDTH = 6, 60, 24
 MOST_ROWS = 25
 
 
-def show(answer: Answer, console: Console) -> None:
-    console.print(Text(answer.text), soft_wrap=True)
+def show_range(answer: Answer) -> None:
     if answer.metadata["metric"] in ("dividend", "split"):
         return  # prices would not show them
-    ranges = [figure for figure in answer.figures if _covers_a_range(figure)]
+    ranges = [figure for figure in answer.figures if len(series_of(figure).bars) > 1]
+    console = Console()
     if len(ranges) == 1:
         console.print(_chart(series_of(ranges[0]), console.width))
         console.print(_days(ranges[0]))
     elif ranges:
         console.print()
         console.print(_side_by_side([series_of(figure) for figure in ranges]))
-
-
-def _covers_a_range(figure: Figure) -> bool:
-    return figure.window.is_range and len(series_of(figure).bars) > 1
 
 
 def _chart(series: Series, width: int) -> Text:

@@ -134,10 +134,10 @@ def _holidays(calendar: str | None, year: int, category: str) -> Mapping[date, s
     """None where the package has no such market, year or category."""
     if calendar in (None, EVERY_DAY, WEEKDAYS):
         return None
-    from holidays import financial_holidays
+    import holidays
 
     try:
-        days = financial_holidays(str(calendar), years=year, categories=category, language="en_US")
-    except (NotImplementedError, ValueError):
+        days = getattr(holidays, str(calendar))(years=year, categories=category, language="en_US")
+    except (AttributeError, ValueError):
         return None
     return dict(days) if days.start_year <= year <= days.end_year else None

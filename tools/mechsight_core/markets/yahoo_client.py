@@ -4,8 +4,12 @@
 symbol, and the switch against that is shared with every other tool in a Mech's worker.
 """
 
+import sys
+import threading
 from collections.abc import Mapping
 from functools import lru_cache
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,10 +19,29 @@ from mechsight_core.errors import ServiceError, SetupError
 WHAT = "Yahoo Finance"
 MOST_WAIT_S = 15
 ANSWERED = (200, 400, 404)  # the last two carry Yahoo's word on a symbol or on dates
+STREAMING_CLIENT = "websockets.asyncio.client"
+
+_importing = threading.Lock()
 
 
 def unreadable() -> ServiceError:
     return ServiceError(f"{WHAT} sent a reply that could not be read. Try again later.")
+
+
+def load_yfinance() -> Any:
+    """A live Mech pairs yfinance 0.2.59 with websockets 11, which lacks a module that it imports.
+
+    Only price streaming uses that module, so the older one stands in for it during the import.
+    """
+    with _importing:
+        stand_in = "yfinance" not in sys.modules and not find_spec("websockets.asyncio")
+        if stand_in:
+            sys.modules[STREAMING_CLIENT] = import_module("websockets.client")
+        try:
+            return import_module("yfinance")
+        finally:
+            if stand_in:
+                del sys.modules[STREAMING_CLIENT]
 
 
 def get_json(url: str, params: Mapping[str, object], base_url: str, deadline: Deadline) -> Any:
@@ -28,14 +51,12 @@ def get_json(url: str, params: Mapping[str, object], base_url: str, deadline: De
 
 
 def _get_json(url: str, params: Mapping[str, object], base_url: str, deadline: Deadline) -> Any:
-    from yfinance.data import YfData
-    from yfinance.exceptions import YFRateLimitError
-
-    client = _redirected_client(base_url) if base_url else YfData()
+    yfinance = load_yfinance()
+    client = _redirected_client(base_url) if base_url else yfinance.data.YfData()
     timeout = min(MOST_WAIT_S, deadline.check(WHAT))
     try:
         response = client.get(url, params=dict(params), timeout=timeout)
-    except YFRateLimitError:
+    except yfinance.exceptions.YFRateLimitError:
         raise ServiceError(f"{WHAT} is limiting requests. Try again in a few minutes.") from None
     except OSError:
         raise ServiceError(f"{WHAT} could not be reached. Try again later.") from None
@@ -51,7 +72,6 @@ def _get_json(url: str, params: Mapping[str, object], base_url: str, deadline: D
 def _redirected_client(base_url: str) -> Any:
     """Sends https://HOST/PATH to `base_url`/HOST/PATH."""
     from curl_cffi.requests import Session
-    from yfinance.data import YfData
 
     session: Any = Session(impersonate="chrome")
     send = session.request
@@ -62,4 +82,4 @@ def _redirected_client(base_url: str) -> Any:
 
     session.request = redirect
     # Calling YfData itself would redirect the one client that the whole process shares.
-    return type.__call__(YfData, session)
+    return type.__call__(load_yfinance().data.YfData, session)
