@@ -130,6 +130,10 @@ def test_an_investment_in_another_currency_says_that_the_rate_is_left_out():
     assert "$550" in in_dollars.text and "between USD and GBP are left out" in in_dollars.text
 
 
+def test_an_endless_sum_is_refused():
+    assert "Name a sum" in answer("investment", YEAR, ACME, amount=float("inf")).text
+
+
 def test_what_the_data_lacks_is_not_zero():
     bare = replace(ACME, dividends=None, bars=tuple(bar._replace(high=None) for bar in ACME.bars))
     assert "does not record the dividends" in answer("dividend", YEAR, bare).text

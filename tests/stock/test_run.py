@@ -93,6 +93,13 @@ def test_a_huge_question_is_refused_and_not_sent_back():
     assert "over 2,000 characters" in reply[0] and len(json.dumps(reply)) < 5_000
 
 
+@pytest.mark.parametrize(("worded", "start"), [("It rose.", "It rose."), (None, "Apple (AAPL)")])
+def test_a_models_sentence_is_optional_and_keeps_the_notes(worded, start, monkeypatch):
+    monkeypatch.setattr("stock_price_chat.model_sentence", lambda *_: worded)
+    result, _ = ask("Apple return in 2012", api_keys={**PRICES, "stock_sentence": "model"})
+    assert result.startswith(start) and result.endswith("Dividends are left out.")
+
+
 def test_a_requester_cannot_choose_the_source():
     with serve(FakeYahoo()) as server:
         result, _ = ask("Apple price", prices_dir="", yahoo_base_url=server.url)

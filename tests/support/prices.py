@@ -10,7 +10,7 @@ from mechsight_core.markets.listing import Listing
 from mechsight_core.period import Period
 from mechsight_core.request import read_request
 from mechsight_core.settings import Settings
-from stock_price_chat.figures import find_figures
+from stock_price_chat.figures.find import find_figures
 from stock_price_chat.query import Query
 from stock_price_chat.sentence import notes, statements
 from support.yahoo_server import weekdays

@@ -8,8 +8,8 @@ from mechsight_core.markets.source import price_source
 from mechsight_core.markets.yahoo import Yahoo
 from mechsight_core.request import Request
 from mechsight_core.serve import Metadata, Reply, serve
-from stock_price_chat.figure import Figure
-from stock_price_chat.figures import find_figures
+from stock_price_chat.figures.figure import Figure
+from stock_price_chat.figures.find import find_figures
 from stock_price_chat.knowledge import bar_rows, knowledge_csv, note_thinning
 from stock_price_chat.local import model_sentence
 from stock_price_chat.options import check_options, earlier_questions

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from stock_price_chat.figure import Figure
+from stock_price_chat.figures.figure import Figure
 
 T = TypeVar("T")
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from stock_price_chat.action import Metric
-from stock_price_chat.figure import Figure
-from stock_price_chat.figures import Findings
+from stock_price_chat.figures.figure import Figure
+from stock_price_chat.figures.find import Findings
 from stock_price_chat.wording import listed, named
 
 COMPARED: dict[Metric, str] = {

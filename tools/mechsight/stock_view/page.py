@@ -6,7 +6,7 @@ from string import Template
 from mechsight.stock_view.series import series_of
 from mechsight_core.package_data import read_data
 from stock_price_chat import Answer
-from stock_price_chat.figure import Figure
+from stock_price_chat.figures.figure import Figure
 from stock_price_chat.wording import named
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mechsight_core.markets.history import DAY, Bar
-from stock_price_chat.figure import Figure
+from stock_price_chat.figures.figure import Figure
 from stock_price_chat.wording import Quoting
 
 LEAD_UP = 90 * DAY  # shown before a figure that is about one day

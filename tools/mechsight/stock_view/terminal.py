@@ -9,7 +9,7 @@ from rich.text import Text
 
 from mechsight.stock_view.series import Series, series_of
 from stock_price_chat import Answer
-from stock_price_chat.figure import Figure
+from stock_price_chat.figures.figure import Figure
 from stock_price_chat.knowledge import thinned
 
 BLOCKS = " ▁▂▃▄▅▆▇█"

@@ -5,8 +5,8 @@ from dataclasses import replace
 from statistics import fmean
 
 from mechsight_core.markets.history import Bar, NoData
-from stock_price_chat.figure import Fact, Figure
-from stock_price_chat.window import Window
+from stock_price_chat.figures.figure import Fact, Figure
+from stock_price_chat.figures.window import Window
 from stock_price_chat.wording import day_text, kinds_text, named, span_text, weekday_text
 
 

@@ -5,8 +5,8 @@ from datetime import date
 from mechsight_core.markets.history import DAY, Dividend, NoData
 from mechsight_core.markets.restate import whole_currency
 from mechsight_core.markets.source import PriceSource
-from stock_price_chat.figure import Fact, Figure
-from stock_price_chat.window import Window
+from stock_price_chat.figures.figure import Fact, Figure
+from stock_price_chat.figures.window import Window
 from stock_price_chat.wording import (
     amount_text,
     day_text,

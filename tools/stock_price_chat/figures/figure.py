@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from mechsight_core.markets.history import Bar
-from stock_price_chat.window import Window
+from stock_price_chat.figures.window import Window
 
 
 class Fact(NamedTuple):

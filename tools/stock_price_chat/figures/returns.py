@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from mechsight_core.errors import BadRequest
 from mechsight_core.markets.history import Bar, NoData
 from mechsight_core.markets.restate import whole_currency
-from stock_price_chat.figure import Fact, Figure
-from stock_price_chat.window import Window
+from stock_price_chat.figures.figure import Fact, Figure
+from stock_price_chat.figures.window import Window
 from stock_price_chat.wording import day_text, listed, named, split_text, sum_text
 
 USUAL_AMOUNT = 1000.0
+MOST_AMOUNT = 1e15
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,8 @@ def price_return(window: Window) -> Figure:
 
 def investment(window: Window, amount: float | None, amount_currency: str | None) -> Figure:
     move, amount = _move(window), amount or USUAL_AMOUNT
+    if not 0 < amount <= MOST_AMOUNT:
+        raise BadRequest(f"Name a sum above 0 and at most {MOST_AMOUNT:,.0f}.")
     base, last = move.base, move.last
     traded_in, _ = whole_currency(window.history.currency)
     currency = amount_currency or traded_in

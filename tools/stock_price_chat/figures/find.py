@@ -10,12 +10,12 @@ from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.source import PriceSource
 from mechsight_core.period import ALL_TIME
 from mechsight_core.request import Request
-from stock_price_chat.company import dividend, market_cap, split
-from stock_price_chat.figure import Figure
-from stock_price_chat.prices import average, close, extreme, opening, price_history, volume
+from stock_price_chat.figures.company import dividend, market_cap, split
+from stock_price_chat.figures.figure import Figure
+from stock_price_chat.figures.prices import average, close, extreme, opening, price_history, volume
+from stock_price_chat.figures.returns import investment, price_return
+from stock_price_chat.figures.window import Window, open_window
 from stock_price_chat.query import Query
-from stock_price_chat.returns import investment, price_return
-from stock_price_chat.window import Window, open_window
 
 MOST_LISTINGS = 20
 LOOK_BACK = 21 * DAY  # reaches the close before the longest holiday
