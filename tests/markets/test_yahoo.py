@@ -1,5 +1,6 @@
 """The real yfinance against a loopback stand-in."""
 
+import itertools
 import subprocess
 import sys
 import threading
@@ -94,8 +95,17 @@ def test_a_refused_connection_does_not_give_the_address_away():
 
 
 def test_a_trickling_reply_ends_at_the_deadline():
-    with serve(lambda _: Response(trickle())) as server, pytest.raises(DeadlineExceeded):
+    with (
+        serve(lambda _: Response(trickle())) as server,
+        pytest.raises(DeadlineExceeded, match="Yahoo"),
+    ):
         yahoo(server, seconds=0.2).history("ACME")
+
+
+def test_an_endless_reply_is_cut_off():
+    endless = serve(lambda _: Response(itertools.repeat(b" " * 65_536)))
+    with endless as server, pytest.raises(ServiceError, match="could not be read"):
+        yahoo(server).history("ACME")
 
 
 def test_an_unknown_symbol_is_no_outage_and_a_malformed_one_is_never_sent():

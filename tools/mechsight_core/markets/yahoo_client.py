@@ -11,13 +11,13 @@ from functools import lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
-from urllib.parse import urlsplit
 
 from mechsight_core.deadline import Deadline
 from mechsight_core.errors import ServiceError, SetupError
 
 WHAT = "Yahoo Finance"
 MOST_WAIT_S = 15
+MOST_REPLY_BYTES = 10_000_000  # a century of daily bars is about 3 MB
 ANSWERED = (200, 400, 404)  # the last two carry Yahoo's word on a symbol or on dates
 STREAMING_CLIENT = "websockets.asyncio.client"
 
@@ -52,14 +52,16 @@ def get_json(url: str, params: Mapping[str, object], base_url: str, deadline: De
 
 def _get_json(url: str, params: Mapping[str, object], base_url: str, deadline: Deadline) -> Any:
     yfinance = load_yfinance()
-    client = _redirected_client(base_url) if base_url else yfinance.data.YfData()
-    timeout = min(MOST_WAIT_S, deadline.check(WHAT))
+    timeout = deadline.check(WHAT)
     try:
-        response = client.get(url, params=dict(params), timeout=timeout)
+        response = _client(base_url).get(url, params=dict(params), timeout=timeout)
     except yfinance.exceptions.YFRateLimitError:
         raise ServiceError(f"{WHAT} is limiting requests. Try again in a few minutes.") from None
     except OSError:
         raise ServiceError(f"{WHAT} could not be reached. Try again later.") from None
+    finally:
+        # Each thread opens the cookie file, which would stay open until the next collection.
+        yfinance.cache._CookieDBManager.close_db()
     if response.status_code not in ANSWERED:
         raise ServiceError(f"{WHAT} is failing (HTTP {response.status_code}). Try again later.")
     try:
@@ -69,17 +71,35 @@ def _get_json(url: str, params: Mapping[str, object], base_url: str, deadline: D
 
 
 @lru_cache(maxsize=4)
-def _redirected_client(base_url: str) -> Any:
-    """Sends https://HOST/PATH to `base_url`/HOST/PATH."""
+def _client(base_url: str) -> Any:
+    """Our own client. With `base_url`, it sends https://HOST/PATH to `base_url`/HOST/PATH."""
+    from curl_cffi.curl import CURL_WRITEFUNC_ERROR
     from curl_cffi.requests import Session
 
     session: Any = Session(impersonate="chrome")
     send = session.request
 
-    def redirect(method: str, url: str, **options: Any) -> Any:
-        target = url.removeprefix(f"{urlsplit(url).scheme}://")
-        return send(method, f"{base_url.rstrip('/')}/{target}", **options)
+    def bounded(method: str, url: str, **options: Any) -> Any:
+        body = bytearray()
 
-    session.request = redirect
-    # Calling YfData itself would redirect the one client that the whole process shares.
+        def keep(chunk: bytes) -> int:
+            body.extend(chunk)
+            return len(chunk) if len(body) <= MOST_REPLY_BYTES else CURL_WRITEFUNC_ERROR
+
+        if base_url:
+            url = f"{base_url.rstrip('/')}/{url.partition('://')[2]}"
+        options["timeout"] = min(options.get("timeout", MOST_WAIT_S), MOST_WAIT_S)
+        try:
+            response = send(method, url, content_callback=keep, **options)
+            response.content = bytes(body)
+        except OSError:
+            if len(body) > MOST_REPLY_BYTES:
+                raise unreadable() from None
+            raise
+        finally:
+            body.clear()  # an error's traceback would hold it until the next collection
+        return response
+
+    session.request = bounded
+    # Calling YfData itself would change the one client that the whole process shares.
     return type.__call__(load_yfinance().data.YfData, session)

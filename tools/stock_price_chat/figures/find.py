@@ -35,7 +35,7 @@ def find_figures(query: Query, source: PriceSource, request: Request) -> Finding
     findings = Findings([], [])
     for future in pending:
         try:
-            findings.figures.append(request.deadline.result(future, "the prices"))
+            findings.figures.append(future.result())  # the source keeps the deadline
         except ToolError as failure:
             findings.failures.append(failure)
     return findings
