@@ -57,7 +57,7 @@ def select_evidence(
     if max_words is None and max_tokens is None:
         max_words = DEFAULT_WORDS
     pool = describe(
-        Topic(question, queries, rules, day), known, candidates, embedder or wordllama()
+        Topic(question, day, queries, rules), known, candidates, embedder or wordllama()
     )
     sources = pack(pool, score(pool, fitted_weights()), Budget(max_words, max_tokens))
     return Evidence(known, sources, relevance(pool) if sources else 0.0)

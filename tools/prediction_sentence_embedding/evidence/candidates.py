@@ -3,7 +3,7 @@
 import re
 from calendar import month_name
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 from textwrap import wrap
@@ -18,7 +18,8 @@ MOST_SENTENCE_CHARS = 450
 MOST_SENTENCES = 600  # of one page
 TITLE = -1  # the paragraph that a title is said to be in
 CELL_GAP = " | "
-CODE_OR_DATA = re.compile(r"[A-Za-z0-9+/=]{60}|[{};]\s?[{}]|function\s?\(")
+CODE_OR_DATA = re.compile(r"\b[A-Za-z0-9+/=]{60}|[{};] ?[{}]|function ?\(\)")
+UNSPOKEN = str.maketrans("", "", "\"'“”‘’,")  # what copies of one sentence differ in
 REFERS_BACK = re.compile(
     r"\W?(?:(?:But|And|However,) )?(?:He|She|They|It|His|Her|Their|Its|This|That|These|Those"
     r"|he|she|they|The (?:deal|move|decision|plan|agreement|measure|proposal|ruling))\b"
@@ -39,6 +40,7 @@ class Candidate:
     context: tuple[Sentence, ...]  # quoted with it
     terms: list[str]
     names_deadline: bool
+    is_from_copy: bool = False  # most of its page repeats a better-ranked one
 
 
 def find_candidates(pages: Sequence[Page], deadline: date | None) -> list[Candidate]:
@@ -46,19 +48,32 @@ def find_candidates(pages: Sequence[Page], deadline: date | None) -> list[Candid
     mention = mention_of(deadline) if deadline else None
     found: dict[str, Candidate] = {}
     for sentences in _sentences_by_page(pages):
-        header = None
-        for sentence in sentences:
-            is_row = CELL_GAP in sentence.text and sentence.paragraph != TITLE
-            header = (header or sentence) if is_row else None
-            words = WORD.findall(sentence.text.casefold())
-            names_deadline = bool(mention and mention.search(sentence.text))
-            is_scrap = len(words) < LEAST_WORDS and not (is_row or names_deadline)
-            if is_scrap or CODE_OR_DATA.search(sentence.text):
-                continue
-            context = (header,) if header else _context(sentence, sentences, names_deadline)
-            candidate = Candidate(sentence, context, terms(sentence.text), names_deadline)
-            found.setdefault(" ".join(words), candidate)
+        own: dict[str, Candidate] = {}
+        for candidate in _without_scraps(sentences, mention):
+            own.setdefault(_wording(candidate), candidate)
+        new = {wording: each for wording, each in own.items() if wording not in found}
+        if len(new) <= len(own) / 2:
+            new = {wording: replace(each, is_from_copy=True) for wording, each in new.items()}
+        found |= new
     return list(found.values())
+
+
+def _without_scraps(
+    sentences: Sequence[Sentence], mention: re.Pattern[str] | None
+) -> Iterator[Candidate]:
+    header = None
+    for sentence in sentences:
+        is_row = CELL_GAP in sentence.text and sentence.paragraph != TITLE
+        header = (header or sentence) if is_row else None
+        names_deadline = bool(mention and mention.search(sentence.text))
+        is_long_enough = any(islice(WORD.finditer(sentence.text), LEAST_WORDS - 1, None))
+        if (is_long_enough or is_row or names_deadline) and not CODE_OR_DATA.search(sentence.text):
+            context = (header,) if header else _context(sentence, sentences, names_deadline)
+            yield Candidate(sentence, context, terms(sentence.text), names_deadline)
+
+
+def _wording(candidate: Candidate) -> str:
+    return " ".join(candidate.sentence.text.casefold().translate(UNSPOKEN).split()).rstrip(".")
 
 
 def _context(

@@ -13,6 +13,9 @@ from mechsight_core.errors import SetupError
 from mechsight_core.extras import require_extra
 from prediction_sentence_embedding.keywords import Vector
 
+CACHED_WORDS = 40_000
+LONG_WORD = 24
+
 _loading = threading.Lock()
 
 
@@ -39,13 +42,20 @@ class WordLlama:
         self._tokenizer = Tokenizer.from_file(
             f"{folder}/tokenizers/l2_supercat_tokenizer_config.json"
         )
+        # No token spans two words, and most words have been met before.
+        self._known_tokens = lru_cache(maxsize=CACHED_WORDS)(self._tokens)
 
     def embed_documents(self, texts: list[str]) -> Vector:
         return np.array([self.embed_query(text) for text in texts])
 
     def embed_query(self, text: str) -> Vector:
-        tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
-        return np.asarray(self._vectors[tokens].sum(axis=0) / max(len(tokens), 1))
+        tokens: list[int] = []
+        for word in text.split():
+            tokens += self._known_tokens(word) if len(word) <= LONG_WORD else self._tokens(word)
+        return np.asarray(self._vectors.take(tokens, axis=0).sum(axis=0) / max(len(tokens), 1))
+
+    def _tokens(self, word: str) -> list[int]:
+        return list(self._tokenizer.encode(word, add_special_tokens=False).ids)
 
 
 def wordllama() -> Embedder:

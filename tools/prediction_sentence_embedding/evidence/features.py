@@ -1,33 +1,50 @@
 """What is known about each candidate, as numbers. None depends on the kind of question."""
 
+import math
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
 
 import numpy as np
 
 from prediction_sentence_embedding.cleaning import one_line
-from prediction_sentence_embedding.evidence.candidates import TITLE, Candidate
+from prediction_sentence_embedding.evidence.candidates import Candidate
 from prediction_sentence_embedding.evidence.embedders import Embedder, unit_rows
-from prediction_sentence_embedding.keywords import Vector, bm25, count_terms, terms
+from prediction_sentence_embedding.keywords import Vector, bm25, count_terms, rarity, terms
 from prediction_sentence_embedding.page import Page
+
+Features = dict[str, Vector]
 
 MOST_ASK_CHARS = 1_500  # of the question, the rules or a query
 OTHER_ASKS_SHARE = 0.35  # how much the queries and rules count beside the question
-UNDATED_AGE_DAYS = 60
-LEADERS = 12  # the best matches, whose other words say what the story is about
-NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+")
-FIGURE = re.compile(r"\d[\d.,]*")
+UNDATED_AGE_DAYS = 30
+RECENT_DAYS = 30
+OPENING_SENTENCES = 3  # the title is one of them
+SHORT_CHARS = 50  # being shorter than this earns nothing more
+# A rough first ranking picks the leaders, whose other words say what the story is about.
+LEADERS = 40
+FIRST_RANKING = {
+    "keywords": 1.5,
+    "meaning": 4.0,
+    "nearby_coverage": 2.0,
+    "opening_meaning": 2.0,
+    "page_keywords": 1.5,
+    "age": -0.6,
+    "search_rank": -0.3,
+    "depth": -0.2,
+}
+NAME_OR_FIGURE = re.compile(r"\b[A-Z]\w+|\d+")
+PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Yy]ou|my|our|your)\b")
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
     question: str
-    queries: Sequence[str]
-    rules: str
     as_of: date
+    queries: Sequence[str] = ()
+    rules: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,41 +52,52 @@ class Pool:
     pages: Sequence[Page]
     candidates: Sequence[Candidate]
     vectors: Vector  # a unit row for each candidate
-    features: dict[str, Vector]
+    features: Features
 
 
 def describe(
     topic: Topic, pages: Sequence[Page], candidates: Sequence[Candidate], embedder: Embedder
 ) -> Pool:
+    texts = (topic.question, *topic.queries, topic.rules)
+    question, *others = [one_line(text[:MOST_ASK_CHARS]) for text in texts]
+    asks = [question, *(ask for ask in others if ask and ask != question)]
+    asked = set(terms(question))
     vectors = unit_rows(embedder.embed_documents([each.sentence.text for each in candidates]))
-    features = _match(topic, candidates, vectors, embedder)
-    features |= _shape(candidates)
-    features |= _page_features(topic, pages, candidates, features)
-    features |= _agreement(topic, candidates, vectors, features)
+    meanings = [vectors @ unit_rows(embedder.embed_query(ask)) for ask in asks]
+    features = _match(asks, meanings, candidates) | _style(candidates, asked)
+    features |= _of_the_page(pages, topic.as_of, candidates, features)
+    features["echo"] = _echo(candidates, asked, weighted_sum(features, FIRST_RANKING))
     return Pool(pages, candidates, vectors, features)
 
 
+def weighted_sum(features: Features, weights: dict[str, float]) -> Vector:
+    return np.asarray(sum(weight * features[name] for name, weight in weights.items()))
+
+
+def best_by_page(values: Vector, candidates: Sequence[Candidate], page_count: int) -> Vector:
+    best = np.zeros(page_count)
+    np.maximum.at(best, [each.sentence.page for each in candidates], values)
+    return best
+
+
 def _match(
-    topic: Topic, candidates: Sequence[Candidate], vectors: Vector, embedder: Embedder
-) -> dict[str, Vector]:
-    """How well each candidate matches the question, in words and in meaning."""
-    texts = [topic.question, *topic.queries, topic.rules]
-    question, *others = [one_line(text[:MOST_ASK_CHARS]) for text in texts]
-    asks = [question, *(ask for ask in others if ask and ask != question)]
+    asks: Sequence[str], meanings: Sequence[Vector], candidates: Sequence[Candidate]
+) -> Features:
+    """How well each candidate and its neighbours match what is asked, in words and in meaning."""
     documents = [each.terms for each in candidates]
-    keywords = _blend([_scaled(bm25(terms(ask), documents)) for ask in asks])
-    meaning = _blend([vectors @ unit_rows(embedder.embed_query(ask)) for ask in asks])
-    wanted = terms(question)
-    pairs = set(pairwise(wanted))
+    scores = [bm25(terms(ask), documents) for ask in asks]
+    meaning = _blend(meanings)
+    held = count_terms(terms(asks[0]), documents).clip(max=1)
+    worth = rarity(held) * held.any(axis=0)
+    padded = np.pad(held, ((1, 1), (0, 0)))
+    nearby = np.maximum.reduce([padded[:-2], held, padded[2:]])
     return {
-        "keywords": keywords,
+        "keywords": _blend([each / max(each.max(), 1e-9) for each in scores]),
         "meaning": meaning,
-        "meaning_gap": meaning - meaning.max(),
-        "coverage": np.array([(count_terms(wanted, documents) > 0).sum(axis=1)])[0]
-        / max(len(set(wanted)), 1),
-        "phrases": np.log1p([len(pairs.intersection(pairwise(each))) for each in documents]),
-        "keywords_before": np.append(0, keywords[:-1]),
-        "keywords_after": np.append(keywords[1:], 0),
+        "meaning_before": np.append(0, meaning[:-1]),
+        "meaning_after": np.append(meaning[1:], 0),
+        "coverage": held.sum(axis=1) / max(held.shape[1], 1),
+        "nearby_coverage": nearby @ worth / max(worth.sum(), 1e-9),
     }
 
 
@@ -80,48 +108,53 @@ def _blend(matches: Sequence[Vector]) -> Vector:
     return np.asarray((1 - OTHER_ASKS_SHARE) * question + OTHER_ASKS_SHARE * np.max(others, axis=0))
 
 
-def _shape(candidates: Sequence[Candidate]) -> dict[str, Vector]:
-    sentences = [each.sentence for each in candidates]
+def _style(candidates: Sequence[Candidate], asked: set[str]) -> Features:
+    """Facts come early, hold names and figures, and are seldom told in the first person."""
+    texts = [each.sentence.text for each in candidates]
+    specifics = [set(terms(" ".join(NAME_OR_FIGURE.findall(text)))) - asked for text in texts]
     return {
-        "is_title": np.array([each.paragraph == TITLE for each in sentences], float),
-        "depth": np.log1p([each.place for each in sentences]),
-        "length": np.log1p([len(each.terms) for each in candidates]),
-        "names": np.log1p([len(NAME.findall(each.text)) for each in sentences]),
-        "figures": np.log1p([len(FIGURE.findall(each.text)) for each in sentences]),
+        "depth": np.log1p([each.sentence.place for each in candidates]),
+        "length": np.log([max(len(text), SHORT_CHARS) for text in texts]),
+        "specifics": np.log1p([len(each) for each in specifics]),
+        "is_personal": np.array([bool(PERSONAL.search(text)) for text in texts], float),
     }
 
 
-def _page_features(
-    topic: Topic, pages: Sequence[Page], candidates: Sequence[Candidate], match: dict[str, Vector]
-) -> dict[str, Vector]:
+def _of_the_page(
+    pages: Sequence[Page], as_of: date, candidates: Sequence[Candidate], match: Features
+) -> Features:
     page_of = np.array([each.sentence.page for each in candidates])
-    # An old article that was touched yesterday is still old.
+    is_opening = np.array([each.sentence.place < OPENING_SENTENCES for each in candidates])
+    # Age runs from publication: an old article that was touched yesterday is still old.
     ages = np.array(
-        [(topic.as_of - p.published).days if p.published else UNDATED_AGE_DAYS for p in pages]
+        [(as_of - p.published).days if p.published else UNDATED_AGE_DAYS for p in pages]
     )
-
-    def page_best(values: Vector) -> Vector:
-        best = np.zeros(len(pages))
-        np.maximum.at(best, page_of, values)
-        return best[page_of]
-
-    is_opening = np.array([each.sentence.place < 3 for each in candidates])
-    return {
-        "search_rank": np.log1p(page_of),
-        "age": np.log1p(ages)[page_of],
-        "is_fresh": np.exp(-ages / 10)[page_of],
-        "page_length": np.log1p(np.bincount(page_of))[page_of],
-        "page_keywords": page_best(match["keywords"]),
-        "page_meaning": page_best(match["meaning"]) - match["meaning"].max(),
-        "opening_meaning": page_best(match["meaning"] * is_opening),
+    by_page = {
+        "search_rank": np.log1p(np.arange(len(pages))),
+        "age": np.log1p(ages),
+        "is_recent": 1 / (1 + (ages / RECENT_DAYS) ** 2),
+        "page_length": np.log1p(np.bincount(page_of)),
+        "page_keywords": best_by_page(match["keywords"], candidates, len(pages)),
+        "opening_meaning": best_by_page(match["meaning"] * is_opening, candidates, len(pages)),
     }
+    return {name: values[page_of] for name, values in by_page.items()}
 
 
-def _agreement(
-    topic: Topic, candidates: Sequence[Candidate], vectors: Vector, known: dict[str, Vector]
-) -> dict[str, Vector]:
-    return {}
-
-
-def _scaled(values: Vector) -> Vector:
-    return values / max(float(values.max()), 1e-9)
+def _echo(candidates: Sequence[Candidate], asked: set[str], first_scores: Vector) -> Vector:
+    """How far the leaders repeat a candidate's rarer words: what many report is likely the news."""
+    leaders = np.argsort(-first_scores)[:LEADERS]
+    say = np.zeros(len(candidates))
+    say[leaders] = np.exp(first_scores[leaders] - first_scores.max())
+    say /= say.sum()
+    news = [set(each.terms) - asked for each in candidates]
+    holders = Counter(term for each in news for term in each)
+    votes: dict[str, float] = defaultdict(float)
+    for leader in leaders:
+        for term in news[leader]:
+            votes[term] += float(say[leader])
+    rare = {term: math.log(len(candidates) / holders[term]) for term in votes}
+    echoes = [
+        math.fsum((votes[term] - own) * rare[term] for term in each if term in votes)
+        for each, own in zip(news, say.tolist(), strict=True)
+    ]
+    return np.log1p(echoes)

@@ -1,21 +1,21 @@
 """Fill the budget with the best candidates, preferring what has not been said yet."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from prediction_sentence_embedding.evidence.candidates import Sentence
+from prediction_sentence_embedding.evidence.candidates import Candidate, Sentence
 from prediction_sentence_embedding.evidence.features import Pool
 from prediction_sentence_embedding.evidence.quoting import Source, label, quote
 from prediction_sentence_embedding.keywords import Vector
 from prediction_sentence_embedding.tokens import count_tokens
 
-LENGTH_COST = 1.0
-REPEAT_COST = 2.0
-SAME_PAGE_COST = 0.0
-COPY_SIMILARITY = 0.97
+REPEAT_COST = 2.5  # for each unit of cosine with the nearest sentence already chosen
+SAME_WORDS = 0.75  # two sentences that share so many of their words are one, lightly edited
+DECISIVE = re.compile(r"\d[\d.,]*\d|\d|\b(?:not?|never)\b|n['’]t")  # unless they differ in these
 MOST_MISFITS = 30  # so many candidates too long for what is left, and the budget counts as full
 
 
@@ -33,28 +33,39 @@ class Budget:
 
 
 def pack(pool: Pool, scores: Vector, budget: Budget) -> tuple[Source, ...]:
-    lengths = np.array(
-        [sum(len(s.text.split()) for s in {c.sentence, *c.context}) for c in pool.candidates]
-    )
-    page_of = np.array([each.sentence.page for each in pool.candidates])
-    worth = scores - LENGTH_COST * np.log(lengths + 4)
-    likeness = np.zeros(len(worth))  # to the nearest sentence already chosen
-    chosen: dict[int, set[Sentence]] = {}
+    claims = scores.copy()
+    likeness = np.zeros(len(claims))
+    taken: list[Candidate] = []
+    quoted: dict[int, set[Sentence]] = {}  # by page
     misfits = 0
-    while misfits < MOST_MISFITS and np.isfinite(worth).any():
-        best = int(np.argmax(worth - REPEAT_COST * likeness))
-        worth[best] = -math.inf
-        candidate, page = pool.candidates[best], int(page_of[best])
-        new = {candidate.sentence, *candidate.context} - chosen.get(page, set())
-        heading = [] if page in chosen else [label(pool.pages[page])]
+    while misfits < MOST_MISFITS and np.isfinite(claims).any():
+        best = int(np.argmax(claims - REPEAT_COST * likeness))
+        claims[best] = -math.inf
+        candidate = pool.candidates[best]
+        if likeness[best] > SAME_WORDS and any(_says_the_same(candidate, each) for each in taken):
+            continue
+        page = candidate.sentence.page
+        new = {candidate.sentence, *candidate.context} - quoted.get(page, set())
+        heading = [] if page in quoted else [label(pool.pages[page])]
         if (left := budget.after([*heading, *(quote(each.text) for each in new)])) is None:
             misfits += 1
             continue
         budget = left
-        chosen.setdefault(page, set()).update(new)
+        taken.append(candidate)
+        quoted.setdefault(page, set()).update(new)
         likeness = np.maximum(likeness, pool.vectors @ pool.vectors[best])
-        worth[page_of == page] -= SAME_PAGE_COST
-    return tuple(Source(pool.pages[page], _passages(found)) for page, found in chosen.items())
+    return tuple(Source(pool.pages[page], _passages(found)) for page, found in quoted.items())
+
+
+def _says_the_same(new: Candidate, old: Candidate) -> bool:
+    """One changed word may be the news ("raised", "cut"), so an edit may only add or drop some."""
+    fewer, more = sorted((set(new.terms), set(old.terms)), key=len)
+    return (
+        new.sentence.page != old.sentence.page
+        and fewer <= more
+        and len(fewer) >= SAME_WORDS * len(more)
+        and DECISIVE.findall(new.sentence.text) == DECISIVE.findall(old.sentence.text)
+    )
 
 
 def _passages(sentences: Iterable[Sentence]) -> tuple[str, ...]:

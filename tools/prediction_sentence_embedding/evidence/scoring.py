@@ -1,17 +1,18 @@
 """From features to one score a candidate, by weights that scripts/fit_evidence.py writes."""
 
-from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
 
 from mechsight_core.package_data import read_data
-from prediction_sentence_embedding.evidence.features import Pool
+from prediction_sentence_embedding.evidence.features import Pool, best_by_page, weighted_sum
 from prediction_sentence_embedding.keywords import Vector
 
-DEADLINE_BONUS = 1.5  # set by judgement: the fitted cases have no deadlines
-TELLING_SOURCES = 3
-UNRELATED, DIRECT = 0.15, 0.65  # the match of a sentence on another subject, and on this one
+# Set by judgement: the fitted cases have no deadlines, and recall gains nothing by a second source.
+DEADLINE_BONUS = 2.5
+COPY_PENALTY = 2.5
+SOURCE_SHARES = (3, 2, 1)  # in relevance, of the three pages that match best
+UNRELATED, DIRECT = 0.15, 0.7  # the match of a sentence on another subject, and on this one
 
 
 @cache
@@ -20,18 +21,18 @@ def fitted_weights() -> dict[str, float]:
     return {name: float(weight) for name, weight in rows}
 
 
-def score(pool: Pool, weights: Mapping[str, float]) -> Vector:
-    """The log-odds, up to a constant, that a candidate holds the deciding fact."""
-    bonus = DEADLINE_BONUS * np.array([each.names_deadline for each in pool.candidates])
-    return np.asarray(sum(weight * pool.features[name] for name, weight in weights.items()) + bonus)
+def score(pool: Pool, weights: dict[str, float]) -> Vector:
+    """The logarithm of the claim that each candidate has on the budget."""
+    judged = [
+        DEADLINE_BONUS * each.names_deadline - COPY_PENALTY * each.is_from_copy
+        for each in pool.candidates
+    ]
+    return np.asarray(weighted_sum(pool.features, weights) + judged)
 
 
 def relevance(pool: Pool) -> float:
     """1 when three pages each have a sentence squarely on the question; 0 when none comes near."""
     match = (pool.features["meaning"] + pool.features["coverage"]) / 2
-    best = np.zeros(max(len(pool.pages), TELLING_SOURCES))
-    np.maximum.at(best, [each.sentence.page for each in pool.candidates], match)
-    closeness = np.clip(
-        (np.sort(best)[::-1][:TELLING_SOURCES] - UNRELATED) / (DIRECT - UNRELATED), 0, 1
-    )
-    return round(float(np.average(closeness, weights=[3, 2, 1])), 3)
+    best = best_by_page(match, pool.candidates, len(pool.pages) + len(SOURCE_SHARES))
+    closeness = (np.sort(best)[::-1][: len(SOURCE_SHARES)] - UNRELATED) / (DIRECT - UNRELATED)
+    return round(float(np.average(closeness.clip(0, 1), weights=SOURCE_SHARES)), 3)

@@ -12,6 +12,7 @@ from typing import Any
 # stop after a lone capital ("U.S.", "J. Smith") is not one, and an opening quote stays on its word.
 SUFFIX = re.compile(r"""(?:[!?"'”’)\]।؟]|(?<!\b[A-Z])\.)$""")
 INFIX = re.compile("[。！？][」』”）]?")
+INNER_STOP = re.compile(r"""[.!?।؟]["'”’)\]]{0,3} |[。！？].""")  # half of all paragraphs have none
 MORE_ABBREVIATIONS = "Lt. Col. Sgt. Capt. Maj. Sr. No. Pres. Sec. Ave. Blvd. approx. est."
 LONG_PUNCTUATION = re.compile(r"""[!?"'”’)\]।؟.]{12}""")  # the tokenizer is quadratic in these
 
@@ -25,7 +26,7 @@ def sentence_splitter() -> Callable[[str], list[str]]:
     tokenizer = new_tokenizer()
 
     def split(paragraph: str) -> list[str]:
-        if LONG_PUNCTUATION.search(paragraph):
+        if not INNER_STOP.search(paragraph) or LONG_PUNCTUATION.search(paragraph):
             return [paragraph]
         sentences = sentencizer(tokenizer(paragraph)).sents
         return [paragraph[sentence.start_char : sentence.end_char] for sentence in sentences]

@@ -2,6 +2,7 @@
 
 from inspect import signature
 
+import requests  # noqa: F401 - it silences the warning about SOCKS that trafilatura would set off
 import trafilatura
 from lxml import etree
 from lxml.html import HtmlElement
