@@ -3,17 +3,24 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from mechsight_core.errors import quoted
 from mechsight_core.markets.currencies import CODES
-from mechsight_core.markets.directory import MOST_CHOICES, find_listing, listed_on, look_up
+from mechsight_core.markets.directory import (
+    MOST_CHOICES,
+    by_ticker,
+    find_listing,
+    listed_on,
+    look_up,
+)
 from mechsight_core.markets.exchanges import SYMBOL, exchange_of
 from mechsight_core.markets.listing import Listing
-from mechsight_core.markets.names import core_of, key_of, words_of
+from mechsight_core.markets.names import core_of, is_english, key_of, words_of
 from mechsight_core.markets.venues import SUFFIXES, VENUES
 from stock_price_chat.declines import ask_back, refuse
 from stock_price_chat.reading.clauses import without_negated
-from stock_price_chat.reading.pieces import Piece, tagged
+from stock_price_chat.reading.pieces import Piece, tagged, tags_of
 from stock_price_chat.reading.scan import scan
 
 Search = Callable[[str], list[Listing]]
@@ -30,6 +37,8 @@ def resolve_listing(phrase: str, turns: Sequence[str], search: Search | None) ->
         listing = of_class(listing, classes[-1])
     if places := tagged(nearby, "venue"):
         listing = on_exchange(listing, places[-1])
+    elif carried := carried_exchange(turns):
+        listing = listed_on(listing, [carried]) or listing
     if currencies := [p for p in tagged(nearby, "currency") if p.lower != phrase.lower()]:
         listing = in_currency(listing, CODES[" ".join(words_of(currencies[-1].text))])
     return listing
@@ -37,7 +46,9 @@ def resolve_listing(phrase: str, turns: Sequence[str], search: Search | None) ->
 
 def named_by(phrase: str, search: Search | None) -> Listing:
     bare = LOOSE_EDGES.sub("", phrase)
-    match = look_up(phrase, typos=False) or look_up(bare)
+    # Once a planner has taken a word for a company, it needs no further cue to be a ticker.
+    match = by_ticker(bare) if is_english(bare) and not find_listing(bare) else None
+    match = match or look_up(phrase, typos=False) or look_up(bare)
     if match and match.is_sure:
         return match.listings[0]
     if match and not match.listings:
@@ -84,6 +95,20 @@ def pieces_since(phrase: str, turns: Sequence[str]) -> list[Piece]:
     return pieces
 
 
+def carried_exchange(turns: Sequence[str]) -> str | None:
+    """After "HSBC in London", "and Barclays?" is about London too."""
+    for turn, before in pairwise(reversed(turns)):
+        if tags_of(scan(turn)) - {"company", "and", "again", "filler"}:
+            break
+        if places := tagged(scan(before), "venue"):
+            return suffix_for(places[-1])
+    return None
+
+
+def suffix_for(place: Piece) -> str:
+    return SUFFIXES[" ".join(words_of(place.text))]
+
+
 def of_class(listing: Listing, share_class: Piece) -> Listing:
     letter = next(word for word in re.split(r"\W+", share_class.lower) if len(word) == 1).upper()
     company = " ".join(core_of(words_of(listing.name.partition(" (Class")[0])))
@@ -95,7 +120,7 @@ def of_class(listing: Listing, share_class: Piece) -> Listing:
 def on_exchange(listing: Listing, place: Piece) -> Listing:
     if listing.kind != "stock":
         return listing
-    if there := listed_on(listing, [SUFFIXES[" ".join(words_of(place.text))]]):
+    if there := listed_on(listing, [suffix_for(place)]):
         return there
     raise ask_back(
         f"I know {listing.name} as {listing.symbol}, and no listing of it for {quoted(place.text)}. "

@@ -8,8 +8,8 @@ from mechsight_core.dates.grammar import Grammar, Parser, UnclearDate
 from mechsight_core.dates.ranges import RULES as RANGE_RULES
 from mechsight_core.dates.relative import RULES as RELATIVE_RULES
 from mechsight_core.dates.spans import Recurring, Viewpoint
-from mechsight_core.dates.words import TERMINALS, WEEKDAY_NAMES
 from mechsight_core.dates.words import RULES as WORD_RULES
+from mechsight_core.dates.words import TERMINALS, WEEKDAY_NAMES
 from mechsight_core.dates.written import RULES as WRITTEN_RULES
 from mechsight_core.period import Period
 

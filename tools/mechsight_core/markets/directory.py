@@ -18,7 +18,13 @@ MOST_PHRASE_CHARACTERS = 100
 MOST_CHOICES = 5
 GIANT, SMALL = 300, 1600  # ranks: a giant takes a short name that it shares only with small firms
 TICKER = re.compile(r"\^?[A-Z0-9]{1,10}([-./=][A-Z]{1,3}){0,2}")
-KINDS_NAMED: dict[str, Kind] = {"etf": "etf", "index": "index", "futures": "commodity"}
+ISSUERS = ("vanguard", "ishares", "spdr", "invesco", "schwab", "vaneck", "proshares", "ark")
+KINDS_NAMED: dict[str, tuple[Kind, ...]] = {
+    "etf": ("etf",),
+    "fund": ("etf", "stock"),
+    "index": ("index",),
+    "futures": ("commodity",),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +66,14 @@ def exact_match(phrase: str) -> Match | None:
         # "ing" is ING and "shop" is Shopify or nothing, whoever else's name opens that way.
         is_own_name = key_of(core_of(words_of(ticker.name))) == key_of(words)
         is_word = is_english(bare) and not bare.isupper()
-        return None if is_word and not is_own_name else matched([ticker], "ticker")
+        if is_word:
+            return matched([ticker], "name") if is_own_name else None
+        return matched([ticker], "ticker")
     return (
         by_name(words)
         or ((bare.isupper() or not is_english(bare)) and by_ticker(bare, known_only=True))
         or by_exchange_rate(phrase)
+        or by_fund_words(words)
         or (None if words[-1] in KINDS_NAMED else by_start_of_name(core_of(words)))
         or by_share_class(words)
     )
@@ -117,8 +126,8 @@ def by_name(words: Words) -> Match | None:
     else:
         return None
     # A bitcoin ETF is not bitcoin.
-    kind = KINDS_NAMED.get(words[-1])
-    return match if all(kind in (None, found.kind) for found in match.listings) else None
+    kinds = KINDS_NAMED.get(words[-1])
+    return match if not kinds or all(found.kind in kinds for found in match.listings) else None
 
 
 def by_start_of_name(core: Words) -> Match | None:
@@ -147,6 +156,25 @@ def by_share_class(words: Words) -> Match | None:
     if len(words) < 2 or words[-1] not in ("a", "adr"):
         return None
     return by_name(words[:-1])
+
+
+def is_issuer(word: str) -> bool:
+    return word in ISSUERS or word.removesuffix("s") in ISSUERS
+
+
+def by_fund_words(words: Words) -> Match | None:
+    """A fund's name is long, and people give its issuer and a few of its words."""
+    wanted = set(words[1:]) - {"etf", "fund", "index", "tracker"}
+    if not is_issuer(words[0]) or not wanted:
+        return None
+    funds = [
+        entry
+        for name, entry in catalog().named(words[0].removesuffix("s"))
+        if entry.kind == "etf" and wanted <= {*words_of(name), entry.symbol.lower()}
+    ]
+    funds.sort(key=lambda entry: len(entry.name))
+    is_clear = len(funds) == 1 or len(wanted) > 1
+    return matched(funds[: 1 if is_clear else MOST_CHOICES], "name") if funds else None
 
 
 @lru_cache(maxsize=1024)

@@ -1,13 +1,17 @@
 """Which measure a turn's words ask for."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 from mechsight_core.dates import UnclearDate, Viewpoint, read_period
 from mechsight_core.period import Period
 from stock_price_chat.action import Metric
-from stock_price_chat.reading.pieces import Piece, tagged, tags_of, words_in
+from stock_price_chat.reading.pieces import Piece, tagged, tags_of, text_of, words_in
+from stock_price_chat.reading.vocabulary import PRICE_TAGS
 
 Shape = Literal["latest", "day", "calendar", "to_date", "since", "stretch"]
 
@@ -27,15 +31,18 @@ NAMED_BY: dict[str, Metric] = {
     "return": "return",
     "beat": "return",
 }
-PRICE_TAGS = frozenset({"close", "price", "series"})
+TRADING_VERBS = frozenset({"trade", "traded", "trades", "trading", "moved", "sold"})
 # Only a phrase's shape is read here, so any late enough day will do for today.
-ANY_DAY = Viewpoint(date(2150, 6, 17), Period(date(2140, 6, 15), date(2140, 6, 15)))
+ANY_DAY, EARLIER_DAY = date(2150, 6, 17), date(2140, 6, 15)
 
 
+@lru_cache(maxsize=256)
 def shape_of(when: str) -> Shape:
-    try:
-        period = read_period(when, ANY_DAY) if when else None
-    except UnclearDate:
+    for now in (Viewpoint(ANY_DAY), Viewpoint(ANY_DAY, Period(EARLIER_DAY, EARLIER_DAY))):
+        with suppress(UnclearDate):
+            period = read_period(when, now)
+            break
+    else:
         return "day"
     if period is None or period.start is None:
         return "latest"
@@ -50,8 +57,11 @@ def named_metrics(pieces: Sequence[Piece]) -> set[Metric]:
     """The measures that are plainly named, less the words that only colour another."""
     tags, words = tags_of(pieces), words_in(pieces)
     metrics = {NAMED_BY[tag] for tag in tags if tag in NAMED_BY}
-    if "how_many" in tags and words & {"trade", "traded", "trades", "moved", "sold"}:
+    counts_shares = "shares" in words and words & {"more", "most", "less", "total", "amount"}
+    if ("how_many" in tags or counts_shares) and words & TRADING_VERBS:
         metrics = (metrics - {"return"}) | {"volume"}
+    if words & {"per share", "a share", "one share"}:
+        metrics.discard("market_cap")  # "its valuation per share"
     if metrics & {"dividend", "split"}:
         metrics.discard("history")
     if "history" in metrics:
@@ -67,6 +77,13 @@ def is_beyond_us(pieces: Sequence[Piece]) -> bool:
     says_close = any(piece.lower.startswith("clos") for piece in pieces)
     if says_close and tags & {"highest", "lowest"}:
         return True
+    if (
+        "size" in tags
+        and "move" in tags
+        and "how" not in words_in(pieces)
+        and len(tagged(pieces, "company")) < 2
+    ):
+        return True  # "its biggest drop"
     changes_another = metrics & {"average", "return", "high", "low"} and len(metrics) > 1
     return bool("unsupported" in tags or (changes_another and "history" not in metrics))
 
@@ -94,7 +111,7 @@ def metric_of(
         exclusive = ("open", "high", "low", "volume", "dividend", "split", "market_cap")
         if metric in exclusive and ("close" in tags or (names_a_price and metric in exclusive[3:])):
             return "?"
-        return "close" if metric == "history" and shape == "day" else metric
+        return metric
     return implied_metric(pieces, shape, companies)
 
 
@@ -108,7 +125,11 @@ def implied_metric(
         return "?"
     if words & {"most", "least"} and is_range and companies < 2:
         return "high" if "most" in words else "low"
-    if "size" in tags or ({"worth", "more"} <= words and "share" not in tags):
+    is_of_the_whole = words & {"all", "whole", "total", "in total", "altogether"} and companies < 2
+    is_worth = words & {"worth", "value", "valued"} and not words & {"per share", "a share"}
+    if "size" in tags or (
+        is_worth and (is_of_the_whole or ("more" in words and "share" not in tags))
+    ):
         return "market_cap"
     if asks_how_it_did(pieces) or "better" in tags or ("doing" in tags and is_range):
         return "return"
@@ -116,7 +137,7 @@ def implied_metric(
         return "return"
     if is_range:
         return metric_over_range(pieces, shape, companies)
-    return "close" if tags & (PRICE_TAGS | {"doing", "higher"}) else None
+    return "close" if tags & (PRICE_TAGS | {"doing", "market_cap"}) else None
 
 
 def metric_over_range(
@@ -130,13 +151,19 @@ def metric_over_range(
             is_plain = "compare" not in tags and not words & {"ever", "difference"}
             return "history" if is_plain else "?"
         return "close"
-    return "return" if "compare" in tags else None
+    return None
 
 
 def may_be_no_price(pieces: Sequence[Piece]) -> bool:
     """Known words that need not ask for a price: "how much did it make", "when was it listed"."""
     tags, words = tags_of(pieces), words_in(pieces)
     if "takings" in tags or ("when" in words and "close" not in tags):
+        return True
+    is_bare_trade = (
+        words & {"trade", "traded"} and "how much" in words and not words & {"at", "for"}
+    )
+    is_mid_day = not words_in(pieces[2:]).isdisjoint({"morning", "afternoon"})
+    if is_bare_trade or is_mid_day or (words & {"more", "most", "less"} and not tags & PRICE_TAGS):
         return True
     has_cue = tags & {*PRICE_TAGS, "share", "date", "higher"}
     is_odd = words & {
@@ -153,10 +180,22 @@ def may_be_no_price(pieces: Sequence[Piece]) -> bool:
     return not has_cue and bool(is_odd or "personal" in tags or words_in(pieces[-1:]) == {"do"})
 
 
+def is_one_purchase(pieces: Sequence[Piece], amount: Piece) -> bool:
+    """Unlike "bought at $150", "to have $10,000" or "$100 a month"."""
+    at = pieces.index(amount)
+    before, after = text_of(pieces[max(0, at - 2) : at]), text_of(pieces[at + 1 : at + 2])
+    is_price_or_goal = re.search(r"\b(at|to|to have|to get|to make|hit|reach|reached)$", before)
+    return not (is_price_or_goal or re.fullmatch(r"an? \w+|daily", after))
+
+
 def default_metric(pieces: Sequence[Piece], shape: Shape) -> Metric | None:
     """For a bare company and date, such as "TSLA ytd". None where it could as well be another."""
     if shape in ("latest", "day"):
         return "close"
+    if tagged(pieces, "higher"):
+        return "close"
+    if tagged(pieces, "compare"):
+        return "return"
     if tagged(pieces, "show", "daily"):
         return "history"
     if shape == "calendar":

@@ -8,12 +8,19 @@ from itertools import pairwise
 from mechsight_core.markets.directory import look_up
 from mechsight_core.markets.names import is_english
 from stock_price_chat.action import Action, Decline
-from stock_price_chat.planners.measure import metric_of, named_metrics, shape_of
-from stock_price_chat.planners.turn import distinct, refusal
-from stock_price_chat.reading.clauses import clauses_of, without_negated
-from stock_price_chat.reading.mentions import is_plain
+from stock_price_chat.planners.measure import (
+    is_one_purchase,
+    may_be_no_price,
+    metric_of,
+    named_metrics,
+    shape_of,
+)
+from stock_price_chat.planners.turn import lacks_its_date, refusal
+from stock_price_chat.reading.clauses import SAME_DATE, clauses_of, without_asides, without_negated
+from stock_price_chat.reading.mentions import distinct, is_another_thing, is_plain
 from stock_price_chat.reading.pieces import Piece, tagged, tags_of
 from stock_price_chat.reading.scan import scan
+from stock_price_chat.reading.vocabulary import MARKET_TAGS
 
 
 def reviewed(action: Action, question: str, earlier: tuple[str, ...]) -> Action | Decline:
@@ -27,6 +34,7 @@ def reviewed(action: Action, question: str, earlier: tuple[str, ...]) -> Action 
     is_faithful = (
         keeps_companies(whole, asked)
         and keeps_dates(whole, asked)
+        and not lacks_its_date(asked)
         and keeps_measure(whole, asked, is_follow_up=bool(earlier))
     )
     return whole if is_faithful else Decline("unsure")
@@ -94,7 +102,7 @@ def whole_company(phrase: str, turns: Sequence[str]) -> str | None:
 def asking_pieces(question: str, action: Action) -> list[Piece]:
     """The question less its small talk: clauses with strange words and none of the phrases."""
     phrases = (*action.companies, action.when, action.until, action.amount)
-    clauses = clauses_of(scan(question))
+    clauses = clauses_of(without_asides(scan(question)))
 
     def is_quoted(clause: Sequence[Piece]) -> bool:
         return any(holds(" ".join(piece.text for piece in clause), phrase) for phrase in phrases)
@@ -116,13 +124,19 @@ def keeps_companies(action: Action, asked: Sequence[Piece]) -> bool:
         is_taken = symbols & {*piece.symbols} or any(holds(c, piece.text) for c in action.companies)
         if is_plain(piece) and not is_taken and piece.start > corrected_at:
             return False
-    for piece, following in pairwise(asked):
-        # In "Apple Bank" or "Zorblatt Gold", the known half is not the company.
-        pair, text = {piece.tag, following.tag}, f"{piece.text} {following.text}"
-        stray = piece if piece.tag == "unknown" else following
-        is_name = stray.text.istitle() and (stray.start > 0 or not is_english(stray.text))
-        if pair == {"company", "unknown"} and following.before == " " and is_name:
-            return any(holds(company, text) for company in action.companies)
+        if is_taken and is_another_thing(asked, piece):
+            return False
+    # A strange name near a company is another company, or the rest of its name: "Apple Bank".
+    for at, piece in enumerate(asked):
+        is_name = piece.text[0].isupper() and (at > 0 or not is_english(piece.text))
+        is_near = tagged(asked[max(0, at - 2) : at + 3], "company")
+        is_listed = (
+            at > 0 and asked[at - 1].tag in ("and", "compare") and not is_english(piece.text)
+        )
+        is_strange = piece.tag == "unknown" or bool(piece.match and not piece.match.is_sure)
+        is_stray = is_strange and is_near and (is_name or is_listed)
+        if is_stray and not any(holds(company, piece.text) for company in action.companies):
+            return False
     return True
 
 
@@ -132,8 +146,6 @@ def keeps_dates(action: Action, asked: Sequence[Piece]) -> bool:
     for piece in asked:
         if holds(used, piece.text):
             continue
-        if piece.tag == "around_split" and not action.when:
-            return False
         if piece.tag == "time" or (piece.tag == "unknown" and re.search(r"\d", piece.text)):
             return False
         if piece.tag == "date" and piece.start > corrected_at:
@@ -143,7 +155,8 @@ def keeps_dates(action: Action, asked: Sequence[Piece]) -> bool:
                     "return",
                 )
             else:
-                is_kept = bool(action.when and re.search(r"\b(that|same|then)\b", piece.lower))
+                points_back = SAME_DATE.fullmatch(piece.lower) or piece.lower == "since then"
+                is_kept = bool(points_back and action.when)
             if not is_kept:
                 return False
     return True
@@ -152,12 +165,20 @@ def keeps_dates(action: Action, asked: Sequence[Piece]) -> bool:
 def keeps_measure(action: Action, asked: Sequence[Piece], *, is_follow_up: bool) -> bool:
     tags, named = tags_of(asked), named_metrics(asked)
     if "amount" in tags or action.metric == "investment":
-        return action.metric == "investment" and named <= {"return"}
+        is_single = all(is_one_purchase(asked, amount) for amount in tagged(asked, "amount"))
+        return action.metric == "investment" and named <= {"return"} and is_single
     plain = metric_of(asked, shape_of(action.when), len(action.companies))
     if named:
         return action.metric == plain
+    if action.metric == "close" and "how_many" in tags and plain == "?":
+        return False
+    if "unknown" in tags and action.metric == "close" and not tags & MARKET_TAGS:
+        said = [piece.tag for piece in asked if piece.lower != "s"]
+        return ("company", "unknown") not in pairwise(said)  # "Tesla's recalls in 2023"
     if "unknown" in tags:  # the measure may lie in the words that we do not know
         return True
+    if action.metric == "close" and may_be_no_price(asked) and "close" not in tags:
+        return False
     if plain in (None, "?"):
         return is_follow_up or action.metric in ("close", "return", "history")
     return action.metric == plain or {action.metric, plain} == {"close", "history"}

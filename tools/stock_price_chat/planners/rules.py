@@ -2,19 +2,23 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from stock_price_chat.action import Action, Decline, Metric
 from stock_price_chat.planners.measure import (
     default_metric,
+    is_one_purchase,
     may_be_no_price,
     metric_of,
     named_metrics,
     shape_of,
 )
-from stock_price_chat.planners.turn import MARKET_TAGS, Turn, read_turn
+from stock_price_chat.planners.turn import Turn, read_turn
+from stock_price_chat.reading.clauses import SAME_DATE
 from stock_price_chat.reading.mentions import is_plain
-from stock_price_chat.reading.pieces import Piece, tagged
+from stock_price_chat.reading.pieces import Piece, tagged, words_in
 from stock_price_chat.reading.scan import scan
+from stock_price_chat.reading.vocabulary import MARKET_TAGS
 
 ANCHOR_JOINER = "; "  # between the dates of a chain such as "9 April; the day before"
 BARE_YEAR = re.compile(r"(?:\w+ )?(?:19|20)\d\d")
@@ -93,6 +97,10 @@ def leans_back(turn: Turn | Decline | None) -> bool:
         return True
     if "compare" in turn.tags and len(turn.companies) == 1:
         return True
+    words = words_in(turn.pieces)
+    is_past = words & {"was", "did"} and "when" not in words and not dates
+    if is_past and turn.tags & {"close", "open", "high", "low", "volume"}:
+        return True  # "what was Tesla's close?" just after a question about one day
     asks = turn.tags & (MARKET_TAGS - {"share", "symbol"} | {"present", "do", "doing"})
     return not asks
 
@@ -113,6 +121,8 @@ def follow(thread: Thread | None, turn: Turn) -> Thread | Decline | None:
     metric = measure_of(turn, last, metric_of(turn.pieces, shape, len(companies)))
     if metric == "?" or (metric := metric or default_metric(turn.pieces, shape)) is None:
         return None
+    if metric == "history" and shape == "day" and not leans_on_date(dates[0]):
+        metric = "close"
     if metric in ("close", "history") and may_be_no_price(turn.pieces):
         return None
     amounts = tagged(turn.pieces, "amount")
@@ -125,13 +135,19 @@ def follow(thread: Thread | None, turn: Turn) -> Thread | Decline | None:
     if last:
         action = with_earlier_dates(action, turn, last)
     elif "compare" in turn.tags and len(companies) == 1:
-        if not action.when or named_metrics(turn.pieces) - {"return"}:
+        has_two_sides = len(tagged(turn.pieces, "date")) > 1 or compares_with_a_date(turn)
+        if not has_two_sides or named_metrics(turn.pieces) - {"return"}:
             return None
         action = replace(action, metric="return", until=action.until or "now")
     if decline := lacks_a_period(action, turn):
         return decline
     mentioned = (*(before.mentioned if before and not turn.ruled_out else ()), *companies)
     return Thread(action, companies, tuple({p.symbols: p for p in mentioned}.values()))
+
+
+def compares_with_a_date(turn: Turn) -> bool:
+    said = [piece.tag for piece in turn.pieces if piece.tag not in ("filler", "price")]
+    return ("compare", "date") in pairwise(said)
 
 
 def companies_of(turn: Turn, before: Thread | None) -> tuple[Piece, ...]:
@@ -153,6 +169,14 @@ def dates_of(turn: Turn, last: Action | None) -> tuple[str, str] | None:
     """The turn's `when` and `until`. None if it has more dates than its question has room for."""
     phrases = list(dict.fromkeys(piece.text for piece in tagged(turn.pieces, "date")))
     past = [phrase for phrase in phrases if shape_of(phrase) != "latest"]
+    if len(past) == 2 and SAME_DATE.fullmatch(past[1].lower()):
+        phrases = past = past[:1]  # "It vested on 3 March. What was the close that day?"
+    said = [piece for piece in turn.pieces if piece.lower == "to" or piece.tag != "filler"]
+    if (
+        any(a.lower == "to" and b.text in past for a, b in pairwise(said))
+        and "compare" not in turn.tags
+    ):
+        return None  # half a range: "and to 20 March?"
     is_holding = bool(turn.tags & {"invest", "amount", "sold"})
     if not is_holding and (joined := with_its_year(past)):
         return joined, ""
@@ -186,7 +210,8 @@ def measure_of(turn: Turn, last: Action | None, named: Metric | str | None) -> M
         )
         is_placed = "invest" in turn.tags or leads or was_investment
         fits = named_metrics(turn.pieces) <= {"return"} and "how_many" not in turn.tags
-        return "investment" if len(amounts) == 1 and fits and is_placed else "?"
+        is_single = len(amounts) == 1 and is_one_purchase(turn.pieces, amounts[0])
+        return "investment" if is_single and fits and is_placed else "?"
     if turn.tags & {"invest", "sold"}:
         if was_investment:
             return "investment"
@@ -205,7 +230,7 @@ def with_earlier_dates(action: Action, turn: Turn, last: Action) -> Action:
         return replace(action, anchor=last.anchor)
     if action.when:
         # After "5 May 2020", "and 2021?" means that day in 2021; after "yesterday" it does not.
-        keeps_day = "correction" in turn.tags or re.search(r"\d{4}", chain)
+        keeps_day = "correction" in turn.tags or (re.search(r"\d{4}", chain) and not last.amount)
         if BARE_YEAR.fullmatch(action.when) and not (keeps_day and action.metric == last.metric):
             return action
         return replace(action, anchor=chain)
@@ -216,11 +241,13 @@ def with_earlier_dates(action: Action, turn: Turn, last: Action) -> Action:
 
 def wants_the_latest(action: Action, turn: Turn, last: Action) -> bool:
     """Whether a follow-up with no date has left the earlier one behind."""
-    if any(piece.lower == "then" for piece in turn.pieces[-1:]):
+    if not last.companies or words_in(turn.pieces[-1:]) == {"then"}:
         return False
     if "latest" in turn.tags or any(p.lower in ("ath", "atl") for p in turn.pieces):
         return True
     is_new_measure = action.metric != last.metric
+    if turn.tags & {"highest", "lowest"} and shape_of(last.when) == "day":
+        return "present" in turn.tags
     if action.metric in ("dividend", "split"):
         return is_new_measure and (shape_of(last.when) == "day" or "present" in turn.tags)
     is_snapshot = action.metric == "market_cap" or (

@@ -8,13 +8,13 @@ from itertools import groupby, pairwise
 from mechsight_core.markets.directory import look_up
 from mechsight_core.markets.names import LEGAL_FORMS, is_english
 from stock_price_chat.action import Decline
-from stock_price_chat.planners.measure import NAMED_BY, PRICE_TAGS, is_beyond_us, shape_of
-from stock_price_chat.reading.clauses import clauses_of, is_aside, without_negated
-from stock_price_chat.reading.mentions import is_plain, is_well_known
+from stock_price_chat.planners.measure import is_beyond_us, shape_of
+from stock_price_chat.reading.clauses import SAME_DATE, clauses_of, without_asides, without_negated
+from stock_price_chat.reading.mentions import distinct, is_another_thing, is_plain, is_well_known
 from stock_price_chat.reading.pieces import Piece, tagged, tags_of
 from stock_price_chat.reading.scan import scan
+from stock_price_chat.reading.vocabulary import MARKET_TAGS
 
-MARKET_TAGS = frozenset({*NAMED_BY, *PRICE_TAGS, "share", "symbol", "amount"})
 JOINERS = ("and", "compare", "beat", "again")
 
 
@@ -34,10 +34,10 @@ def read_turn(text: str) -> Turn | Decline | None:
     pieces = with_unnamed_subject(pieces)
     if decline := refusal(pieces):
         return decline
-    has_day = any(shape_of(piece.text) == "day" for piece in tagged(pieces, "date"))
-    if tagged(pieces, "unknown", "time", "not") or (tagged(pieces, "around_split") and not has_day):
+    if tagged(pieces, "unknown", "time", "not") or lacks_its_date(pieces):
         return None
-    if any(dates_own_affairs(clause) for clause in clauses_of(pieces)):
+    points_at_it = any(SAME_DATE.fullmatch(piece.lower) for piece in tagged(pieces, "date"))
+    if not points_at_it and any(dates_own_affairs(clause) for clause in clauses_of(pieces)):
         return None
     companies = distinct(tagged(pieces, "company"))
     if not are_a_list(pieces, companies) or not all(is_meant(pieces, one) for one in companies):
@@ -45,25 +45,20 @@ def read_turn(text: str) -> Turn | Decline | None:
     return Turn(tuple(pieces), tuple(companies), tuple(ruled_out))
 
 
-def without_asides(pieces: Sequence[Piece]) -> list[Piece]:
-    """Small talk is dropped where the rest is a whole question, but for its company at most."""
-    clauses = clauses_of(pieces)
-    asides = [clause for clause in clauses if is_aside(clause, is_last=clause is clauses[-1])]
-    rest = [piece for clause in clauses if clause not in asides for piece in clause]
-    in_passing = distinct([piece for clause in asides for piece in clause if is_plain(piece)])
-    asked = {piece.symbols for piece in tagged(rest, "company")}
-    if not asked and len(in_passing) == 1:  # "My aunt left me Nike shares. What are they worth?"
-        rest = sorted(rest + in_passing, key=lambda piece: piece.start)
-    elif any(piece.symbols not in asked for piece in in_passing):
-        return list(pieces)
-    asks = tags_of(rest) & (MARKET_TAGS | {"date", "present", "do"})
-    return rest if asks and tagged(rest, "company") else list(pieces)
+def lacks_its_date(pieces: Sequence[Piece]) -> bool:
+    """Words that shift the day: "before the split" alone, or "before the bell on Monday"."""
+    is_dated = any(shape_of(piece.text) != "latest" for piece in tagged(pieces, "date"))
+    if tagged(pieces, "before_bell" if is_dated else "beside_date"):
+        return True
+    is_day = any(shape_of(piece.text) == "day" for piece in tagged(pieces, "date"))
+    return not is_day and any("split" in piece.lower for piece in tagged(pieces, "beside_date"))
 
 
 def dates_own_affairs(clause: Sequence[Piece]) -> bool:
     """As in "I have a meeting on Monday", where the date is not the price's."""
     tags = tags_of(clause)
-    is_about_asker = "personal" in tags and not clause[0].lower.startswith("for")
+    dates_a_paper = any((a.tag, b.tag) == ("date", "personal") for a, b in pairwise(clause))
+    is_about_asker = "personal" in tags and (dates_a_paper or clause[0].lower != "for")
     return is_about_asker and "date" in tags and not tags & {*MARKET_TAGS, "company", "invest"}
 
 
@@ -101,7 +96,7 @@ def with_unnamed_subject(pieces: list[Piece]) -> list[Piece]:
         is_a_thing = at and pieces[at - 1].lower in ("a", "an", "my", "the")
         if ticker.how != "ticker" or not is_well_known(ticker) or is_a_thing:
             return pieces
-        subject = replace(subject, text=text.upper(), match=ticker)
+        subject = replace(subject, match=ticker)
     elif not (has_cue and looks_like_a_name(run)):
         return pieces
     return [*pieces[:at], subject, *pieces[at + len(run) :]]
@@ -131,34 +126,13 @@ def with_currency_as_subject(pieces: list[Piece]) -> list[Piece]:
     return pieces
 
 
-def distinct(companies: Sequence[Piece]) -> list[Piece]:
-    """A name with its ticker is one company, and the ticker says which listing: Shell (SHEL.L)."""
-    kept: list[Piece] = []
-    for piece in companies:
-        if kept and names_the_listing(kept[-1], piece):
-            kept[-1] = replace(piece, before=kept[-1].before)
-        elif not piece.symbols or piece.symbols not in [earlier.symbols for earlier in kept]:
-            kept.append(piece)
-    return kept
-
-
-def names_the_listing(name: Piece, ticker: Piece) -> bool:
-    if not (name.match and ticker.match and ticker.match.how == "ticker"):
-        return False
-    if name.match.how == "ticker" or ticker.start - name.end > len(" stock (ticker: "):
-        return False
-    first_words = {listing.name.lower()[:4] for listing in name.match.listings}
-    is_same_firm = ticker.match.listings[0].name.lower()[:4] in first_words
-    return is_same_firm and ("(" in ticker.before or ":" in ticker.before)
-
-
 def are_a_list(pieces: Sequence[Piece], companies: Sequence[Piece]) -> bool:
     """Several companies must be joined. Otherwise one may be only mentioned in passing."""
     for one, other in pairwise(companies):
         between = [piece for piece in pieces if one.end <= piece.start < other.start]
         between = [piece for piece in between if piece.tag not in ("company", "share")]
         gaps = "".join(piece.before for piece in (*between, other))
-        if tagged(between, "correction") or "(" in other.before:
+        if tagged(between, "correction") or (not between and re.search(r"[(!?]|\. ", other.before)):
             return False
         if tagged(between, *JOINERS) or (tagged(pieces, "compare") and len(between) < 4):
             continue
@@ -176,6 +150,8 @@ def are_a_list(pieces: Sequence[Piece], companies: Sequence[Piece]) -> bool:
 def is_meant(pieces: Sequence[Piece], company: Piece) -> bool:
     """An everyday word such as "ball" or "coffee" needs a cue to be taken for its namesake."""
     at = next(index for index, piece in enumerate(pieces) if piece.start == company.start)
+    if is_another_thing(pieces, company):
+        return False
     after_article = at > 0 and pieces[at - 1].lower in ("a", "an")
     is_counted = company.match and any(one.kind == "crypto" for one in company.match.listings)
     is_currency = company.symbols and company.symbols[0].endswith("=X")

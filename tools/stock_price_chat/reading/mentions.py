@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from mechsight_core.markets.catalog import WELL_KNOWN, catalog
 from mechsight_core.markets.currencies import CODES
-from mechsight_core.markets.directory import Match, look_up
-from mechsight_core.markets.names import LEGAL_FORMS, core_of, is_english, key_of, words_of
-from stock_price_chat.reading.pieces import Piece
-from stock_price_chat.reading.vocabulary import tags
+from mechsight_core.markets.directory import Match, is_issuer, look_up
+from mechsight_core.markets.names import core_of, is_english, key_of, words_of
+from stock_price_chat.reading.pieces import Piece, tagged, words_in
+from stock_price_chat.reading.vocabulary import respelled, respelled_filler, tags
 
 MOST_NAME_WORDS = 10
 HOUSEHOLD_NAME = 400  # a rank: above it, "apple" or "visa" is a company even in lower case
@@ -27,7 +29,8 @@ def company_at(text: str, words: Sequence[re.Match[str]], at: int) -> Piece | No
         if NOT_IN_A_NAME.search(phrase) or (" " in phrase and not may_grow(phrase)):
             break
         following = words[last + 1][0].lower() if last + 1 < len(words) else ""
-        if ends_well(phrase, following) and (match := plausible_match(phrase)):
+        is_whole = last > at or not is_initial(text, words[at])
+        if is_whole and ends_well(phrase, following) and (match := plausible_match(phrase)):
             found = Piece("company", phrase, start, words[last].end(), match)
     if found and at and words[at - 1][0].lower() == "the" and found.text.isupper():
         with_article = look_up(f"the {found.text}", typos=False)
@@ -37,11 +40,19 @@ def company_at(text: str, words: Sequence[re.Match[str]], at: int) -> Piece | No
     return found
 
 
+def is_initial(text: str, word: re.Match[str]) -> bool:
+    """A letter of "L.P." or "U.S." is no ticker."""
+    around = text[max(0, word.start() - 2) : word.end() + 2]
+    return len(word[0]) == 1 and bool(re.search(r"\w\.\w", around))
+
+
 def may_grow(phrase: str) -> bool:
     """Whether a name starts this way, or it is a currency pair. Most runs of words stop here."""
     words = words_of(phrase)
-    if words[-1:] in (("a",), ("adr",)):
+    if words and (len(words[-1]) == 1 or words[-1] == "adr"):  # a class, or the start of "L.P."
         words = words[:-1]
+    if words and is_issuer(words[0]):
+        return True
     is_pair = len(words) < 7 and any(word in CODES for word in words[:2])
     return is_pair or catalog().opens_a_name(key_of(core_of(words)))
 
@@ -54,22 +65,37 @@ def ends_well(phrase: str, following: str) -> bool:
 
 
 def plausible_match(phrase: str) -> Match | None:
-    words = re.findall(r"[^\W_]+", phrase.lower())
-    ordinary = [word in tags() or word.isdigit() for word in words]
     if phrase.startswith(("$", "^")) and not phrase[1:2].isdigit():
-        return look_up(phrase, typos=False)
-    if len(words) == 1 and (ordinary[0] or words == ["3m"]) and words[0] not in EXCHANGE_INDICES:
+        return None if " " in phrase else look_up(phrase, typos=False)
+    words = re.findall(r"[^\W_]+", phrase.lower())
+    if len(words) == 1 and is_ordinary(words[0]) and words[0] not in EXCHANGE_INDICES:
         return None
     match = look_up(phrase, typos=False)
-    if match is None or len(words) == 1 or match.how == "alias":
+    if match is None or match.how == "alias":
         return match
-    if match.how in ("partial", "guess"):
-        is_loose = ordinary[-1] and words[-1] not in LEGAL_FORMS
-        return None if is_loose or re.search("[,!]", phrase) else match
-    if all(ordinary) and match.how == "name":  # Best Buy, but not "so fi" or "one group"
-        exact = core_of(words_of(match.listings[0].name)) == core_of(words_of(phrase))
-        return match if exact and len(core_of(words_of(phrase))) > 1 else None
-    return match
+    if len(words) == 1:
+        is_obscure = phrase.islower() and not is_well_known(match)
+        return None if is_obscure and (respelled(phrase) or respelled_filler(phrase)) else match
+    if words[-1] == "s" and (owner := look_up(phrase[:-2], typos=False)) and owner.how == "ticker":
+        return None  # "GD's" is not GDS Holdings
+    return match if match.how == "ticker" or has_firm_edges(phrase, match) else None
+
+
+def is_ordinary(word: str) -> bool:
+    return word in tags() or word.isdigit() or word == "3m"
+
+
+def has_firm_edges(phrase: str, match: Match) -> bool:
+    """Ordinary words may edge a name only as its own words: Best Buy, but not "EXEL on"."""
+    words, name = words_of(phrase), words_of(match.listings[0].name)
+    core = core_of(words)
+    if match.how in ("partial", "guess") and (is_ordinary(core[-1]) or re.search("[,!]", phrase)):
+        return False
+    if len(core) == 1:
+        return not is_ordinary(core[0]) or words == name or phrase[0].isupper()
+    opens_well = not is_ordinary(core[0]) or core[0] == name[0]
+    closes_well = not is_ordinary(core[-1]) or core[-1] in name or len(core[-1]) == 1
+    return (opens_well and closes_well) or phrase.istitle()
 
 
 def is_well_known(match: Match) -> bool:
@@ -92,3 +118,38 @@ def is_plain(piece: Piece) -> bool:
 def is_household_name(match: Match) -> bool:
     entry = catalog().tickers.get(match.listings[0].symbol)
     return match.how == "alias" or (entry is not None and entry.rank < HOUSEHOLD_NAME)
+
+
+def distinct(companies: Sequence[Piece]) -> list[Piece]:
+    """A name with its ticker is one company, and the ticker says which listing: Shell (SHEL.L)."""
+    kept: list[Piece] = []
+    for piece in companies:
+        if kept and names_the_listing(kept[-1], piece):
+            kept[-1] = replace(piece, before=kept[-1].before)
+        elif not piece.symbols or piece.symbols not in [earlier.symbols for earlier in kept]:
+            kept.append(piece)
+    return kept
+
+
+def names_the_listing(name: Piece, ticker: Piece) -> bool:
+    if not (name.match and ticker.match and ticker.match.how == "ticker"):
+        return False
+    if name.match.how == "ticker" or ticker.start - name.end > len(" stock (ticker: "):
+        return False
+    first_words = {listing.name.lower()[:4] for listing in name.match.listings}
+    is_same_firm = ticker.match.listings[0].name.lower()[:4] in first_words
+    return is_same_firm and ("(" in ticker.before or ":" in ticker.before)
+
+
+def is_another_thing(pieces: Sequence[Piece], company: Piece) -> bool:
+    """A bitcoin ETF is not bitcoin, nor an oil company oil."""
+    kind = company.match.listings[0].kind if company.match and company.match.listings else None
+    following = [piece for piece in pieces if piece.start >= company.end][:2]
+    words = words_in(takewhile(lambda piece: piece.tag in ("share", "filler"), following))
+    if words & {"etf", "etfs", "fund"}:
+        return kind not in ("etf", None)
+    if "stocks" in words and company.text.islower() and len(tagged(pieces, "company")) == 1:
+        return kind != "stock" or company.symbols == (company.text.upper(),)  # "tech stocks"
+    if "futures" in words:
+        return kind != "commodity"
+    return kind == "commodity" and bool(words & {"company", "companies", "maker", "firm"})

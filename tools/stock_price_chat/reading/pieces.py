@@ -34,3 +34,7 @@ def tags_of(pieces: Iterable[Piece]) -> frozenset[str]:
 
 def words_in(pieces: Iterable[Piece]) -> frozenset[str]:
     return frozenset(piece.lower for piece in pieces)
+
+
+def text_of(pieces: Iterable[Piece]) -> str:
+    return " ".join(piece.lower for piece in pieces)

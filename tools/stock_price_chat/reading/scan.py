@@ -7,12 +7,19 @@ from functools import lru_cache
 
 from mechsight_core.dates import period_ends
 from mechsight_core.dates.words import MONTHS, WEEKDAYS
+from mechsight_core.markets.catalog import catalog
 from mechsight_core.markets.directory import look_up
+from mechsight_core.markets.names import is_english
 from mechsight_core.markets.venues import SUFFIXES
 from stock_price_chat.reading.amounts import AMOUNT, is_plainly_money
-from stock_price_chat.reading.mentions import EXCHANGE_INDICES, company_at, is_well_known
+from stock_price_chat.reading.mentions import (
+    EXCHANGE_INDICES,
+    company_at,
+    is_initial,
+    is_well_known,
+)
 from stock_price_chat.reading.pieces import Piece, tagged, tags_of
-from stock_price_chat.reading.vocabulary import MOST_WORDS, WORD, respelled, tags
+from stock_price_chat.reading.vocabulary import MOST_WORDS, WORD, respelled, respelled_filler, tags
 
 Words = Sequence[re.Match[str]]
 
@@ -24,14 +31,23 @@ PHRASE_GAP = re.compile(r"[\s'’/-]*")
 @lru_cache(maxsize=256)
 def scan(turn: str) -> tuple[Piece, ...]:
     text = " ".join(turn.replace("’", "'").split())
-    if text.isupper() and len(re.findall(r"\b(?:WHAT|HOW|THE|OF|WAS|IS|DID|PRICE)\b", text)) > 1:
-        text = text.lower()  # capitals say nothing when every word has them
+    if is_shouted(text):
+        # Capitals say nothing when every word has them, unless no other word is a company.
+        quiet = scan(text.lower())
+        if tagged(quiet, "company"):
+            return quiet
     pieces = cut_with_word_tickers(text)
     if tagged(pieces, "unknown"):
         pieces = with_misspelt_names(text, pieces)
         if (mended := with_slips_mended(text, pieces)) != text:
             pieces = with_misspelt_names(mended, cut_with_word_tickers(mended))
     return tuple(in_context(pieces))
+
+
+def is_shouted(text: str) -> bool:
+    """Unlike "AAPL YTD", which has no other way to be written."""
+    words = WORD.findall(text) if text.isupper() else []
+    return sum(is_english(word) and word not in catalog().tickers for word in words) > 1
 
 
 def cut_with_word_tickers(text: str) -> list[Piece]:
@@ -66,7 +82,9 @@ def is_word_ticker(text: str, words: Words, at: int) -> bool:
         if not word.isupper() or word in NEVER_TICKERS or is_article or before == "class":
             return False
     match = look_up(f"${word}", typos=False)
-    return bool(match and match.how == "ticker" and is_well_known(match))
+    if match is None or match.how != "ticker" or is_initial(text, words[at]):
+        return False
+    return is_well_known(match) or (word.isupper() and before not in ("the", "a"))
 
 
 def is_listed(pieces: Sequence[Piece], at: int) -> bool:
@@ -81,7 +99,8 @@ def is_listed(pieces: Sequence[Piece], at: int) -> bool:
             return "," in pieces[max(at, at + step)].before or in_a_row
         return tag(at + step) in ("and", "compare") and tag(at + 2 * step) == "company"
 
-    return tag(at - 1) == "symbol" or joined(-1) or joined(1)
+    is_after_exchange = at > 0 and pieces[at - 1].lower in SUFFIXES and ":" in pieces[at].before
+    return tag(at - 1) == "symbol" or is_after_exchange or joined(-1) or joined(1)
 
 
 def cut(text: str, words: Words, word_tickers: Collection[int]) -> list[Piece]:
@@ -149,7 +168,9 @@ def phrases_at(text: str, words: Words, at: int) -> list[Piece]:
 
 def with_slips_mended(text: str, pieces: Sequence[Piece]) -> str:
     for piece in reversed(tagged(pieces, "unknown")):
-        if word := respelled(piece.text):
+        is_in_a_list = re.search(r"(\b(and|or|vs)\W*|, )$", text[: piece.start])
+        may_be_filler = tagged(pieces, "company") and not is_in_a_list
+        if word := respelled(piece.text) or (may_be_filler and respelled_filler(piece.text)):
             text = text[: piece.start] + word + text[piece.end :]
     return text
 
@@ -201,6 +222,14 @@ def in_context(pieces: list[Piece]) -> list[Piece]:
                 pieces[at] = replace(piece, tag="company", match=look_up(piece.lower))
         elif piece.lower == "now" and piece.tag == "date" and opens_a_request(pieces, at):
             pieces[at] = replace(piece, tag="again")
+        elif (
+            piece.tag == "unknown"
+            and is_english(piece.text)
+            and (ticker := look_up(f"${piece.text}", typos=False))
+        ):
+            listed = [*pieces[:at], replace(piece, tag="company", match=ticker), *pieces[at + 1 :]]
+            if ticker.how == "ticker" and is_well_known(ticker) and is_listed(listed, at):
+                pieces[at] = listed[at]  # "cat vs deere"
         elif piece.lower in ("1", "one") and after.tag in ("company", "currency"):
             pieces[at] = replace(piece, tag="filler")
     return pieces

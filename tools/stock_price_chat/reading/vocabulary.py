@@ -12,11 +12,17 @@ from mechsight_core.package_data import read_data
 
 WORD = re.compile(r"[$^€£¥₹]?[^\W_]+|[%&+]")
 MOST_WORDS = 6  # in a phrase
+PRICE_TAGS = frozenset({"close", "price", "series"})
+MEASURE_TAGS = frozenset(
+    "open high highest low lowest volume dividend split market_cap average history move return "
+    "beat".split()
+)
+MARKET_TAGS = PRICE_TAGS | MEASURE_TAGS | {"share", "symbol", "amount"}
 OFTEN_MISSPELT = (
     *MONTH_NAMES,
     *WEEKDAY_NAMES,
     *"yesterday today tomorrow christmas thanksgiving between since month months weeks years last "
-    "price prices stock stocks share shares close closed closing opening highest lowest volume "
+    "price prices stock stocks share shares close closed closing open opened opening highest lowest volume "
     "dividend dividends split market capitalization average history return percent percentage "
     "performance change invested bought worth trading current currently what whats much please "
     "compare about right value quarter".split(),
@@ -48,3 +54,19 @@ def respelled(word: str) -> str | None:
     most = 1 if len(word) < 8 else 2
     best = extractOne(word.lower(), OFTEN_MISSPELT, scorer=OSA.distance, score_cutoff=most)
     return best[0] if best else None
+
+
+def respelled_filler(word: str) -> str | None:
+    """Any word of the vocabulary that `word` is one slip from, if all such mean the same."""
+    if len(word) < 4 or not word.isalpha() or not word.islower() or is_english(word):
+        return None
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    near = [hit[0] for hit in extract(word, single_words(), scorer=OSA.distance, score_cutoff=1)]
+    return near[0] if len({tags()[one] for one in near}) == 1 else None
+
+
+@cache
+def single_words() -> list[str]:
+    return [phrase for phrase in tags() if " " not in phrase and len(phrase) > 3]
