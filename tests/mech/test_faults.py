@@ -1,7 +1,5 @@
 """Whatever a service or a stranger does, a built package answers or says plainly why not."""
 
-import gzip
-import itertools
 import json
 import sys
 
@@ -10,36 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mechsight_core.serve import OUR_FAULT
+from support.faults import BAD_PAGES, BROKEN, HTML, SLOW
 from support.json_values import json_values
-from support.loopback import Response, closed_url, serve, trickle
+from support.loopback import Response, closed_url, serve
 from support.openai_server import KEY, failure
 from support.services import FORECAST, SEARCH_KEY, STOCK, serve_everything
 from support.trader import bet_on
 
 MOST_DELIVERY_BYTES = 262_144  # off chain
-HTML = "text/html"
-SLOW = {
-    "hangs": lambda call: Response(delay_s=60),
-    "trickles": lambda call: Response(trickle(), content_type=HTML),
-}
-BROKEN = {
-    **SLOW,
-    "rate-limits": lambda call: failure(429, retry_after="600"),
-    "has no credit": lambda call: failure(402, type="insufficient_quota"),
-    "refuses the key": lambda call: failure(401),
-    "answers HTML": lambda call: Response(f"<html>{KEY}</html>", content_type=HTML),
-    "cuts its JSON off": lambda call: Response('{"choices": [{"me'),
-    "never ends": lambda call: Response(itertools.repeat(b" " * 65_536)),
-}
-BAD_PAGES = {
-    **SLOW,
-    "is huge": lambda call: Response("<p>Bridge news. " * 2_000_000, content_type=HTML),
-    "is endless": lambda call: Response(itertools.repeat(b"<div>" * 10_000), content_type=HTML),
-    "is a bomb": lambda call: Response(
-        gzip.compress(b" " * 50_000_000, 1), content_type=HTML, headers={"Content-Encoding": "gzip"}
-    ),
-    "redirects to itself": lambda call: Response(status=302, headers={"Location": call.path}),
-}
 
 
 @pytest.fixture(scope="module", autouse=True)

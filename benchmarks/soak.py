@@ -1,0 +1,129 @@
+"""Send mixed requests, a tenth of them faulty, through one worker that runs the built packages.
+
+    python benchmarks/soak.py [--requests 2000]
+
+Exits 1 unless all are delivered, the healthy ones answered, and memory, threads and open files
+stay flat after the first quarter.
+"""
+
+import argparse
+import json
+import multiprocessing
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import closing
+from datetime import date, timedelta
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+import psutil
+
+from mechsight.jsonl import Line, Row
+from mechsight.packager.inline import build_component
+from mechsight.registry import read_components, source_registry, write_locked
+from mechsight.runner.inbox import Incoming
+from mechsight.runner.mech import FAILED, LocalMech
+from mechsight_core.keychain import KeyChain
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.faults import BAD_PAGES, BROKEN, HTML
+from support.loopback import Response
+from support.services import FORECAST, STOCK, serve_everything
+from support.web_server import Story
+
+DEADLINE_S = 4  # short, so that the requests that hang do not take all day
+MOST_GROWTH = {"MB": 25, "threads": 3, "open files": 5}
+COMPANIES = ("Apple", "Microsoft", "Nvidia", "Tesla")
+
+
+def new_words(rng: random.Random, count: int) -> str:
+    """Never seen before, so that anything which remembers words or pages will grow."""
+    return " ".join("".join(rng.choices(ascii_lowercase, k=7)) for _ in range(count))
+
+
+def new_page(rng: random.Random) -> Any:
+    text = "\n".join(f"The bridge and the {new_words(rng, 12)} will open." for _ in range(40))
+    return Response(Story(new_words(rng, 5), text).html, content_type=HTML)
+
+
+def healthy_request(rng: random.Random) -> Row:
+    company = rng.choice(COMPANIES)
+    day = date(2021, 1, 4) + timedelta(days=rng.randrange(1500))
+    level = f"Will {company} close above ${rng.randrange(150, 300)} on {day + timedelta(days=30)}?"
+    return rng.choice(
+        [
+            {**STOCK, "prompt": f"What did {company} close at on {day}?"},
+            {**STOCK, "prompt": f"{company} return since {day}"},
+            {**FORECAST, "prompt": f"Will the {new_words(rng, 2)} bridge open by June 2099?"},
+            {**FORECAST, "prompt": level, "context_date": str(day)},
+        ]
+    )
+
+
+def faulty_request(rng: random.Random, faults: dict[str, Any]) -> Row:
+    service = rng.choice(["model", "search", "page", "yahoo", "requester"])
+    if service == "requester":
+        field = rng.choice(["context_date", "source_content", "chat_history", "request_context"])
+        return {**healthy_request(rng), field: rng.choice([7, [[None]], new_words(rng, 10_000)])}
+    faults[service] = rng.choice(list((BAD_PAGES if service == "page" else BROKEN).values()))
+    # No earlier request has put this company's prices in the cache.
+    return (
+        {**STOCK, "prompt": "IBM close on 3 March 2022"} if service == "yahoo" else dict(FORECAST)
+    )
+
+
+def footprint(worker: psutil.Process) -> dict[str, float]:
+    megabytes = worker.memory_info().rss / 1e6
+    return {"MB": megabytes, "threads": worker.num_threads(), "open files": worker.num_fds()}
+
+
+def soak(registry: Path, count: int) -> tuple[Counter[str], list[dict[str, float]]]:
+    rng, tally, footprints = random.Random(0), Counter[str](), []
+    with serve_everything() as services:
+        keychain = KeyChain({**services.settings, "deadline_s": DEADLINE_S})
+        with closing(LocalMech(registry, keychain, deadline_s=240)) as mech:
+            for number in range(count):
+                services.faults = {"page": lambda _: new_page(rng)}
+                services.calls.clear()
+                is_faulty = number % 10 == 9
+                row = faulty_request(rng, services.faults) if is_faulty else healthy_request(rng)
+                outcome = mech.deliver(Incoming(number, Line(number, json.dumps(row), row)))
+                tally["undelivered"] += outcome.delivery["result"] == FAILED
+                tally["faulty" if is_faulty else "healthy but failed"] += is_faulty or bool(
+                    outcome.problem
+                )
+                if number == 0:
+                    worker = psutil.Process(multiprocessing.active_children()[0].pid)
+                footprints.append(footprint(worker))  # raises if the worker was replaced
+    return tally, footprints
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--requests", type=int, default=2000)
+    count, started = parser.parse_args().requests, time.perf_counter()
+    with tempfile.TemporaryDirectory() as folder:
+        write_locked(list(map(build_component, read_components(source_registry()))), Path(folder))
+        tally, footprints = soak(Path(folder), count)
+    print(f"{count} requests in {time.perf_counter() - started:.0f} s: {dict(tally)}")
+    holds = not tally["undelivered"] and not tally["healthy but failed"]
+    for name, most in MOST_GROWTH.items():
+        quarters = [
+            statistics.median(each[name] for each in footprints[n * count // 4 :][: count // 4])
+            for n in range(4)
+        ]
+        peak = max(each[name] for each in footprints)
+        print(
+            f"{name}, median by quarter: {' '.join(f'{x:.0f}' for x in quarters)}; peak {peak:.0f}"
+        )
+        holds &= quarters[3] - quarters[1] <= most
+    sys.exit(0 if holds else 1)
+
+
+if __name__ == "__main__":
+    main()
