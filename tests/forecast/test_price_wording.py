@@ -23,6 +23,8 @@ def market(text, rules=""):
         ("Nvidia's stock price", "NVDA"),
         ("the price of Ethereum", "ETH-USD"),
         ("Crude Oil (CL)", "CL=F"),
+        ("crude oil (Brent)", "BZ=F"),
+        ("Gold (GC)", "GC=F"),
         ("oil prices", "CL=F"),
         ("the S&P 500", "^GSPC"),
         ("S&P 500 (SPY)", "SPY"),
@@ -115,6 +117,7 @@ def test_anything_in_doubt_is_no_price_market(text):
 def test_the_rules_can_show_that_it_is_something_else():
     assert market("Will Tesla reach $900 by June?", "Yes if its market cap in billions...") is None
     assert market("Will Apple reach $90 by June?", "Yes if any APPLE/USDT candle...") is None
+    assert market("Will oil reach $90 by June?", "Yes if Brent trades there.") is None
 
 
 @given(st.decimals("0.01", "9999999", places=2))

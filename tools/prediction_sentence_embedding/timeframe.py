@@ -34,12 +34,16 @@ RANGE_OPENER = re.compile(r"(?i)\b(?:between|from|during)\s+$")
 SEASON_ENDING = re.compile(r"[-–/](?:20)?\d\d\b")  # 2025-26
 SELF_CUED = re.compile(r"(?i)(?:this|next|today|tonight|tomorrow)\b")
 # Spellings of market titles, put in the words of a sentence.
+MONTH = r"[A-Z][a-z]{2,8}"
 RESPELLINGS = (
-    (re.compile(r"\b([A-Z][a-z]{2,8}) (\d\d?) ?[-–] ?(\d\d?)\b(?![-:])"), r"\1 \2 to \1 \3"),
+    (re.compile(rf"\b({MONTH}) (\d\d?) ?[-–] ?(\d\d?)\b(?![-:])"), r"\1 \2 to \1 \3"),
+    (re.compile(rf"\b({MONTH}) (\d\d?) (and|to) (\d\d?)\b(?!:| {MONTH})"), r"\1 \2 \3 \1 \4"),
+    (re.compile(rf"\b(between|from) (\d\d?) (and|to) (\d\d?) ({MONTH})"), r"\1 \2 \5 \3 \4 \5"),
     (re.compile(r"(?i)\beoy ?(?=\d{4})"), "end of "),
     (re.compile(r"(?i)\b(?:eoy|year.end|end of (?:the )?year)\b(?! \d{4})"), "end of this year"),
     (re.compile(r"(?i)\bend of (?:the )?(month|week|quarter)\b(?! of)"), r"end of this \1"),
 )
+FROM_NOW = re.compile(r"(?i)\b(?:within|(?:with)?in the next) (\d{1,3}) (day|week)s?(?=\W{0,3}$)")
 CLOCK = re.compile(r"(?i)\b(?:\d\d?:\d\d(?: ?[ap]m)?|\d\d? ?[ap]m|noon|midnight)\b")
 TIME_WORDS = re.compile(
     r"(?i)\b(?:on|or|before|by|until|through|at|as|of|in|during|the|end|close|start|beginning|"
@@ -57,15 +61,24 @@ class Timeframe:
 def read_timeframe(
     text: str, today: date, closes_on: date | None = None, rules: str = ""
 ) -> Timeframe | None:
-    """The latest that the text names. The rules and the closing day can supply a missing year."""
-    text = _respelt(text)
-    dates = [_with_year(one, today, closes_on, rules) for one in find_dates(text, today)]
-    return max(_timeframes(text, dates, closes_on), key=lambda one: one.deadline, default=None)
+    """The likeliest that the text names. Rules or the closing day can supply a missing year."""
+    text = _respelt(text, today)
+    dates = find_dates(text, today)
+    if not all(one.has_year for one in dates):
+        in_rules = {one.last for one in find_dates(rules[:MOST_RULES_CHARS], today) if one.has_year}
+        dates = [_with_year(one, today, closes_on, in_rules) for one in dates]
+
+    def likelihood(one: Timeframe) -> tuple[bool, bool, bool]:
+        """In "confirm by 5 May a launch in 2030", the deadline is not the later date."""
+        at_the_close = closes_on is not None and abs(one.deadline - closes_on) <= 2 * DAY
+        return at_the_close, one.deadline >= today - DAY, one.kind == "by"
+
+    return max(_timeframes(text, dates, closes_on), key=likelihood, default=None)
 
 
 def is_only_time(text: str, today: date) -> bool:
     """Whether the text is one date or range and the small words around it."""
-    text = _respelt(text)
+    text = _respelt(text, today)
     dates = find_dates(text, today)
     if len(dates) != 1 and not (len(dates) == 2 and _joined(text, *dates)):
         return False
@@ -85,7 +98,8 @@ def _timeframes(text: str, dates: list[WrittenDate], closes_on: date | None) -> 
             continue
         if following and _joined(text, this, following):
             opens = this.first if this.has_year else latest_by(this.first, following.last)
-            yield Timeframe("during", following.last, opens)
+            if opens <= following.last:
+                yield Timeframe("during", following.last, opens)
             skipped = following
         elif not SEASON_ENDING.match(text, this.end) and (found := _cued(text, this, closes_on)):
             yield found
@@ -119,15 +133,17 @@ def _cued(text: str, when: WrittenDate, closes_on: date | None) -> Timeframe | N
     return Timeframe("at", when.last, when.first) if "at" in said and is_day else None
 
 
-def _with_year(when: WrittenDate, today: date, closes_on: date | None, rules: str) -> WrittenDate:
+def _with_year(
+    when: WrittenDate, today: date, closes_on: date | None, in_rules: set[date]
+) -> WrittenDate:
     if when.has_year:
         return when
-    if closes_on and abs(_moved(when, -1).last - closes_on) <= NEAR_CLOSE:
-        return _moved(when, -1)
-    if _moved(when, -1).last == today - DAY:  # it is still that day in America
-        return _moved(when, -1)
-    dated = {one.last for one in find_dates(rules[:MOST_RULES_CHARS], today) if one.has_year}
-    return _moved(when, 1) if _moved(when, 1).last in dated and when.last not in dated else when
+    earlier, later = _moved(when, -1), _moved(when, 1)
+    if closes_on and abs(earlier.last - closes_on) <= NEAR_CLOSE:
+        return earlier
+    if earlier.last == today - DAY:  # it may still be that day in America
+        return earlier
+    return later if later.last in in_rules and when.last not in in_rules else when
 
 
 def _moved(when: WrittenDate, years: int) -> WrittenDate:
@@ -142,7 +158,10 @@ def _in_year(day: date, year: int) -> date:
         return date(year, 2, 28)
 
 
-def _respelt(text: str) -> str:
+def _respelt(text: str, today: date) -> str:
+    if span := FROM_NOW.search(text):
+        days = int(span[1]) * (7 if span[2].lower() == "week" else 1)
+        text = f"{text[: span.start()]}by {today + days * DAY}"
     for spelling, words in RESPELLINGS:
         text = spelling.sub(words, text)
     return text

@@ -10,7 +10,7 @@ from mechsight_core.deadline import Deadline, start
 from mechsight_core.markets.source import price_source
 from mechsight_core.request import Request
 from mechsight_core.serve import Metadata, explain
-from prediction_sentence_embedding.price_markets.market import PriceMarket, Touch
+from prediction_sentence_embedding.price_markets.market import Touch
 from prediction_sentence_embedding.price_markets.prior import PricePrior, compute_prior
 from prediction_sentence_embedding.price_markets.wording import read_market
 from prediction_sentence_embedding.question import Question
@@ -25,13 +25,10 @@ LOOK_BACK = timedelta(days=750)  # some 500 trading days
 def start_price_prior(
     question: Question, request: Request, metadata: Metadata
 ) -> Callable[[], PricePrior | None]:
-    """Fetch in the background. The function returned waits briefly, and never raises."""
+    """Work in the background. The function returned waits briefly, and never raises."""
     whole = request.deadline
     deadline = whole.within(min(MOST_WAIT_S, whole.remaining() * DEADLINE_SHARE))
-    market = read_market(question, request.as_of.date())
-    if market is None:
-        return lambda: None
-    future = start(_price_prior, market, question, request, deadline)
+    future = start(_price_prior, question, request, deadline)
 
     def finish() -> PricePrior | None:
         try:
@@ -43,9 +40,9 @@ def start_price_prior(
     return finish
 
 
-def _price_prior(
-    market: PriceMarket, question: Question, request: Request, deadline: Deadline
-) -> PricePrior:
+def _price_prior(question: Question, request: Request, deadline: Deadline) -> PricePrior | None:
+    if (market := read_market(question, request.as_of.date())) is None:
+        return None
     first = min(request.as_of.date(), market.deadline) - LOOK_BACK
     is_record = False
     if isinstance(market.event, Touch):

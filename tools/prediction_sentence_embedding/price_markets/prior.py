@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from mechsight_core.markets.exchanges import EVERY_DAY
 from mechsight_core.markets.history import DAY, Bar, History, NoData
 from mechsight_core.markets.restate import whole_currency
 from prediction_sentence_embedding.price_markets.market import Close, PriceMarket, Touch
@@ -59,7 +60,7 @@ def compute_prior(
         p_yes, reading = outlook.closes(market.event)
     else:
         p_yes, reading = outlook.touches(market.event)
-    all_week = history.exchange.day_off(date(2000, 1, 1)) is None  # a Saturday
+    all_week = history.exchange.calendar == EVERY_DAY
     return PricePrior(
         p_yes=round(min(max(float(p_yes), LEAST_P), 1 - LEAST_P), 4),
         symbol=market.listing.symbol,
@@ -135,9 +136,10 @@ class Outlook:
 
     def _will_touch(self, level: float, upward: bool, event: Touch) -> float:
         counted = [day for day in self.sessions if day >= (event.opens or date.min)]
-        wait = max(0, self.walk.days - len(counted) + event.closes_only)
         if not counted:
             raise NoData("There is no trading in this market's window.")
+        # Until the window's first session opens or, if only closes count, until it closes.
+        wait = max(0, self.walk.days - len(counted) + (1 if event.closes_only else 0))
         return self.walk.touches(
             self._distance(level), upward=upward, closes_only=event.closes_only, wait=wait
         )
@@ -181,9 +183,8 @@ class Outlook:
         session = timedelta(hours=24 if round_the_clock else SESSION_HOURS)
 
         def left(moment: datetime, day: date) -> float:
-            return (
-                datetime.combine(day, exchange.closes, ZoneInfo(exchange.zone)) - moment
-            ) / session
+            close = datetime.combine(day, exchange.closes, ZoneInfo(exchange.zone))
+            return (close - moment) / session
 
         total = float(len(days))
         if live and live.bar.day in days:

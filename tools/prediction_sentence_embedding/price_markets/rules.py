@@ -45,7 +45,7 @@ class PriceRules:
 
 def read_rules(rules: str, when: Timeframe, today: date) -> PriceRules | None:
     """None when they show that the question is not about a listing's plain price."""
-    # The first paragraph says how the market resolves. Later ones cover halts, splits and sources.
+    # The terms for Yes come first. What follows covers halts, splits and sources.
     terms = re.split(r"(?i)\botherwise\b", rules[:MOST_RULES_CHARS])[0]
     if NOT_A_PRICE.search(terms):
         return None

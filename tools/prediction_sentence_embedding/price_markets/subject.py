@@ -4,8 +4,10 @@ import re
 
 from mechsight_core.markets.catalog import WELL_KNOWN, catalog
 from mechsight_core.markets.directory import find_listing, listed_on
+from mechsight_core.markets.exchanges import exchange_of
 from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.names import core_of, key_of, words_of
+from mechsight_core.markets.restate import whole_currency
 from mechsight_core.markets.venues import VENUES
 
 LARGE = 1000  # a rank by size: one word of so large a company's name is enough
@@ -30,11 +32,17 @@ def find_subject(subject: str, rules: str, currency: str | None) -> Listing | No
         listing = _agreed(_named(aside["name"] + aside["rest"]), find_listing(aside["ticker"]))
     else:
         listing = _named(subject)
+    if listing and listing.symbol == "CL=F" and "brent" in rules.lower():
+        return None  # plain "oil" is West Texas crude, but these rules may mean the other
     if listing is None or listing.kind != "stock":
         return listing
     if SAYS_COIN.search(f"{subject} {rules}"):
         return None
-    venues = [suffix for suffix, venue in VENUES.items() if venue.currency == currency]
+    venues = [
+        suffix
+        for suffix in VENUES
+        if currency and whole_currency(exchange_of(f"ANY.{suffix}").currency)[0] == currency
+    ]
     return (listed_on(listing, venues) or listing) if venues else listing
 
 
@@ -67,8 +75,8 @@ def _named(subject: str) -> Listing | None:
 def _agreed(named: Listing | None, by_ticker: Listing | None) -> Listing | None:
     if named and named.kind in ("commodity", "crypto", "index"):
         # Crude Oil (CL) is the future, whichever company is CL. S&P 500 (SPY) is the fund.
-        is_fund = by_ticker and by_ticker.kind == "etf"
-        return by_ticker if is_fund and named.kind != "crypto" else named
+        narrows = by_ticker and by_ticker.kind in (named.kind, "etf") and named.kind != "crypto"
+        return by_ticker if narrows else named
     # The ticker picks the share class, as in Alphabet (GOOG), but must be the same company's.
     if named and by_ticker and words_of(named.name)[:1] == words_of(by_ticker.name)[:1]:
         return by_ticker
