@@ -13,7 +13,7 @@ from stock_price_chat.action import Action, Decline, Metric, Reason
 
 @pytest.fixture(scope="module")
 def rows():
-    return [make_row(7, number, held_out=number % 4 == 0) for number in range(3000)]
+    return [make_row(7, number, held_out=number % 4 == 0) for number in range(0, 12_000, 5)]
 
 
 def test_a_seed_fixes_the_rows():
@@ -42,14 +42,14 @@ def test_evaluation_has_its_own_companies_and_templates():
     trained, held_out = load_companies(False), load_companies(True)
     assert len(trained) > 800 and len(held_out) > 100
     assert not set(trained) & set(held_out)
-    assert not any(each.held_out for rule in load_rules(False).values() for each in rule)
-    assert all(each.held_out for each in load_rules(True)["dated"])
+    assert not any(each.held_out for rule in load_rules(False, True).values() for each in rule)
+    assert all(each.held_out for each in load_rules(True, True)["dated"])
 
 
 def test_every_rule_that_a_template_names_exists():
-    known = {*load_rules(False), *day_parts(date(2020, 1, 1)), "later"}
+    known = {*load_rules(False, False), *day_parts(date(2020, 1, 1)), "later"}
     known |= {"name", "symbol", "named_symbol", "noun", "verb", "verbed", "when"}
-    templates = [each for split in (False, True) for each in load_rules(split).values()]
+    templates = [each for split in (False, True) for each in load_rules(split, True).values()]
     named = {name for rule in templates for each in rule for name in REFERENCE.findall(each.text)}
 
     assert {name for name in named if ".." not in name} <= known

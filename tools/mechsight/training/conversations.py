@@ -96,9 +96,9 @@ class Turn:
 class Writer:
     """Writes one conversation, drawing everything from `random`."""
 
-    def __init__(self, random: Random, held_out: bool) -> None:
+    def __init__(self, random: Random, *, held_out: bool, harder: bool) -> None:
         self.random = random
-        self.rules = load_rules(held_out)
+        self.rules = load_rules(held_out, harder)
         self.companies = load_companies(held_out)
         self.symbols: dict[str, str] = {}  # by the lower-cased phrase that names the company
         self.named = ""  # the symbol of the company last named

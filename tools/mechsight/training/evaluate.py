@@ -22,7 +22,7 @@ from mechsight_core.settings import Settings
 from stock_price_chat import ALLOWED_TOOLS
 from stock_price_chat.action import Decline
 from stock_price_chat.declines import DECLINES
-from stock_price_chat.figures import find_figures
+from stock_price_chat.figures.find import find_figures
 from stock_price_chat.query import Declined, Query
 from stock_price_chat.resolve import resolve
 from stock_price_chat.sentence import statements

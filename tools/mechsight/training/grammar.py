@@ -20,6 +20,7 @@ from random import Random
 from mechsight_core.package_data import read_data
 
 FILES = ("dates.txt", "subjects.txt", "questions.txt")
+HARDER_FILE = "harder.txt"
 TEMPLATE = re.compile(r"(?P<held_out>~ )?(?:(?P<weight>[\d.]+)\*(?: |$))?(?P<text>.*)")
 INNERMOST_CHOICE = re.compile(r"\(([^()]*)\)")
 REFERENCE = re.compile(r"<([^<>]+)>")
@@ -34,12 +35,12 @@ class Template:
 
 
 @cache
-def load_rules(held_out: bool) -> dict[str, list[Template]]:
+def load_rules(held_out: bool, harder: bool) -> dict[str, list[Template]]:
     rules: dict[str, list[Template]] = {}
-    for file in FILES:
+    for file in (*FILES, HARDER_FILE) if harder else FILES:
         for line in read_data(__package__, f"data/{file}").splitlines():
             if line.startswith("= "):
-                templates = rules[line[2:]] = []
+                templates = rules.setdefault(line[2:], [])
             elif line and line[0] != "#" and (parts := TEMPLATE.fullmatch(line)):
                 weight = float(parts["weight"] or 1)
                 templates.append(Template(parts["text"], weight, bool(parts["held_out"])))

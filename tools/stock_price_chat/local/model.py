@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mechsight_core.errors import SetupError
+from mechsight_core.pretrained import load_pretrained
 from stock_price_chat.local.decoding import Decoder
 from stock_price_chat.local.protocol import TRAINING_FILE, Codec, Turn
 
@@ -26,15 +27,13 @@ def load_model(adapter: Path) -> Model:
     from peft import PeftModel
     from safetensors import SafetensorError
     from transformers import AutoModelForCausalLM, AutoTokenizer
-    from transformers.utils.logging import disable_progress_bar
 
-    disable_progress_bar()
     device, dtype = ("cuda", "auto") if torch.cuda.is_available() else ("cpu", torch.float32)
     try:
         training = json.loads((adapter / TRAINING_FILE).read_bytes())
         name = training["base_model"]
-        codec = Codec(_pretrained(AutoTokenizer, name), training["system_message"])
-        base = _pretrained(AutoModelForCausalLM, name, dtype=dtype)
+        codec = Codec(_base(AutoTokenizer, name), training["system_message"])
+        base = _base(AutoModelForCausalLM, name, dtype=dtype)
         base.resize_token_embeddings(len(codec.tokenizer), mean_resizing=False)
         network = PeftModel.from_pretrained(base, adapter, local_files_only=True).merge_and_unload()
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
@@ -45,17 +44,14 @@ def load_model(adapter: Path) -> Model:
     return Model(network.to(device).eval(), codec)
 
 
-def _pretrained(loader: Any, name: str, **options: Any) -> Any:
-    """Ask the hub only for what is not yet on disk."""
-    for cached in (True, False):
-        try:
-            return loader.from_pretrained(name, local_files_only=cached, **options)
-        except (OSError, ValueError) as error:
-            failure = error
-    raise SetupError(
-        "The stock model's base model could not be downloaded. The operator must allow one "
-        "download from the Hugging Face hub, or set stock_planner to rules."
-    ) from failure
+def _base(loader: Any, name: str, **options: Any) -> Any:
+    try:
+        return load_pretrained(loader, name, **options)
+    except (OSError, ValueError) as error:
+        raise SetupError(
+            "The stock model's base model could not be downloaded. The operator must allow one "
+            "download from the Hugging Face hub, or set stock_planner to rules."
+        ) from error
 
 
 class NetworkScorer:
