@@ -24,7 +24,7 @@ DECLINES: dict[Reason, Declined] = {
     ),
     "unsure": Declined(
         "clarify",
-        f"I am not sure what you are asking. Name a company, one measure and a date, like {EXAMPLE}",
+        f"I am not sure what you mean. Name a company, one measure and a date, like {EXAMPLE}",
     ),
 }
 

@@ -123,18 +123,23 @@ def on_exchange(listing: Listing, place: Piece) -> Listing:
     if there := listed_on(listing, [suffix_for(place)]):
         return there
     raise ask_back(
-        f"I know {listing.name} as {listing.symbol}, and no listing of it for {quoted(place.text)}. "
+        f"I know {listing.name} as {listing.symbol}, with no listing for {quoted(place.text)}. "
         f"Do you mean {listing.symbol}, or what is the ticker there?"
     )
 
 
+def currency_of(symbol: str) -> str:
+    """Pence count as pounds here."""
+    return (exchange_of(symbol).currency or "").upper()
+
+
 def in_currency(listing: Listing, code: str) -> Listing:
-    own = (exchange_of(listing.symbol).currency or code).upper()
-    if own == code:
+    own = currency_of(listing.symbol)
+    if own in (code, ""):
         return listing
     if listing.kind == "crypto":
         return replace(listing, symbol=f"{listing.symbol.rpartition('-')[0]}-{code}")
-    suffixes = [suffix for suffix, venue in VENUES.items() if venue.currency == code]
+    suffixes = [suffix for suffix in VENUES if currency_of(f"ANY.{suffix}") == code]
     if listing.kind == "stock" and (there := listed_on(listing, suffixes)):
         return there
     raise refuse(

@@ -14,6 +14,7 @@ from stock_price_chat.resolve_listing import Search
 
 PLANNERS = ("auto", "rules", "local", "openai")
 TURNS_REMEMBERED = 20
+CHARACTERS_REMEMBERED = 4000  # bounds the time spent reading, and what a model is paid for
 
 
 def understand(request: Request, earlier: tuple[str, ...], search: Search | None) -> Understood:
@@ -21,6 +22,8 @@ def understand(request: Request, earlier: tuple[str, ...], search: Search | None
     choice = request.settings.choice("stock_planner", PLANNERS, "auto")
     question, planner = request.prompt, "rules" if choice == "auto" else choice
     earlier = earlier[-TURNS_REMEMBERED:]
+    while sum(map(len, earlier)) > CHARACTERS_REMEMBERED:
+        earlier = earlier[1:]
 
     plan = plan_by_rules(question, earlier) if planner == "rules" else None
     if plan is None and choice == "auto":

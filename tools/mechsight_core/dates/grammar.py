@@ -21,6 +21,7 @@ TOKEN = re.compile(
     r"|[0-9]+|[^\W\d]+|(?<=\d)\.(?=\d)|[^\s,.]",
     re.IGNORECASE,
 )
+MOST_DEPTH = 16  # of rules within rules: ends "the day before the day before ..."
 PLAIN = str.maketrans("’‘`–—‑", "'''---")
 
 
@@ -94,6 +95,7 @@ class Parser:
         self.words = [token[0].lower() for token in self.tokens]
         self._grammar, self._context = grammar, context
         self._known: dict[tuple[str, int], Readings] = {}
+        self._depth = 0
 
     def readings(self, symbol: str, at: int) -> Readings:
         if at >= len(self.words):
@@ -102,12 +104,16 @@ class Parser:
             value = read(self.words[at])
             return {} if value is None else {at + 1: value}
         if (symbol, at) not in self._known:
+            if self._depth == MOST_DEPTH:
+                return {}
+            self._depth += 1
             found: Readings = {}
             for elements, build in self._grammar.rules_at(symbol, self.words[at]):
                 for end, values in self._match(elements, at):
                     if end not in found and (value := self._build(build, values)) is not None:
                         found[end] = value
             self._known[symbol, at] = found
+            self._depth -= 1
         return self._known[symbol, at]
 
     def _match(self, elements: list[Element], start: int) -> list[tuple[int, tuple[Any, ...]]]:

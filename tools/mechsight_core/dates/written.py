@@ -20,6 +20,7 @@ from mechsight_core.dates.spans import (
 )
 from mechsight_core.dates.words import MONTH_NAMES, itself
 
+LEAP_YEAR = 2000
 SEASONS = {"spring": 3, "summer": 6, "autumn": 9}  # first months; "fall" is more often a verb
 
 
@@ -37,9 +38,9 @@ def calendar_day(year: int, month: int, day: int) -> Span:
 def month_and_day(month: int, day: int, year: int | None = None) -> When:
     if year is not None:
         return calendar_day(year, month, day)
-    if not 1 <= day <= (most := month_end(date(2000, month, 1)).day):
-        name = MONTH_NAMES[month - 1].title()
-        raise UnclearDate(f"{name} has at most {most} days. Which day do you mean?")
+    end = month_end(date(LEAP_YEAR, month, 1))
+    if not 1 <= day <= end.day:
+        raise UnclearDate(f"{end:%B} has no day {day}. Which day do you mean?")
     return Recurring("year", lambda whole: one_day(date(whole.first.year, month, day)))
 
 

@@ -1,44 +1,36 @@
 """Exchanges as people name them, by the suffix that Yahoo gives their symbols."""
 
-from typing import NamedTuple
-
-
-class Venue(NamedTuple):
-    currency: str
-    names: str
-
-
 VENUES = {
-    "": Venue("USD", "new york|nyse|nasdaq|us|usa|united states|wall street|america"),
-    "L": Venue("GBP", "london|lse|lon|uk|ftse"),
-    "DE": Venue("EUR", "frankfurt|xetra|germany|german|etr"),
-    "PA": Venue("EUR", "paris|euronext paris|france|epa"),
-    "AS": Venue("EUR", "amsterdam|euronext amsterdam|netherlands"),
-    "BR": Venue("EUR", "brussels"),
-    "MI": Venue("EUR", "milan|italy|borsa italiana"),
-    "MC": Venue("EUR", "madrid|spain"),
-    "HE": Venue("EUR", "helsinki|finland"),
-    "IR": Venue("EUR", "dublin"),
-    "SW": Venue("CHF", "zurich|swiss|switzerland|six swiss"),
-    "ST": Venue("SEK", "stockholm|sweden"),
-    "CO": Venue("DKK", "copenhagen|denmark"),
-    "OL": Venue("NOK", "oslo|norway"),
-    "TO": Venue("CAD", "toronto|tsx|canada|canadian"),
-    "SA": Venue("BRL", "sao paulo|brazil"),
-    "T": Venue("JPY", "tokyo|japan|japanese|tse|tyo"),
-    "HK": Venue("HKD", "hong kong|hkex|hk"),
-    "SS": Venue("CNY", "shanghai"),
-    "SZ": Venue("CNY", "shenzhen"),
-    "KS": Venue("KRW", "seoul|korea|south korea|korean|krx"),
-    "TW": Venue("TWD", "taipei|taiwan|twse"),
-    "NS": Venue("INR", "nse|india|mumbai"),
-    "BO": Venue("INR", "bse|bombay"),
-    "SI": Venue("SGD", "singapore|sgx"),
-    "AX": Venue("AUD", "sydney|asx|australia|australian"),
-    "JO": Venue("ZAR", "johannesburg|jse"),
-    "SR": Venue("SAR", "riyadh|tadawul"),
+    "": "new york|nyse|nasdaq|us|usa|united states|wall street|america",
+    "L": "london|lse|lon|uk|ftse",
+    "DE": "frankfurt|xetra|germany|german|etr",
+    "PA": "paris|euronext paris|france|epa",
+    "AS": "amsterdam|euronext amsterdam|netherlands",
+    "BR": "brussels",
+    "MI": "milan|italy|borsa italiana",
+    "MC": "madrid|spain",
+    "HE": "helsinki|finland",
+    "IR": "dublin",
+    "SW": "zurich|swiss|switzerland|six swiss",
+    "ST": "stockholm|sweden",
+    "CO": "copenhagen|denmark",
+    "OL": "oslo|norway",
+    "TO": "toronto|tsx|canada|canadian",
+    "SA": "sao paulo|brazil",
+    "T": "tokyo|japan|japanese|tse|tyo",
+    "HK": "hong kong|hkex|hk",
+    "SS": "shanghai",
+    "SZ": "shenzhen",
+    "KS": "seoul|korea|south korea|korean|krx",
+    "TW": "taipei|taiwan|twse",
+    "NS": "nse|india|mumbai",
+    "BO": "bse|bombay",
+    "SI": "singapore|sgx",
+    "AX": "sydney|asx|australia|australian",
+    "JO": "johannesburg|jse",
+    "SR": "riyadh|tadawul",
 }
-SUFFIXES = {name: suffix for suffix, venue in VENUES.items() for name in venue.names.split("|")}
+SUFFIXES = {name: suffix for suffix, names in VENUES.items() for name in names.split("|")}
 
 
 def suffix_of(symbol: str) -> str:

@@ -13,6 +13,7 @@ from stock_price_chat.action import Metric
 from stock_price_chat.reading.pieces import Piece, tagged, tags_of, text_of, words_in
 from stock_price_chat.reading.vocabulary import PRICE_TAGS
 
+Asked = Metric | Literal["?"] | None  # None where a turn names no measure, "?" where it is unclear
 Shape = Literal["latest", "day", "calendar", "to_date", "since", "stretch"]
 
 NAMED_BY: dict[str, Metric] = {
@@ -84,6 +85,8 @@ def is_beyond_us(pieces: Sequence[Piece]) -> bool:
         and len(tagged(pieces, "company")) < 2
     ):
         return True  # "its biggest drop"
+    if re.match(r"is (?!.* (s|price|at)\b).* open\b", text_of(pieces)):
+        return True  # "is Costco open on Sunday"
     changes_another = metrics & {"average", "return", "high", "low"} and len(metrics) > 1
     return bool("unsupported" in tags or (changes_another and "history" not in metrics))
 
@@ -98,10 +101,7 @@ def asks_how_it_did(pieces: Sequence[Piece]) -> bool:
     return False
 
 
-def metric_of(
-    pieces: Sequence[Piece], shape: Shape, companies: int
-) -> Metric | Literal["?"] | None:
-    """None when the turn names no measure, and "?" when it names more than one."""
+def metric_of(pieces: Sequence[Piece], shape: Shape, companies: int) -> Asked:
     tags, metrics = tags_of(pieces), named_metrics(pieces)
     if len(metrics) > 1:
         return "?"
@@ -115,9 +115,7 @@ def metric_of(
     return implied_metric(pieces, shape, companies)
 
 
-def implied_metric(
-    pieces: Sequence[Piece], shape: Shape, companies: int
-) -> Metric | Literal["?"] | None:
+def implied_metric(pieces: Sequence[Piece], shape: Shape, companies: int) -> Asked:
     tags, words = tags_of(pieces), words_in(pieces)
     is_range = shape not in ("latest", "day")
     counts_money = "currency" in tags or any(s.endswith("=X") for p in pieces for s in p.symbols)
@@ -140,9 +138,7 @@ def implied_metric(
     return "close" if tags & (PRICE_TAGS | {"doing", "market_cap"}) else None
 
 
-def metric_over_range(
-    pieces: Sequence[Piece], shape: Shape, companies: int
-) -> Metric | Literal["?"] | None:
+def metric_over_range(pieces: Sequence[Piece], shape: Shape, companies: int) -> Asked:
     tags, words = tags_of(pieces), words_in(pieces)
     if "daily" in words or ("series" in tags and (companies < 2 or shape != "calendar")):
         return "history"

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from stock_price_chat.action import Action, Decline, Metric
+from stock_price_chat.action import Action, Decline
 from stock_price_chat.planners.measure import (
+    Asked,
     default_metric,
     is_one_purchase,
     may_be_no_price,
@@ -21,7 +22,7 @@ from stock_price_chat.reading.scan import scan
 from stock_price_chat.reading.vocabulary import MARKET_TAGS
 
 ANCHOR_JOINER = "; "  # between the dates of a chain such as "9 April; the day before"
-BARE_YEAR = re.compile(r"(?:\w+ )?(?:19|20)\d\d")
+BARE_YEAR = re.compile(r"(?i:(?:in|for|during|of|on) )?(?:19|20)\d\d")
 LEANS = re.compile(r"\b(that|those|same|then|before|after|later|earlier|next|following)\b", re.I)
 
 
@@ -201,7 +202,7 @@ def with_its_year(phrases: list[str]) -> str | None:
     return joined if shape_of(joined) != "latest" else None
 
 
-def measure_of(turn: Turn, last: Action | None, named: Metric | str | None) -> Metric | str | None:
+def measure_of(turn: Turn, last: Action | None, named: Asked) -> Asked:
     was_investment = last is not None and last.metric == "investment"
     if amounts := tagged(turn.pieces, "amount"):
         # A sum after the company is more likely its price: "did Tesla hit $400 in 2024".

@@ -49,7 +49,7 @@ def without_asides(pieces: Sequence[Piece]) -> list[Piece]:
         kept = sorted(kept + in_passing, key=lambda piece: piece.start)
     elif any(p.symbols not in asked for p in in_passing) and not stands_alone(kept):
         return list(pieces)
-    asks = tags_of(kept) & {*MARKET_TAGS, "date", "present", "do"}
+    asks = tags_of(kept) & (MARKET_TAGS - {"share"} | {"date", "present", "do"})
     return kept if asks and tagged(kept, "company") else list(pieces)
 
 
@@ -70,7 +70,8 @@ def is_small_talk(clause: Sequence[Piece], *, is_last: bool) -> bool:
         for piece in strange
     )
     is_in_a_list = clause[0].tag in ("and", "compare") and not STATEMENT.match(text)
-    if could_be_name or is_in_a_list or tags & {"amount", "currency", "venue"}:
+    seeks_opinion = "company" in tags and tags & {"advice", "future"}
+    if could_be_name or is_in_a_list or seeks_opinion or tags & {"amount", "currency", "venue"}:
         return False
     if "personal" in tags or (STATEMENT.match(text) and not REQUEST.search(text)):
         return "company" not in tags or not REQUEST.search(text)

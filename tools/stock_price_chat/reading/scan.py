@@ -15,6 +15,7 @@ from stock_price_chat.reading.amounts import AMOUNT, is_plainly_money
 from stock_price_chat.reading.mentions import (
     EXCHANGE_INDICES,
     company_at,
+    is_household_name,
     is_initial,
     is_well_known,
 )
@@ -203,6 +204,8 @@ def misspelt_name(text: str, run: Sequence[Piece]) -> Piece | None:
     phrase = text[run[0].start : run[-1].end]
     match = look_up(phrase)
     if match is None or match.how != "typo":
+        return None
+    if len(run) == 1 and not is_household_name(match) and respelled_filler(phrase):
         return None
     return Piece("company", phrase, run[0].start, run[-1].end, match, run[0].before)
 

@@ -21,11 +21,11 @@ MARKET_TAGS = PRICE_TAGS | MEASURE_TAGS | {"share", "symbol", "amount"}
 OFTEN_MISSPELT = (
     *MONTH_NAMES,
     *WEEKDAY_NAMES,
-    *"yesterday today tomorrow christmas thanksgiving between since month months weeks years last "
-    "price prices stock stocks share shares close closed closing open opened opening highest lowest volume "
-    "dividend dividends split market capitalization average history return percent percentage "
-    "performance change invested bought worth trading current currently what whats much please "
-    "compare about right value quarter".split(),
+    *"yesterday today tomorrow christmas thanksgiving between since last right quarter month "
+    "months weeks years price prices stock stocks share shares close closed closing open opened "
+    "opening highest lowest volume dividend dividends split market capitalization average history "
+    "return percent percentage performance change invested bought worth value trading current "
+    "currently what whats much please compare about should".split(),
 )
 
 
