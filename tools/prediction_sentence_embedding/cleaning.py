@@ -20,14 +20,16 @@ NOTICE = re.compile(
     |\bwe\ (?:value|respect|care\ about)\ your\ privacy
     |\bwe\ and\ our\ (?:\d+\ )?partners\ (?:use|store|process)
     |\bstore\ and/or\ access\ information
-    |\bby\ (?:clicking|continuing|using|signing\ up|subscribing)\b.{0,80}\byou\ (?:agree|consent|accept)
+    |\bby\ (?:clicking|continuing|using|signing\ up|subscribing)\b.{0,80}
+        \byou\ (?:agree|consent|accept)
     |\byou\ (?:agree|consent)\ to\ (?:our|the\ use)
     |\b(?:subscribe|sign\ in|log\ in|register|sign\ up|account|subscription)\b.{0,40}
         \bto\ (?:continue|keep|read|unlock)\ (?:reading|the\ (?:full|rest)|this|unlimited)
     |\bto\ (?:continue|keep)\ reading\b
     |^(?:please\ )?(?:subscribe|sign\ up)\ (?:now|today|here|for|to)\b
     |\balready\ (?:a\ (?:subscriber|member)|have\ an\ account|subscribed)\?
-    |\bthis\ (?:article|content|story)\ is\ (?:\w+\ ){0,3}(?:for|to)\ (?:\w+\ )?(?:subscribers|members)
+    |\bthis\ (?:article|content|story)\ is\ (?:\w+\ ){0,3}
+        (?:for|to)\ (?:\w+\ )?(?:subscribers|members)
     |\byou(?:\ have|['’]ve)\ (?:\w+\ ){1,6}free\ (?:articles?|stories)
     |^(?:get|enjoy|unlock)\ unlimited\ (?:digital\ )?access
     |\b(?:please\ (?:enable|turn\ on)|you\ need\ to\ enable)\ (?:javascript|js|cookies)

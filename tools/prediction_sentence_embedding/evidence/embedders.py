@@ -39,9 +39,9 @@ class WordLlama:
         folder = distribution("wordllama").locate_file("wordllama")
         weights = load_file(f"{folder}/weights/l2_supercat_256.safetensors")
         self._vectors = weights["embedding.weight"].astype(np.float32)
-        self._tokenizer = Tokenizer.from_file(
-            f"{folder}/tokenizers/l2_supercat_tokenizer_config.json"
-        )
+        loaded: Any = Tokenizer.from_file(f"{folder}/tokenizers/l2_supercat_tokenizer_config.json")
+        # From tokenizers 1.0 only a compiled one encodes; transformers still needs the older kind.
+        self._tokenizer = loaded.compile() if hasattr(loaded, "compile") else loaded
         # No token spans two words, and most words have been met before.
         self._known_tokens = lru_cache(maxsize=CACHED_WORDS)(self._tokens)
 
@@ -55,7 +55,7 @@ class WordLlama:
         return np.asarray(self._vectors.take(tokens, axis=0).sum(axis=0) / max(len(tokens), 1))
 
     def _tokens(self, word: str) -> list[int]:
-        return list(self._tokenizer.encode(word, add_special_tokens=False).ids)
+        return list(map(int, self._tokenizer.encode(word, add_special_tokens=False).ids))
 
 
 def wordllama() -> Embedder:

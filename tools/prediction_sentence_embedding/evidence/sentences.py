@@ -71,7 +71,7 @@ class _TorchRefuser:
 
 @contextmanager
 def _without_torch() -> Iterator[None]:
-    """spaCy imports torch wherever it is installed: over a second and 170 MB, to no purpose here."""
+    """spaCy imports torch wherever it is installed: a second and 170 MB, to no purpose here."""
     refuser: Any = _TorchRefuser()
     # New lists, since another thread may be half way through the old one.
     sys.meta_path = [refuser, *sys.meta_path]

@@ -46,7 +46,6 @@ def read_saved_page(path: Path) -> Page:
 
 def decode(body: bytes, content_type: str) -> str:
     """As a browser does: by byte-order mark, header, meta tag, or else the bytes themselves."""
-    from charset_normalizer import detect
     from w3lib.encoding import html_to_unicode
 
-    return html_to_unicode(content_type, body, auto_detect_fun=lambda b: detect(b)["encoding"])[1]
+    return html_to_unicode(content_type, body)[1]

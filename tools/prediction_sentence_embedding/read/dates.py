@@ -51,7 +51,7 @@ def _name(element: HtmlElement) -> str:
 
 
 def _marked_date(tree: HtmlElement, url: str) -> date | None:
-    """htmldate's quick search. Its long one can take seconds, and guesses from any date in prose."""
+    """htmldate's quick search. Its long one can take seconds, and takes any date in the prose."""
     latest = (today() + timedelta(days=2)).isoformat()  # htmldate's own is the day it was imported
     found = find_date(
         tree, extensive_search=False, original_date=True, url=url or None, max_date=latest

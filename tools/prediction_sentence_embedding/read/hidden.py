@@ -18,7 +18,7 @@ NEVER_TEXT = {
 # Matched against a style with its spaces removed and a semicolon at each end.
 HIDING_STYLE = re.compile(
     r""";(?:display:none | visibility:(?:hidden|collapse) | color:transparent
-        | opacity:0*\.?0+ | font-size:(?:0+(?:\.0+)?[a-z%]*|[01](?:\.\d+)?p[xt])
+        | opacity:0?\.?0+ | font-size:(?:0+(?:\.0+)?[a-z%]*|[01](?:\.\d+)?p[xt])
         | (?:left|top|right|text-indent|margin-left):-\d{3,}[a-z]*
         | clip:rect\([01px,]+\) | transform:scale\(0\));""",
     re.VERBOSE,

@@ -1,5 +1,6 @@
 """HTML to a tree of bounded size, and what the page's head says about it."""
 
+from collections.abc import Sized
 from itertools import islice
 
 from lxml import etree
@@ -8,12 +9,28 @@ from lxml.html import HtmlElement, HTMLParser
 from prediction_sentence_embedding.page import is_address
 
 MOST_ELEMENTS = 10_000  # a long news page has about 3,000; the extractors slow down on more
+MOST_ATTRIBUTES = 200  # of one element
+
+
+class _AttributeCheck:
+    """A pass that builds no tree: libxml2 builds an element in time quadratic in its attributes."""
+
+    too_many = False
+
+    def start(self, _tag: str, attributes: Sized) -> None:
+        self.too_many |= len(attributes) > MOST_ATTRIBUTES
+
+    def close(self) -> bool:
+        return self.too_many
 
 
 def parse(html: str) -> HtmlElement | None:
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    data = html.encode(errors="replace")
     try:
-        tree = etree.fromstring(html.encode(errors="replace"), parser)
+        if etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=_AttributeCheck())):
+            return None
+        tree = etree.fromstring(data, parser)
     except etree.LxmlError:
         return None
     if tree is not None:
