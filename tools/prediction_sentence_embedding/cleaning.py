@@ -9,7 +9,7 @@ INVISIBLE = re.compile("[\xad\u200b\u2060-\u2064\ufeff\U000e0000-\U000e007f]")
 UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
 MOST_UNREADABLE_SHARE = 0.08
 SENTENCE_GAP = re.compile(r"(?<=[.!?…]) ")
-TO_THE_READER = re.compile(r"\b(?:you|your|we|our|cookies|subscri\w+)\b")
+TO_THE_READER = re.compile(r"\b(?:you|your|we|our)\b|^(?:these |some )?cookies\b")
 # Phrases addressed to the reader, so that news about cookies or subscriptions is kept.
 NOTICE = re.compile(
     r"""

@@ -1,6 +1,5 @@
 """Searches, downloads and readings side by side, and the rule for when to stop waiting."""
 
-import logging
 import time
 from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -32,8 +31,6 @@ class Patience:
 SEARCH, PAGE = Patience(4.0, 20.0), Patience(1.0, 8.0)
 # Once this share of the expected pages has arrived, the rest get this many seconds more.
 GRACE_S = {0.5: 1.0, 0.75: 0.25}
-
-log = logging.getLogger("mechsight")
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,9 +125,4 @@ class Crawl:
 
     def _page_read(self, url: str) -> Page:
         reading = self._readings.get(url)
-        if reading is None or not reading.done():
-            return Page(url)
-        if error := reading.exception():
-            log.warning("A page could not be read (%s).", type(error).__name__)
-            return Page(url)
-        return reading.result()
+        return reading.result() if reading and reading.done() else Page(url)

@@ -18,7 +18,7 @@ from prediction_sentence_embedding.page import Page
 Features = dict[str, Vector]
 
 MOST_ASK_CHARS = 1_500  # of the question, the rules or a query
-OTHER_ASKS_SHARE = 0.35  # how much the queries and rules count beside the question
+OTHER_ASKS_SHARE = 0.6  # how much the queries and rules count beside the question
 UNDATED_AGE_DAYS = 30
 RECENT_DAYS = 30
 OPENING_SENTENCES = 3  # the title is one of them
@@ -86,26 +86,30 @@ def _match(
     """How well each candidate and its neighbours match what is asked, in words and in meaning."""
     documents = [each.terms for each in candidates]
     scores = [bm25(terms(ask), documents) for ask in asks]
+    held = [count_terms(terms(ask), documents).clip(max=1) for ask in asks]
     meaning = _blend(meanings)
-    held = count_terms(terms(asks[0]), documents).clip(max=1)
-    worth = rarity(held) * held.any(axis=0)
-    padded = np.pad(held, ((1, 1), (0, 0)))
-    nearby = np.maximum.reduce([padded[:-2], held, padded[2:]])
     return {
         "keywords": _blend([each / max(each.max(), 1e-9) for each in scores]),
         "meaning": meaning,
         "meaning_before": np.append(0, meaning[:-1]),
         "meaning_after": np.append(meaning[1:], 0),
-        "coverage": held.sum(axis=1) / max(held.shape[1], 1),
-        "nearby_coverage": nearby @ worth / max(worth.sum(), 1e-9),
+        "coverage": _blend([each.sum(axis=1) / max(each.shape[1], 1) for each in held]),
+        "nearby_coverage": _blend([_nearby_coverage(each) for each in held]),
     }
 
 
+def _nearby_coverage(held: Vector) -> Vector:
+    """The share of an ask's terms, rare ones counting most, in a candidate or a neighbour."""
+    worth = rarity(held) * held.any(axis=0)
+    padded = np.pad(held, ((1, 1), (0, 0)))
+    nearby = np.maximum.reduce([padded[:-2], held, padded[2:]])
+    return np.asarray(nearby @ worth / max(worth.sum(), 1e-9))
+
+
 def _blend(matches: Sequence[Vector]) -> Vector:
-    question, *others = matches
-    if not others:
-        return question
-    return np.asarray((1 - OTHER_ASKS_SHARE) * question + OTHER_ASKS_SHARE * np.max(others, axis=0))
+    """The match with the question, raised towards any better one with a query or the rules."""
+    question = matches[0]
+    return np.asarray(question + OTHER_ASKS_SHARE * (np.max(matches, axis=0) - question))
 
 
 def _style(candidates: Sequence[Candidate], asked: set[str]) -> Features:

@@ -1,5 +1,6 @@
 """Read a page: its title, article text and dates."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from prediction_sentence_embedding.cleaning import clean_text, is_noise, one_lin
 from prediction_sentence_embedding.page import MOST_PAGE_BYTES, MOST_TITLE_CHARS, Page
 
 SAMPLE_CHARS = 4_000  # enough to tell binary data from text
+
+log = logging.getLogger("mechsight")
 
 
 def read_page(html: str | bytes, url: str) -> Page:
@@ -21,8 +24,12 @@ def read_page(html: str | bytes, url: str) -> Page:
         return Page(url)
     url = url or markup.own_address(tree)
     title = one_line(markup.title(tree)[:MOST_TITLE_CHARS])
-    published, modified = dates.find_dates(tree, url)
-    return Page(url, title, clean_text(article.article_text(tree)), published, modified)
+    try:
+        published, modified = dates.find_dates(tree, url)
+        return Page(url, title, clean_text(article.article_text(tree)), published, modified)
+    except Exception as error:  # noqa: BLE001 - one odd page must not cost the forecast
+        log.warning("A page could not be read (%s).", type(error).__name__)
+        return Page(url)
 
 
 def read_download(body: bytes, content_type: str, url: str) -> Page:

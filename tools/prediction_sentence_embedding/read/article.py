@@ -7,7 +7,6 @@ import trafilatura
 from lxml import etree
 from lxml.html import HtmlElement
 
-from mechsight_core.request import printable
 from prediction_sentence_embedding.read.hidden import remove_hidden
 
 # trafilatura 2 renamed the option.
@@ -39,7 +38,7 @@ def _rewrite_as_rows(table: HtmlElement) -> list[str]:
     if sum(len(row) > 1 for row in cells) < 2 or max(lengths) > MOST_CELL_CHARS:
         return []
     caption = " ".join(table.xpath("string(caption)").split())
-    rows = [printable(line) for line in [caption, *map(" | ".join, cells)] if line.strip(" |")]
+    rows = [line for line in [caption, *map(" | ".join, cells)] if line.strip(" |")]
     table.clear(keep_tail=True)
     table.tag = "div"
     for row in rows:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
-from prediction_sentence_embedding.cleaning import one_line
+from prediction_sentence_embedding.cleaning import clean_text, one_line
 from prediction_sentence_embedding.page import MOST_QUERY_CHARS, MOST_TITLE_CHARS, Page, is_address
 from prediction_sentence_embedding.page_dates import believable, read_date
 
@@ -24,7 +24,7 @@ def read_hits(rows: object) -> list[Page]:
         Page(
             url=url,
             title=one_line(_field(row, ("title",))[:MOST_TITLE_CHARS]),
-            text=one_line(_field(row, SNIPPET)[:MOST_SNIPPET_CHARS]),
+            text=clean_text(_field(row, SNIPPET)[:MOST_SNIPPET_CHARS]),
             published=believable(read_date(_field(row, DATE))),
             modified=believable(read_date(_field(row, ("modified",)))),
         )
