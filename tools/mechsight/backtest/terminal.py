@@ -46,7 +46,7 @@ def progress_bar(
     def on_signal(*_: object) -> None:
         interrupt.set()
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-        bar.update(task, description="Finishing calls already paid for (Ctrl-C again quits)")
+        bar.update(task, description="Finishing paid calls")
 
     def advance() -> None:
         bar.update(task, advance=1, spent=spent_usd())
