@@ -16,6 +16,8 @@ from pathlib import Path
 import pyarrow.parquet
 from pytickersymbols.indices_data import INDICES
 
+from mechsight_core.markets.directory import misspelt
+
 DATA = Path(__file__).parents[1] / "tools/mechsight_core/markets/data"
 SEC_LIST = "edgar/reference/data/company_tickers.parquet"
 US_INDICES = ("S&P 500", "S&P 600", "NASDAQ 100")
@@ -111,13 +113,17 @@ def scowl_words(folder: Path, *sizes: int) -> Iterator[str]:
             yield from (word for word in words if word.isascii() and word.isalpha())
 
 
-def english_words(folder: Path, companies: list[Company]) -> list[str]:
+def english_words(folder: Path, companies: list[Company]) -> set[str]:
     """Every common word, and the rarer ones that are also a ticker or open a name."""
     clashes = {company.name.split()[0].lower().strip(",") for company in companies}
     clashes |= {
         s.lower() for company in companies for s in (company.symbol, *company.other_symbols)
     }
-    return sorted({*scowl_words(folder, 10, 20), *clashes.intersection(scowl_words(folder, 35))})
+    return {*scowl_words(folder, 10, 20), *clashes.intersection(scowl_words(folder, 35))}
+
+
+def write_words(words: set[str]) -> None:
+    (DATA / "words.txt").write_text("".join(f"{word}\n" for word in sorted(words)), "utf-8")
 
 
 def main() -> None:
@@ -127,7 +133,10 @@ def main() -> None:
     companies = ranked_companies()
     table = "".join(f"{company.line()}\n" for company in companies)
     (DATA / "companies.tsv").write_text(table, "utf-8")
-    (DATA / "words.txt").write_text("\n".join(english_words(scowl, companies)) + "\n", "utf-8")
+    words = english_words(scowl, companies)
+    write_words(words)
+    # A rarer word is needed too where it would pass for a typo, as "oracles" or "ample" would.
+    write_words(words | {word for word in scowl_words(scowl, 35) if misspelt((word,))})
     print(f"Wrote {len(companies)} companies to {DATA}")
 
 

@@ -17,7 +17,7 @@ BLANK = {
     "anchor": "",
     "amount": "",
 }
-SLANG = "Nike's sticker shock on 3 May 2022?"  # beyond the rules
+SLANG = "what was the tariff for a Nike share on 3 May 2022?"  # beyond the rules
 
 
 @pytest.fixture(scope="module")
@@ -45,9 +45,8 @@ def test_auto_asks_the_model_only_when_the_rules_pass(model, proposing):
     assert understood("Nike on 3 May 2022", **settings).planner == "rules"
     assert model[0].calls == []
 
-    question = "what was the sticker price of Nike on 3 May 2022?"
-    assert understood(question, **settings).planner == "openai"
-    assert reading(question, **settings) == "NKE close 2022-05-03"
+    assert understood(SLANG, **settings).planner == "openai"
+    assert reading(SLANG, **settings) == "NKE close 2022-05-03"
 
 
 def test_the_openai_planner_reads_even_what_the_rules_could(model, proposing):

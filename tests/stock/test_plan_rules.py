@@ -31,6 +31,7 @@ from support.questions import reading, table, understood
         had I put ten grand in Adobe in 2015 => ADBE investment 2015-01-01.. 10000
         value 5/5/24 of $50 in AMD bought 5/5/23 => AMD investment 2023-05-05..2024-05-05 50
         In 2022, what was Nike on March 3? => NKE close 2022-03-03
+        was Nike above $100 on Monday => NKE close 2025-09-15
         Nike, not the close, the open, on Monday => NKE open 2025-09-15
         Nike, sorry I mean Adidas, on Monday => ADS.DE close 2025-09-15
         Nike on the first trading day of 2021 => NKE close 2021-01-04
@@ -109,6 +110,7 @@ def test_a_follow_up_keeps_what_it_does_not_replace(follow_up, expected):
         should I buy Nike >> just the price then => NKE close
         $100 in Nike in 2020 >> what about $500 => NKE investment 2020-01-01.. 500
         BP in London >> and Barclays? => BARC.L close
+        Nike volume on Monday >> Intel ytd => INTC return 2025-01-01..
     """),
 )
 def test_a_reply_completes_the_question_before_it(conversation, expected):
@@ -133,6 +135,7 @@ def test_a_reply_completes_the_question_before_it(conversation, expected):
         "I bought Nike at $150 in 2021, how much am I up",
         "what are 10 shares of Nike worth",
         "solana ETF price",
+        "what was the tariff, for Nike stock on Monday",
         "Nike when I graduated >> and Intel?",
     ],
 )

@@ -11,13 +11,14 @@ from mechsight_core.markets.directory import (
     MOST_CHOICES,
     by_ticker,
     find_listing,
+    listed_in,
     listed_on,
     look_up,
 )
-from mechsight_core.markets.exchanges import SYMBOL, exchange_of
+from mechsight_core.markets.exchanges import SYMBOL
 from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.names import core_of, is_english, key_of, words_of
-from mechsight_core.markets.venues import SUFFIXES, VENUES
+from mechsight_core.markets.venues import SUFFIXES, currency_of
 from stock_price_chat.declines import ask_back, refuse
 from stock_price_chat.reading.clauses import without_negated
 from stock_price_chat.reading.pieces import Piece, tagged, tags_of
@@ -128,19 +129,13 @@ def on_exchange(listing: Listing, place: Piece) -> Listing:
     )
 
 
-def currency_of(symbol: str) -> str:
-    """Pence count as pounds here."""
-    return (exchange_of(symbol).currency or "").upper()
-
-
 def in_currency(listing: Listing, code: str) -> Listing:
     own = currency_of(listing.symbol)
     if own in (code, ""):
         return listing
     if listing.kind == "crypto":
         return replace(listing, symbol=f"{listing.symbol.rpartition('-')[0]}-{code}")
-    suffixes = [suffix for suffix in VENUES if currency_of(f"ANY.{suffix}") == code]
-    if listing.kind == "stock" and (there := listed_on(listing, suffixes)):
+    if listing.kind == "stock" and (there := listed_in(listing, code)):
         return there
     raise refuse(
         f"{listing.name} ({listing.symbol}) is quoted in {own}, and I do not convert to {code}. "

@@ -275,6 +275,7 @@ RULES = [
     Rule("point", f"<some> {EARLIER} to|than? that|then?", partial(from_anchor, -1)),
     Rule("point", f"<some> {LATER} than? that|then?", partial(from_anchor, 1)),
     Rule("point", "the? previous|prior|preceding <step>", previous),
+    Rule("point", "the next|following morning", lambda now: from_anchor(1, now, (1, "session"))),
     Rule("point", "the? previous|prior close", lambda now: previous(now, (1, "session"))),
     Rule("point", "the? very? next|following <step>", partial(from_anchor, 1)),
     Rule("point", "the? previous|prior|preceding <weekday>", partial(weekday_beside, -1)),

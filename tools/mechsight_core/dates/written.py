@@ -136,7 +136,6 @@ RULES = [
     Rule("month_day", "the? <nth> day of <month> <year>?", day_first),
     Rule("month_day", "<n> -|/ <month> -|/ <any_year>", day_first),
     Rule("month_day", "the <n> st|nd|rd|th", day_of_month),
-    Rule("month_day", "on the <nth>", day_of_month),
     *(Rule("named", pattern, partial(holiday, day)) for pattern, day in HOLIDAYS.items()),
     *(Rule("named", f"the? {name}", partial(season, month)) for name, month in SEASONS.items()),
     Rule("named", "<month>", lambda _, month: part_of_year("month", month)),

@@ -10,7 +10,7 @@ from mechsight_core.markets.catalog import WELL_KNOWN, Entry, catalog
 from mechsight_core.markets.currencies import CODES, exchange_rate
 from mechsight_core.markets.listing import Kind, Listing
 from mechsight_core.markets.names import Words, core_of, is_english, key_of, words_of
-from mechsight_core.markets.venues import VENUES, suffix_of
+from mechsight_core.markets.venues import VENUES, currency_of, suffix_of
 
 How = Literal["ticker", "alias", "name", "partial", "typo", "guess"]
 
@@ -192,7 +192,7 @@ def misspelt(core: Words) -> Match | None:
     slips = {}
     for spelling, entries in spellings(key[0]):
         # Short names lie close together, so only a giant's may be further off.
-        most = 1 + (len(key) >= (7 if entries[0].rank < GIANT else 9))
+        most = 1 + (len(key) >= (8 if entries[0].rank < GIANT else 10))
         distance = OSA.distance(key, spelling, score_cutoff=most)
         close = distance <= most and (len(key) > 4 or entries[0].rank < GIANT)
         if close and re.findall(r"\d+", key) == re.findall(r"\d+", spelling):
@@ -225,6 +225,11 @@ def listed_on(listing: Listing, suffixes: Collection[str]) -> Listing | None:
     same = [entry for name, entry in there if key_of(name) == key_of(core)]
     shorter = [entry for name, entry in there if core[: len(name)] == name]
     return (same or shorter)[0].listing() if same or shorter else None
+
+
+def listed_in(listing: Listing, code: str) -> Listing | None:
+    """The same company on an exchange that trades in the currency `code`."""
+    return listed_on(listing, [s for s in VENUES if currency_of(f"ANY.{s}") == code])
 
 
 def matched(entries: Iterable[Entry], how: How) -> Match:

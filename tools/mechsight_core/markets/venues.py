@@ -1,5 +1,7 @@
 """Exchanges as people name them, by the suffix that Yahoo gives their symbols."""
 
+from mechsight_core.markets.exchanges import exchange_of
+
 VENUES = {
     "": "new york|nyse|nasdaq|us|usa|united states|wall street|america",
     "L": "london|lse|lon|uk|ftse",
@@ -35,3 +37,8 @@ SUFFIXES = {name: suffix for suffix, names in VENUES.items() for name in names.s
 
 def suffix_of(symbol: str) -> str:
     return symbol.partition(".")[2]
+
+
+def currency_of(symbol: str) -> str:
+    """The ISO code, so that pence count as pounds; empty if it is not known."""
+    return (exchange_of(symbol).currency or "").upper()

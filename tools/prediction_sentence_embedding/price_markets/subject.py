@@ -3,12 +3,9 @@
 import re
 
 from mechsight_core.markets.catalog import WELL_KNOWN, catalog
-from mechsight_core.markets.directory import find_listing, listed_on
-from mechsight_core.markets.exchanges import exchange_of
+from mechsight_core.markets.directory import find_listing, listed_in
 from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.names import core_of, key_of, words_of
-from mechsight_core.markets.restate import whole_currency
-from mechsight_core.markets.venues import VENUES
 
 LARGE = 1000  # a rank by size: one word of so large a company's name is enough
 KNOWN_AS = ("google", "facebook")  # brands that stand for their whole company
@@ -38,12 +35,7 @@ def find_subject(subject: str, rules: str, currency: str | None) -> Listing | No
         return listing
     if SAYS_COIN.search(f"{subject} {rules}"):
         return None
-    venues = [
-        suffix
-        for suffix in VENUES
-        if currency and whole_currency(exchange_of(f"ANY.{suffix}").currency)[0] == currency
-    ]
-    return (listed_on(listing, venues) or listing) if venues else listing
+    return (listed_in(listing, currency) if currency else None) or listing
 
 
 def says_share(subject: str, rules: str, listing: Listing) -> bool:

@@ -49,7 +49,7 @@ def shape_of(when: str) -> Shape:
         return "latest"
     if period.start == period.end:
         return "day"
-    if period.from_start_close:
+    if period.from_start_close or re.search("session|trading day|closes", when):
         return "since" if "since" in when.lower() else "stretch"
     return "calendar" if period.end else "to_date"
 
@@ -192,7 +192,7 @@ def default_metric(pieces: Sequence[Piece], shape: Shape) -> Metric | None:
         return "close"
     if tagged(pieces, "compare"):
         return "return"
-    if tagged(pieces, "show", "daily"):
+    if tagged(pieces, "show", "daily") or "closes" in text_of(pieces):
         return "history"
     if shape == "calendar":
         return "close"

@@ -9,6 +9,7 @@ from mechsight_core.markets.directory import look_up
 from mechsight_core.markets.names import is_english
 from stock_price_chat.action import Action, Decline
 from stock_price_chat.planners.measure import (
+    Asked,
     is_one_purchase,
     may_be_no_price,
     metric_of,
@@ -16,11 +17,18 @@ from stock_price_chat.planners.measure import (
     shape_of,
 )
 from stock_price_chat.planners.turn import lacks_its_date, refusal
-from stock_price_chat.reading.clauses import SAME_DATE, clauses_of, without_asides, without_negated
+from stock_price_chat.reading.clauses import (
+    QUESTION_WORD,
+    SAME_DATE,
+    clauses_of,
+    stands_alone,
+    without_asides,
+    without_negated,
+)
 from stock_price_chat.reading.mentions import distinct, is_another_thing, is_plain
-from stock_price_chat.reading.pieces import Piece, tagged, tags_of
+from stock_price_chat.reading.pieces import Piece, tagged, tags_of, text_of
 from stock_price_chat.reading.scan import scan
-from stock_price_chat.reading.vocabulary import MARKET_TAGS
+from stock_price_chat.reading.vocabulary import MARKET_TAGS, MEASURE_TAGS
 
 
 def reviewed(action: Action, question: str, earlier: tuple[str, ...]) -> Action | Decline:
@@ -35,7 +43,7 @@ def reviewed(action: Action, question: str, earlier: tuple[str, ...]) -> Action 
         keeps_companies(whole, asked)
         and keeps_dates(whole, asked)
         and not lacks_its_date(asked)
-        and keeps_measure(whole, asked, is_follow_up=bool(earlier))
+        and keeps_measure(whole, asked)
     )
     return whole if is_faithful else Decline("unsure")
 
@@ -100,69 +108,82 @@ def whole_company(phrase: str, turns: Sequence[str]) -> str | None:
 
 
 def asking_pieces(question: str, action: Action) -> list[Piece]:
-    """The question less its small talk: clauses with strange words and none of the phrases."""
+    """The question less the small talk that the model has, plausibly, left out."""
     phrases = (*action.companies, action.when, action.until, action.amount)
     clauses = clauses_of(without_asides(scan(question)))
+    quoted = [c for c in clauses if any(holds(text_of(c), phrase) for phrase in phrases)]
+    core = [piece for clause in quoted for piece in clause]
+    asked = [p for c in clauses if c in quoted or not is_talk(c, core, action) for p in c]
+    return without_negated(asked)[0]
 
-    def is_quoted(clause: Sequence[Piece]) -> bool:
-        return any(holds(" ".join(piece.text for piece in clause), phrase) for phrase in phrases)
 
-    def is_talk(clause: Sequence[Piece]) -> bool:
-        words = {piece.lower for piece in clause}
-        is_personal = words & {"i", "my", "we", "our", "im", "i am"}
-        return bool(tagged(clause, "unknown", "personal") and is_personal) and not is_quoted(clause)
+def is_talk(clause: Sequence[Piece], core: Sequence[Piece], action: Action) -> bool:
+    """Looser than for the rules: a model has read the words that we do not know."""
+    tags, own = tags_of(clause), tags_of(core)
+    if not core or len(clause) < 3 or clause[0].tag in ("and", "compare"):
+        return False
+    if tags & {"date", "time"} and not (action.when or "present" in own):
+        return False
+    if tags & (MEASURE_TAGS | {"unsupported"}) and not own & (MARKET_TAGS - {"share"}):
+        return False
+    if QUESTION_WORD.match(text_of(clause)):
+        return False
+    if "company" in tags:
+        return stands_alone(core) and not tags & MARKET_TAGS and clause[0].tag != "company"
+    return bool(tags & {"unknown", "personal", "invest"})
 
-    asked = [piece for clause in clauses if not is_talk(clause) for piece in clause]
-    return without_negated(asked or scan(question))[0]
+
+def after_corrections(asked: Sequence[Piece]) -> list[Piece]:
+    """What comes before a "no, I mean" may rightly be left out."""
+    last = max((piece.start for piece in tagged(asked, "correction")), default=-1)
+    return [piece for piece in asked if piece.start > last]
 
 
 def keeps_companies(action: Action, asked: Sequence[Piece]) -> bool:
-    taken = [look_up(phrase) for phrase in action.companies]
-    symbols = {listing.symbol for match in taken if match for listing in match.listings}
-    corrected_at = max((piece.start for piece in tagged(asked, "correction")), default=-1)
-    for piece in distinct(tagged(asked, "company")):
-        is_taken = symbols & {*piece.symbols} or any(holds(c, piece.text) for c in action.companies)
-        if is_plain(piece) and not is_taken and piece.start > corrected_at:
-            return False
-        if is_taken and is_another_thing(asked, piece):
-            return False
-    # A strange name near a company is another company, or the rest of its name: "Apple Bank".
-    for at, piece in enumerate(asked):
-        is_name = piece.text[0].isupper() and (at > 0 or not is_english(piece.text))
-        is_near = tagged(asked[max(0, at - 2) : at + 3], "company")
-        is_listed = (
-            at > 0 and asked[at - 1].tag in ("and", "compare") and not is_english(piece.text)
-        )
-        is_strange = piece.tag == "unknown" or bool(piece.match and not piece.match.is_sure)
-        is_stray = is_strange and is_near and (is_name or is_listed)
-        if is_stray and not any(holds(company, piece.text) for company in action.companies):
-            return False
-    return True
+    matches = filter(None, map(look_up, action.companies))
+    symbols = {listing.symbol for match in matches for listing in match.listings}
+
+    def is_taken(piece: Piece) -> bool:
+        in_a_phrase = any(holds(company, piece.text) for company in action.companies)
+        return in_a_phrase or not symbols.isdisjoint(piece.symbols)
+
+    named = [p for p in distinct(tagged(after_corrections(asked), "company")) if is_plain(p)]
+    strays = [piece for at, piece in enumerate(asked) if is_stray_name(asked, at)]
+    return all(map(is_taken, named + strays)) and not any(
+        is_another_thing(asked, piece) for piece in tagged(asked, "company") if is_taken(piece)
+    )
+
+
+def is_stray_name(asked: Sequence[Piece], at: int) -> bool:
+    """A strange name near a company is another company, or the rest of its name: "Apple Bank"."""
+    piece = asked[at]
+    is_strange = piece.tag == "unknown" or (piece.tag == "company" and not is_plain(piece))
+    if not is_strange or not tagged(asked[max(0, at - 2) : at + 3], "company"):
+        return False
+    if is_english(piece.text):
+        return at > 0 and piece.text[0].isupper()
+    return piece.text[0].isupper() or (at > 0 and asked[at - 1].tag in ("and", "compare"))
 
 
 def keeps_dates(action: Action, asked: Sequence[Piece]) -> bool:
     used = " ".join((action.when, action.until, action.anchor, action.amount, *action.companies))
-    corrected_at = max((piece.start for piece in tagged(asked, "correction")), default=-1)
-    for piece in asked:
-        if holds(used, piece.text):
-            continue
-        if piece.tag == "time" or (piece.tag == "unknown" and re.search(r"\d", piece.text)):
-            return False
-        if piece.tag == "date" and piece.start > corrected_at:
-            if shape_of(piece.text) == "latest":
-                is_kept = shape_of(action.when) != "day" or action.metric in (
-                    "investment",
-                    "return",
-                )
-            else:
-                points_back = SAME_DATE.fullmatch(piece.lower) or piece.lower == "since then"
-                is_kept = bool(points_back and action.when)
-            if not is_kept:
-                return False
-    return True
+    unused = [piece for piece in asked if not holds(used, piece.text)]
+    if any(p.tag == "time" or (p.tag == "unknown" and re.search(r"\d", p.text)) for p in unused):
+        return False
+    dates = [piece for piece in tagged(after_corrections(asked), "date") if piece in unused]
+    return all(is_implied(piece.lower, action) for piece in dates)
 
 
-def keeps_measure(action: Action, asked: Sequence[Piece], *, is_follow_up: bool) -> bool:
+def is_implied(phrase: str, action: Action) -> bool:
+    """Whether the action means this date without quoting it."""
+    if shape_of(phrase) == "latest":
+        return shape_of(action.when) != "day" or action.metric in ("investment", "return")
+    if phrase == "ever":
+        return action.metric in ("split", "dividend")
+    return bool(action.when and (SAME_DATE.fullmatch(phrase) or phrase == "since then"))
+
+
+def keeps_measure(action: Action, asked: Sequence[Piece]) -> bool:
     tags, named = tags_of(asked), named_metrics(asked)
     if "amount" in tags or action.metric == "investment":
         is_single = all(is_one_purchase(asked, amount) for amount in tagged(asked, "amount"))
@@ -170,15 +191,21 @@ def keeps_measure(action: Action, asked: Sequence[Piece], *, is_follow_up: bool)
     plain = metric_of(asked, shape_of(action.when), len(action.companies))
     if named:
         return action.metric == plain
-    if action.metric == "close" and "how_many" in tags and plain == "?":
-        return False
-    if "unknown" in tags and action.metric == "close" and not tags & MARKET_TAGS:
-        said = [piece.tag for piece in asked if piece.lower != "s"]
-        return ("company", "unknown") not in pairwise(said)  # "Tesla's recalls in 2023"
-    if "unknown" in tags:  # the measure may lie in the words that we do not know
+    if action.metric == "close":
+        return may_be_close(asked, plain)
+    # The measure may lie in words that we do not know, or that we cannot weigh.
+    is_open = plain in (None, "?") or bool(tags & {"unknown", "takings"})
+    return is_open or action.metric == plain or (action.metric, plain) == ("history", "close")
+
+
+def may_be_close(asked: Sequence[Piece], plain: Asked) -> bool:
+    """A plain price is what a model falls back on, so it is the reading to doubt most."""
+    tags = tags_of(asked)
+    if "close" in tags:
         return True
-    if action.metric == "close" and may_be_no_price(asked) and "close" not in tags:
-        return False
-    if plain in (None, "?"):
-        return is_follow_up or action.metric in ("close", "return", "history")
-    return action.metric == plain or {action.metric, plain} == {"close", "history"}
+    said = [piece.tag for piece in asked if piece.lower != "s"]
+    if not tags & MARKET_TAGS and ("company", "unknown") in pairwise(said):
+        return False  # "Tesla's recalls in 2023"
+    if "unknown" in tags:
+        return "how_many" not in tags
+    return plain in (None, "close", "history") and not may_be_no_price(asked)

@@ -23,7 +23,9 @@ from stock_price_chat.reading.vocabulary import MARKET_TAGS
 
 ANCHOR_JOINER = "; "  # between the dates of a chain such as "9 April; the day before"
 BARE_YEAR = re.compile(r"(?i:(?:in|for|during|of|on) )?(?:19|20)\d\d")
-LEANS = re.compile(r"\b(that|those|same|then|before|after|later|earlier|next|following)\b", re.I)
+LEANS = re.compile(
+    r"\b(the time|that|those|same|then|before|after|later|earlier|next|following)\b", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +104,8 @@ def leans_back(turn: Turn | Decline | None) -> bool:
     is_past = words & {"was", "did"} and "when" not in words and not dates
     if is_past and turn.tags & {"close", "open", "high", "low", "volume"}:
         return True  # "what was Tesla's close?" just after a question about one day
+    if any(shape_of(phrase) in ("to_date", "since") for phrase in dates):
+        return False  # "TSLA ytd" is a question of its own
     asks = turn.tags & (MARKET_TAGS - {"share", "symbol"} | {"present", "do", "doing"})
     return not asks
 

@@ -11,7 +11,7 @@ from stock_price_chat.action import Decline
 from stock_price_chat.planners.measure import is_beyond_us, shape_of
 from stock_price_chat.reading.clauses import SAME_DATE, clauses_of, without_asides, without_negated
 from stock_price_chat.reading.mentions import distinct, is_another_thing, is_plain, is_well_known
-from stock_price_chat.reading.pieces import Piece, tagged, tags_of
+from stock_price_chat.reading.pieces import Piece, tagged, tags_of, words_in
 from stock_price_chat.reading.scan import scan
 from stock_price_chat.reading.vocabulary import MARKET_TAGS
 
@@ -51,7 +51,8 @@ def lacks_its_date(pieces: Sequence[Piece]) -> bool:
     if tagged(pieces, "before_bell" if is_dated else "beside_date"):
         return True
     is_day = any(shape_of(piece.text) == "day" for piece in tagged(pieces, "date"))
-    return not is_day and any("split" in piece.lower for piece in tagged(pieces, "beside_date"))
+    needs_a_day = any("split" in piece.lower for piece in tagged(pieces, "beside_date"))
+    return not is_day and (needs_a_day or (is_dated and bool(tagged(pieces, "threshold"))))
 
 
 def dates_own_affairs(clause: Sequence[Piece]) -> bool:
@@ -139,7 +140,7 @@ def are_a_list(pieces: Sequence[Piece], companies: Sequence[Piece]) -> bool:
         words = {piece.lower for piece in between} - {"s", "the"}
         if words or not (re.search("[,/;]", gaps) or (is_plain(one) and is_plain(other))):
             return False
-        if not gaps.strip() and "ticker" not in [p.match.how for p in (one, other) if p.match]:
+        if not gaps.strip() and not all(p.match and p.match.how == "ticker" for p in (one, other)):
             # Two names in a row may be one that we lack, unless the whole list is typed so.
             is_bare_list = len(companies) > 2 and not tagged(pieces, "and")
             if not (is_bare_list or one.text.islower()):
@@ -159,6 +160,10 @@ def is_meant(pieces: Sequence[Piece], company: Piece) -> bool:
         return False  # "how much is a Tesla"
     if is_plain(company) or company.match is None or not company.text.islower():
         return True
-    others = [piece for piece in tagged(pieces, "company") if piece is not company]
-    has_cue = tags_of(pieces) & (MARKET_TAGS | {"date", "and", "again", "present"})
-    return bool(has_cue or others or len(pieces) == 1)
+    if not is_english(company.text) or len(tagged(pieces, "company")) > 1 or len(pieces) < 4:
+        return True
+    neighbours = [piece for piece in pieces[max(0, at - 2) : at + 3] if piece.lower != "s"]
+    return bool(
+        tags_of(neighbours) & (MARKET_TAGS | {"date", "again", "venue"})
+        or "at" in words_in(neighbours)
+    )

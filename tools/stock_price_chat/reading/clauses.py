@@ -15,6 +15,7 @@ NEW_CLAUSE = re.compile(
 PERSONAL = re.compile(r"\b(i|im|my|we|our|me|you|your|for|just|this|it|quick|sorry|thanks)\b")
 STATEMENT = re.compile(r"(and |but |so )?(i|im|my|we|our)\b")
 SAME_DATE = re.compile(r"(\w+ )?((that|those|the same|that same) \w+|the time)|back then")
+QUESTION_WORD = re.compile(r"\b(what|whats|how|which|where|when|who|give|show|tell|need|want)\b")
 REQUEST = re.compile(
     r"\b(what|whats|how|need|want|wanted|like|know|wonder\w*|mean|meant|curious|interested|after"
     r"|looking|said|asked|check|find)\b"
@@ -24,8 +25,9 @@ REQUEST = re.compile(
 def clauses_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
     clauses: list[list[Piece]] = []
     for at, piece in enumerate(pieces):
-        opening = text_of(pieces[at : at + 2])
-        if not clauses or BREAK.search(piece.before) or NEW_CLAUSE.match(opening):
+        is_for_company = piece.lower == "for" and tagged(pieces[at : at + 3], "company")
+        is_new = NEW_CLAUSE.match(text_of(pieces[at : at + 2])) and not is_for_company
+        if not clauses or BREAK.search(piece.before) or is_new:
             clauses.append([])
         clauses[-1].append(piece)
     return clauses
@@ -75,6 +77,8 @@ def is_small_talk(clause: Sequence[Piece], *, is_last: bool) -> bool:
         return False
     if "personal" in tags or (STATEMENT.match(text) and not REQUEST.search(text)):
         return "company" not in tags or not REQUEST.search(text)
+    if QUESTION_WORD.search(text):
+        return False  # its strange word may be the measure: "what was the tariff, for Nike"
     # What follows a question may qualify it: "in real terms".
     is_preamble = (
         not is_last

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from mechsight_core.dates import grammar
+from mechsight_core.dates.words import MONTHS, WEEKDAYS
 from mechsight_core.markets.catalog import WELL_KNOWN, catalog
 from mechsight_core.markets.currencies import CODES
 from mechsight_core.markets.directory import Match, is_issuer, look_up
@@ -82,7 +84,9 @@ def plausible_match(phrase: str) -> Match | None:
 
 
 def is_ordinary(word: str) -> bool:
-    return word in tags() or word.isdigit() or word == "3m"
+    """A word of a question or of a date, which is a company only given a cue."""
+    is_of_a_date = word in grammar().words or word in MONTHS or word in WEEKDAYS or word == "3m"
+    return is_of_a_date or word in tags() or word.isdigit()
 
 
 def has_firm_edges(phrase: str, match: Match) -> bool:
@@ -93,8 +97,10 @@ def has_firm_edges(phrase: str, match: Match) -> bool:
         return False
     if len(core) == 1:
         return not is_ordinary(core[0]) or words == name or phrase[0].isupper()
-    opens_well = not is_ordinary(core[0]) or core[0] == name[0]
-    closes_well = not is_ordinary(core[-1]) or core[-1] in name or len(core[-1]) == 1
+    names = [name, *(words_of(other) for other, _ in catalog().named(key_of(core)))]
+    opens_well = not is_ordinary(core[0]) or any(core[0] == one[0] for one in names)
+    closes_well = not is_ordinary(core[-1]) or any(core[-1] in one for one in names)
+    closes_well = closes_well or len(core[-1]) == 1  # a share class
     return (opens_well and closes_well) or phrase.istitle()
 
 
@@ -108,6 +114,8 @@ def is_plain(piece: Piece) -> bool:
     match = piece.match
     if match is None or not match.is_sure:
         return False
+    if match.how == "typo":
+        return is_household_name(match)
     if piece.text.startswith("$") or (match.how == "ticker" and piece.text.isupper()):
         return True
     if is_english(piece.text) and piece.text.islower():

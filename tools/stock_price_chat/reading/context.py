@@ -1,0 +1,84 @@
+"""Retag the words whose meaning depends on what else the turn holds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mechsight_core.markets.directory import by_ticker, look_up
+from mechsight_core.markets.names import is_english
+from mechsight_core.markets.venues import SUFFIXES
+from stock_price_chat.reading.mentions import (
+    EXCHANGE_INDICES,
+    is_well_known,
+)
+from stock_price_chat.reading.pieces import Piece, tagged, tags_of, text_of
+
+NOTHING = Piece("", "", 0, 0)
+
+
+def in_context(pieces: Sequence[Piece]) -> list[Piece]:
+    pieces = list(pieces)
+    for at in range(len(pieces)):
+        pieces[at] = retagged(pieces, at)
+    return pieces
+
+
+def retagged(pieces: Sequence[Piece], at: int) -> Piece:
+    piece, after = pieces[at], pieces[at + 1] if at + 1 < len(pieces) else NOTHING
+    is_sum = piece.tag == "amount" or piece.text.isdigit()
+    if piece.lower in EXCHANGE_INDICES:
+        return exchange_or_index(pieces, at)
+    if piece.lower == "now" and piece.tag == "date" and opens_a_request(pieces, at):
+        return replace(piece, tag="again")
+    if is_sum and at and pieces[at - 1].tag == "threshold":
+        return replace(piece, tag="price")
+    if piece.tag == "threshold" and not (after.tag == "amount" or after.text.isdigit()):
+        return replace(piece, tag="unknown")
+    if piece.lower == "1" and after.tag in ("company", "currency"):
+        return replace(piece, tag="filler")
+    if piece.tag == "unknown" and is_english(piece.text):
+        return as_ticker_in_a_list(pieces, at) or piece
+    return piece
+
+
+def exchange_or_index(pieces: Sequence[Piece], at: int) -> Piece:
+    """Nasdaq is a place in "Apple on the Nasdaq" and in "NASDAQ: AAPL"."""
+    piece, after = pieces[at], pieces[at + 1] if at + 1 < len(pieces) else NOTHING
+    follows_on = re.search(r"\b(on|in)( the)?$", text_of(pieces[max(0, at - 2) : at]))
+    is_place = follows_on or ":" in after.before or after.lower in ("listed", "listing")
+    if is_place and any(p.lower not in EXCHANGE_INDICES for p in tagged(pieces, "company")):
+        return replace(piece, tag="venue", match=None)
+    return replace(piece, tag="company", match=look_up(piece.lower))
+
+
+def as_ticker_in_a_list(pieces: Sequence[Piece], at: int) -> Piece | None:
+    """As "cat" is in "cat vs deere"."""
+    match = by_ticker(pieces[at].text)
+    if match is None or not is_well_known(match):
+        return None
+    company = replace(pieces[at], tag="company", match=match)
+    return company if is_listed([*pieces[:at], company, *pieces[at + 1 :]], at) else None
+
+
+def is_listed(pieces: Sequence[Piece], at: int) -> bool:
+    """Whether the company at `at` is joined to another, or follows the word "ticker"."""
+
+    def tag(index: int) -> str:
+        return pieces[index].tag if 0 <= index < len(pieces) else ""
+
+    def joined(step: int) -> bool:
+        if tag(at + step) == "company":
+            in_a_row = tag(at + 2 * step) == "company" or tag(at - step) == "company"
+            return "," in pieces[max(at, at + step)].before or in_a_row
+        return tag(at + step) in ("and", "compare") and tag(at + 2 * step) == "company"
+
+    is_after_exchange = at > 0 and pieces[at - 1].lower in SUFFIXES and ":" in pieces[at].before
+    return tag(at - 1) == "symbol" or is_after_exchange or joined(-1) or joined(1)
+
+
+def opens_a_request(pieces: Sequence[Piece], at: int) -> bool:
+    """As in "OK, now do Tesla"."""
+    is_first = tags_of(pieces[:at]) <= {"filler", "and"} and not any(
+        piece.lower in ("it", "what", "how") for piece in pieces[:at]
+    )
+    return is_first and bool(tags_of(pieces[at + 1 :]) - {"filler", "present"})
