@@ -9,7 +9,7 @@ from mechsight_core.errors import quoted
 from mechsight_core.period import ALL_TIME, Period
 from stock_price_chat.action import Action
 from stock_price_chat.declines import DECLINES, CannotAnswer
-from stock_price_chat.planners.rules import ANCHOR_JOINER, BARE_YEAR, leans_on_date
+from stock_price_chat.planners.follow_up import ANCHOR_JOINER, BARE_YEAR, leans_on_date
 
 
 def resolve_period(action: Action, tags: frozenset[str], now: Viewpoint) -> Period:

@@ -64,9 +64,8 @@ def exact_match(phrase: str) -> Match | None:
     ticker = catalog().tickers.get(bare.upper())
     if ticker and ticker.rank < SMALL and key_of(words) not in catalog().aliases:
         # "ing" is ING and "shop" is Shopify or nothing, whoever else's name opens that way.
-        is_own_name = key_of(core_of(words_of(ticker.name))) == key_of(words)
-        is_word = is_english(bare) and not bare.isupper()
-        if is_word:
+        if is_english(bare) and not bare.isupper():
+            is_own_name = key_of(core_of(words_of(ticker.name))) == key_of(words)
             return matched([ticker], "name") if is_own_name else None
         return matched([ticker], "ticker")
     return (

@@ -33,6 +33,7 @@ NAMED_BY: dict[str, Metric] = {
     "beat": "return",
 }
 TRADING_VERBS = frozenset({"trade", "traded", "trades", "trading", "moved", "sold"})
+ABOUT_THE_FIRM = frozenset("who whose listed good bad public own explain describe".split())
 # Only a phrase's shape is read here, so any late enough day will do for today.
 ANY_DAY, EARLIER_DAY = date(2150, 6, 17), date(2140, 6, 15)
 
@@ -78,12 +79,8 @@ def is_beyond_us(pieces: Sequence[Piece]) -> bool:
     says_close = any(piece.lower.startswith("clos") for piece in pieces)
     if says_close and tags & {"highest", "lowest"}:
         return True
-    if (
-        "size" in tags
-        and "move" in tags
-        and "how" not in words_in(pieces)
-        and len(tagged(pieces, "company")) < 2
-    ):
+    is_alone = len(tagged(pieces, "company")) < 2
+    if {"size", "move"} <= tags and is_alone and "how" not in words_in(pieces):
         return True  # "its biggest drop"
     if re.match(r"is (?!.* (s|price|at)\b).* open\b", text_of(pieces)):
         return True  # "is Costco open on Sunday"
@@ -107,9 +104,11 @@ def metric_of(pieces: Sequence[Piece], shape: Shape, companies: int) -> Asked:
         return "?"
     if metrics:
         metric = metrics.pop()
-        names_a_price = "close" in tags or any(piece.lower == "price" for piece in pieces)
-        exclusive = ("open", "high", "low", "volume", "dividend", "split", "market_cap")
-        if metric in exclusive and ("close" in tags or (names_a_price and metric in exclusive[3:])):
+        # "Open and close", or "the price and the dividend", asks for two things.
+        is_no_price = metric in ("volume", "dividend", "split", "market_cap")
+        if "close" in tags and (is_no_price or metric in ("open", "high", "low")):
+            return "?"
+        if is_no_price and "price" in words_in(pieces):
             return "?"
         return metric
     return implied_metric(pieces, shape, companies)
@@ -162,17 +161,7 @@ def may_be_no_price(pieces: Sequence[Piece]) -> bool:
     if is_bare_trade or is_mid_day or (words & {"more", "most", "less"} and not tags & PRICE_TAGS):
         return True
     has_cue = tags & {*PRICE_TAGS, "share", "date", "higher"}
-    is_odd = words & {
-        "who",
-        "whose",
-        "listed",
-        "good",
-        "bad",
-        "public",
-        "own",
-        "explain",
-        "describe",
-    }
+    is_odd = words & ABOUT_THE_FIRM
     return not has_cue and bool(is_odd or "personal" in tags or words_in(pieces[-1:]) == {"do"})
 
 
@@ -186,9 +175,7 @@ def is_one_purchase(pieces: Sequence[Piece], amount: Piece) -> bool:
 
 def default_metric(pieces: Sequence[Piece], shape: Shape) -> Metric | None:
     """For a bare company and date, such as "TSLA ytd". None where it could as well be another."""
-    if shape in ("latest", "day"):
-        return "close"
-    if tagged(pieces, "higher"):
+    if shape in ("latest", "day") or tagged(pieces, "higher"):
         return "close"
     if tagged(pieces, "compare"):
         return "return"

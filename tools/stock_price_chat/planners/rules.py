@@ -1,10 +1,17 @@
 """The planner that needs no model. It answers only when it can account for every word."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from stock_price_chat.action import Action, Decline
+from stock_price_chat.planners.follow_up import (
+    BARE_YEAR,
+    Thread,
+    companies_of,
+    leans_back,
+    leans_on_date,
+    with_earlier_dates,
+)
 from stock_price_chat.planners.measure import (
     Asked,
     default_metric,
@@ -17,24 +24,13 @@ from stock_price_chat.planners.measure import (
 from stock_price_chat.planners.turn import Turn, read_turn
 from stock_price_chat.reading.clauses import SAME_DATE
 from stock_price_chat.reading.mentions import is_plain
-from stock_price_chat.reading.pieces import Piece, tagged, words_in
+from stock_price_chat.reading.pieces import tagged
 from stock_price_chat.reading.scan import scan
 from stock_price_chat.reading.vocabulary import MARKET_TAGS
 
-ANCHOR_JOINER = "; "  # between the dates of a chain such as "9 April; the day before"
-BARE_YEAR = re.compile(r"(?i:(?:in|for|during|of|on) )?(?:19|20)\d\d")
-LEANS = re.compile(
-    r"\b(the time|that|those|same|then|before|after|later|earlier|next|following)\b", re.I
+SUBSTANCE = MARKET_TAGS | set(
+    "company date venue currency share_class size higher better do how_many".split()
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Thread:
-    """What the turns so far have asked."""
-
-    action: Action
-    companies: tuple[Piece, ...] = ()  # the action's
-    mentioned: tuple[Piece, ...] = ()  # in any turn, for "which did better?"
 
 
 def plan_by_rules(question: str, earlier: tuple[str, ...]) -> Action | Decline | None:
@@ -72,46 +68,7 @@ def what_is_left(declined: str) -> Turn | None:
 
 def says_something(turn: Turn) -> bool:
     """Unlike "thanks!", which leaves the thread as it was."""
-    return bool(
-        turn.tags
-        & {
-            *MARKET_TAGS,
-            "company",
-            "date",
-            "venue",
-            "currency",
-            "better",
-            "do",
-            "share_class",
-            "size",
-            "higher",
-            "how_many",
-        }
-    )
-
-
-def leans_back(turn: Turn | Decline | None) -> bool:
-    """Whether the turn needs the ones before it, or is a whole question by itself."""
-    if not isinstance(turn, Turn) or not turn.companies or turn.ruled_out:
-        return True
-    first = next(piece for piece in turn.pieces if piece.tag != "filler")
-    dates = [piece.text for piece in tagged(turn.pieces, "date")]
-    if first.tag == "and" or turn.tags & {"again", "correction"} or any(map(leans_on_date, dates)):
-        return True
-    if "compare" in turn.tags and len(turn.companies) == 1:
-        return True
-    words = words_in(turn.pieces)
-    is_past = words & {"was", "did"} and "when" not in words and not dates
-    if is_past and turn.tags & {"close", "open", "high", "low", "volume"}:
-        return True  # "what was Tesla's close?" just after a question about one day
-    if any(shape_of(phrase) in ("to_date", "since") for phrase in dates):
-        return False  # "TSLA ytd" is a question of its own
-    asks = turn.tags & (MARKET_TAGS - {"share", "symbol"} | {"present", "do", "doing"})
-    return not asks
-
-
-def leans_on_date(phrase: str) -> bool:
-    return bool(LEANS.search(phrase)) and not re.search(r"\d{4}|yesterday|last$", phrase.lower())
+    return not turn.tags.isdisjoint(SUBSTANCE)
 
 
 def follow(thread: Thread | None, turn: Turn) -> Thread | Decline | None:
@@ -155,33 +112,14 @@ def compares_with_a_date(turn: Turn) -> bool:
     return ("compare", "date") in pairwise(said)
 
 
-def companies_of(turn: Turn, before: Thread | None) -> tuple[Piece, ...]:
-    if before is None:
-        return turn.companies
-    if not turn.companies:
-        wants_all = turn.tags & {"all_of_them", "compare"} and len(before.companies) < 2
-        return before.mentioned if wants_all and "date" not in turn.tags else before.companies
-    gone = [piece.symbols for piece in tagged(turn.ruled_out, "company")]
-    if any(piece.symbols in gone for piece in before.companies):
-        swapped = (turn.companies if p.symbols in gone else (p,) for p in before.companies)
-        return tuple(piece for pieces in swapped for piece in pieces)
-    if turn.tags & {"compare", "beat"} and len(turn.companies) == 1:
-        return (*before.companies, *turn.companies)
-    return turn.companies
-
-
 def dates_of(turn: Turn, last: Action | None) -> tuple[str, str] | None:
     """The turn's `when` and `until`. None if it has more dates than its question has room for."""
     phrases = list(dict.fromkeys(piece.text for piece in tagged(turn.pieces, "date")))
     past = [phrase for phrase in phrases if shape_of(phrase) != "latest"]
     if len(past) == 2 and SAME_DATE.fullmatch(past[1].lower()):
         phrases = past = past[:1]  # "It vested on 3 March. What was the close that day?"
-    said = [piece for piece in turn.pieces if piece.lower == "to" or piece.tag != "filler"]
-    if (
-        any(a.lower == "to" and b.text in past for a, b in pairwise(said))
-        and "compare" not in turn.tags
-    ):
-        return None  # half a range: "and to 20 March?"
+    if is_half_a_range(turn, past):
+        return None
     is_holding = bool(turn.tags & {"invest", "amount", "sold"})
     if not is_holding and (joined := with_its_year(past)):
         return joined, ""
@@ -196,6 +134,15 @@ def dates_of(turn: Turn, last: Action | None) -> tuple[str, str] | None:
             return past[0], "now"
         return (past[0], "") if is_idle or past[0].lower().startswith("from") else None
     return None if len(past) > 1 else (next(iter(past or phrases), ""), "")
+
+
+def is_half_a_range(turn: Turn, phrases: list[str]) -> bool:
+    """As in "and to 20 March?"."""
+    said = [piece for piece in turn.pieces if piece.lower == "to" or piece.tag != "filler"]
+    ends_somewhere = any(
+        one.lower == "to" and next_.text in phrases for one, next_ in pairwise(said)
+    )
+    return ends_somewhere and "compare" not in turn.tags
 
 
 def with_its_year(phrases: list[str]) -> str | None:
@@ -227,38 +174,6 @@ def measure_of(turn: Turn, last: Action | None, named: Asked) -> Asked:
         has_one_date = len(tagged(turn.pieces, "date")) < 2 and "present" not in turn.tags
         return named if named == "return" or (is_purchase_price and has_one_date) else "?"
     return named or (last.metric if last else None)
-
-
-def with_earlier_dates(action: Action, turn: Turn, last: Action) -> Action:
-    chain = ANCHOR_JOINER.join(filter(None, (last.anchor, last.when))) or "now"
-    if action.when == last.when and action.until:
-        return replace(action, anchor=last.anchor)
-    if action.when:
-        # After "5 May 2020", "and 2021?" means that day in 2021; after "yesterday" it does not.
-        keeps_day = "correction" in turn.tags or (re.search(r"\d{4}", chain) and not last.amount)
-        if BARE_YEAR.fullmatch(action.when) and not (keeps_day and action.metric == last.metric):
-            return action
-        return replace(action, anchor=chain)
-    if wants_the_latest(action, turn, last):
-        return action
-    return replace(action, when=last.when, until=last.until, anchor=last.anchor)
-
-
-def wants_the_latest(action: Action, turn: Turn, last: Action) -> bool:
-    """Whether a follow-up with no date has left the earlier one behind."""
-    if not last.companies or words_in(turn.pieces[-1:]) == {"then"}:
-        return False
-    if "latest" in turn.tags or any(p.lower in ("ath", "atl") for p in turn.pieces):
-        return True
-    is_new_measure = action.metric != last.metric
-    if turn.tags & {"highest", "lowest"} and shape_of(last.when) == "day":
-        return "present" in turn.tags
-    if action.metric in ("dividend", "split"):
-        return is_new_measure and (shape_of(last.when) == "day" or "present" in turn.tags)
-    is_snapshot = action.metric == "market_cap" or (
-        action.metric == "close" and not turn.tags & {"close", "compare", "all_of_them"}
-    )
-    return is_snapshot and "present" in turn.tags
 
 
 def lacks_a_period(action: Action, turn: Turn) -> Decline | None:

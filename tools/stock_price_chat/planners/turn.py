@@ -162,8 +162,7 @@ def is_meant(pieces: Sequence[Piece], company: Piece) -> bool:
         return True
     if not is_english(company.text) or len(tagged(pieces, "company")) > 1 or len(pieces) < 4:
         return True
-    neighbours = [piece for piece in pieces[max(0, at - 2) : at + 3] if piece.lower != "s"]
-    return bool(
-        tags_of(neighbours) & (MARKET_TAGS | {"date", "again", "venue"})
-        or "at" in words_in(neighbours)
-    )
+    before = [piece for piece in pieces[:at] if piece.tag != "filler"][-1:]
+    after = [piece for piece in pieces[at + 1 :] if piece.tag != "filler"][:1]
+    is_at = words_in(pieces[at + 1 : at + 2]) == {"at"}
+    return is_at or bool(tags_of(before + after) & {*MARKET_TAGS, "date", "again", "venue"})

@@ -1,0 +1,98 @@
+"""What a turn takes over from the turns before it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from stock_price_chat.action import Action, Decline
+from stock_price_chat.planners.measure import (
+    shape_of,
+)
+from stock_price_chat.planners.turn import Turn
+from stock_price_chat.reading.pieces import Piece, tagged, words_in
+from stock_price_chat.reading.vocabulary import MARKET_TAGS
+
+ANCHOR_JOINER = "; "  # between the dates of a chain such as "9 April; the day before"
+BARE_YEAR = re.compile(r"(?i:(?:in|for|during|of|on) )?(?:19|20)\d\d")
+LEANS = re.compile(
+    r"\b(the time|that|those|same|then|before|after|later|earlier|next|following)\b", re.I
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    """What the turns so far have asked."""
+
+    action: Action
+    companies: tuple[Piece, ...] = ()  # the action's
+    mentioned: tuple[Piece, ...] = ()  # in any turn, for "which did better?"
+
+
+def leans_back(turn: Turn | Decline | None) -> bool:
+    """Whether the turn needs the ones before it, or is a whole question by itself."""
+    if not isinstance(turn, Turn) or not turn.companies or turn.ruled_out:
+        return True
+    first = next(piece for piece in turn.pieces if piece.tag != "filler")
+    dates = [piece.text for piece in tagged(turn.pieces, "date")]
+    if first.tag == "and" or turn.tags & {"again", "correction"} or any(map(leans_on_date, dates)):
+        return True
+    if "compare" in turn.tags and len(turn.companies) == 1:
+        return True
+    words = words_in(turn.pieces)
+    is_past = words & {"was", "did"} and "when" not in words and not dates
+    if is_past and turn.tags & {"close", "open", "high", "low", "volume"}:
+        return True  # "what was Tesla's close?" just after a question about one day
+    if any(shape_of(phrase) in ("to_date", "since") for phrase in dates):
+        return False  # "TSLA ytd" is a question of its own
+    asks = turn.tags & (MARKET_TAGS - {"share", "symbol"} | {"present", "do", "doing"})
+    return not asks
+
+
+def leans_on_date(phrase: str) -> bool:
+    return bool(LEANS.search(phrase)) and not re.search(r"\d{4}|yesterday|last$", phrase.lower())
+
+
+def companies_of(turn: Turn, before: Thread | None) -> tuple[Piece, ...]:
+    if before is None:
+        return turn.companies
+    if not turn.companies:
+        wants_all = turn.tags & {"all_of_them", "compare"} and len(before.companies) < 2
+        return before.mentioned if wants_all and "date" not in turn.tags else before.companies
+    gone = [piece.symbols for piece in tagged(turn.ruled_out, "company")]
+    if any(piece.symbols in gone for piece in before.companies):
+        swapped = (turn.companies if p.symbols in gone else (p,) for p in before.companies)
+        return tuple(piece for pieces in swapped for piece in pieces)
+    if turn.tags & {"compare", "beat"} and len(turn.companies) == 1:
+        return (*before.companies, *turn.companies)
+    return turn.companies
+
+
+def with_earlier_dates(action: Action, turn: Turn, last: Action) -> Action:
+    chain = ANCHOR_JOINER.join(filter(None, (last.anchor, last.when))) or "now"
+    if action.when == last.when and action.until:
+        return replace(action, anchor=last.anchor)
+    if action.when:
+        # After "5 May 2020", "and 2021?" means that day in 2021; after "yesterday" it does not.
+        keeps_day = "correction" in turn.tags or (re.search(r"\d{4}", chain) and not last.amount)
+        if BARE_YEAR.fullmatch(action.when) and not (keeps_day and action.metric == last.metric):
+            return action
+        return replace(action, anchor=chain)
+    if wants_the_latest(action, turn, last):
+        return action
+    return replace(action, when=last.when, until=last.until, anchor=last.anchor)
+
+
+def wants_the_latest(action: Action, turn: Turn, last: Action) -> bool:
+    """Whether a follow-up with no date has left the earlier one behind."""
+    if not last.companies or words_in(turn.pieces[-1:]) == {"then"}:
+        return False
+    if "latest" in turn.tags or any(p.lower in ("ath", "atl") for p in turn.pieces):
+        return True
+    is_new_measure = action.metric != last.metric
+    if turn.tags & {"highest", "lowest"} and shape_of(last.when) == "day":
+        return "present" in turn.tags
+    if action.metric in ("dividend", "split"):
+        return is_new_measure and (shape_of(last.when) == "day" or "present" in turn.tags)
+    is_snapshot = action.metric == "market_cap" or (
+        action.metric == "close" and not turn.tags & {"close", "compare", "all_of_them"}
+    )
+    return is_snapshot and "present" in turn.tags
