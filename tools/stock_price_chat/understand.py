@@ -10,7 +10,7 @@ from stock_price_chat.planners.review import reviewed
 from stock_price_chat.planners.rules import plan_by_rules
 from stock_price_chat.query import Understood
 from stock_price_chat.resolve import resolve
-from stock_price_chat.resolve_listing import Search
+from stock_price_chat.resolve.listing import Search
 
 PLANNERS = ("auto", "rules", "local", "openai")
 TURNS_REMEMBERED = 20

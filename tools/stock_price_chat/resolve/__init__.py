@@ -14,8 +14,8 @@ from stock_price_chat.query import Declined, Query
 from stock_price_chat.reading.amounts import read_amount
 from stock_price_chat.reading.pieces import tags_of
 from stock_price_chat.reading.scan import scan
-from stock_price_chat.resolve_listing import Search, resolve_listing
-from stock_price_chat.resolve_period import resolve_period
+from stock_price_chat.resolve.listing import Search, resolve_listing
+from stock_price_chat.resolve.period import resolve_period
 
 
 def resolve(
