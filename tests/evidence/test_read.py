@@ -162,7 +162,7 @@ def test_a_monstrous_page_is_cut_short(html):
 
 
 PIECES = st.sampled_from(
-    "<p> </p> <table> <tr> <td> <style> .a{ } <div\thidden> <!-- &#1; \uffff <title> <body> "  # noqa: SIM905
+    "<p> </p> <table> <tr> <td> <style> .a{ } <div\thidden> <!-- &#1; \uffff <title> <body> "
     "<time\tdatetime= <meta\tname=date\tcontent= > 2026-03-05 <svg> <a>".split(" ")
 )
 

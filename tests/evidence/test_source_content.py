@@ -84,7 +84,7 @@ def test_bad_content_is_refused_with_a_remedy(supplied, content, remedy):
         supplied(content)
 
 
-NAMES = "mode pages pdfs mechsight queries serper_response organic serper_results link date".split()  # noqa: SIM905
+NAMES = "mode pages pdfs mechsight queries serper_response organic serper_results link date".split()
 SHAPES = st.recursive(
     st.none() | st.integers() | st.text(max_size=20) | st.just("raw"),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(NAMES), inner),

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Vector = NDArray[np.floating]
+Vector = NDArray[Any]
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese and Chinese
 WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]{{1,40}}")
@@ -17,7 +18,7 @@ STOP_WORDS = frozenset(
     """a about after all also an and any are as at be been before being between but by can could
     did do does for from had has have he her his how i if in into is it its many more much no not
     of on or our s she so t than that the their them there these they this those to was we were
-    what when where which who whom whose why will with would you your""".split()  # noqa: SIM905
+    what when where which who whom whose why will with would you your""".split()
 )
 K1, B = 1.2, 0.5
 

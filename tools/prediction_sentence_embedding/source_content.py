@@ -22,6 +22,7 @@ OUR_KEY = "mechsight"
 MOST_PAGES = 200
 MOST_CHARS = {"cleaned": 2_000_000, "raw": 20_000_000}
 MOST_QUERIES = 10
+KINDS: dict[type, str] = {dict: "a JSON object", list: "a list", str: "text"}
 # A Mech's off-chain delivery holds 262,144 bytes, and the prompt and sources need some of them.
 CAPTURED_TEXT_BYTES = 150_000
 
@@ -117,8 +118,7 @@ def _part(content: Mapping[str, Any], name: str, kind: type) -> Any:
 
 def _checked(value: Any, kind: type, what: str) -> Any:
     if not isinstance(value, kind):
-        wanted = {dict: "a JSON object", list: "a list", str: "text"}[kind]
-        raise BadRequest(f"{what} is {quoted(value)}. Send {wanted}.")
+        raise BadRequest(f"{what} is {quoted(value)}. Send {KINDS[kind]}.")
     return value
 
 

@@ -56,7 +56,7 @@ class Lines:
         request.headers["Accept-Encoding"] = "gzip"
         prepared = request.prepare()
         # A proxy would look the host up itself, out of the address check's sight.
-        proxies = {} if public_only else get_environ_proxies(prepared.url)
+        proxies = {} if public_only else get_environ_proxies(str(prepared.url))
         _current_lines.set(self)
         try:
             with _adapter(public_only).send(
@@ -84,7 +84,7 @@ _current_lines: ContextVar[Lines] = ContextVar("lines")
 
 
 class _Http(HTTPConnection):
-    def getresponse(self) -> Any:  # type: ignore[override]
+    def getresponse(self) -> Any:
         _current_lines.get().watch(self.sock)
         return super().getresponse()
 

@@ -8,6 +8,7 @@ from importlib.metadata import distribution
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mechsight_core.errors import SetupError
 from mechsight_core.extras import require_extra
@@ -102,7 +103,7 @@ def spacy_vectors(model: str) -> Embedder:
 _spacy_vectors = lru_cache(maxsize=1)(SpacyVectors)
 
 
-def unit_rows(vectors: Sequence[Sequence[float] | Vector] | Vector) -> Vector:
+def unit_rows(vectors: ArrayLike) -> Vector:
     """Text of unknown words embeds as zeros, and stays so."""
     rows = np.asarray(vectors, np.float32)
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9))

@@ -10,6 +10,8 @@ from prediction_sentence_embedding.cleaning import clean_text, is_noise, one_lin
 from prediction_sentence_embedding.page import MOST_PAGE_BYTES, MOST_TITLE_CHARS, Page
 
 SAMPLE_CHARS = 4_000  # enough to tell binary data from text
+AS_BROWSERS_READ = {"iso-8859-1": "cp1252", "gb2312": "gb18030"}
+SLOW_CODECS = ["punycode", "idna"]  # quadratic, and no real page's
 
 log = logging.getLogger("mechsight")
 
@@ -52,7 +54,12 @@ def read_saved_page(path: Path) -> Page:
 
 
 def decode(body: bytes, content_type: str) -> str:
-    """As a browser does: by byte-order mark, header, meta tag, or else the bytes themselves."""
-    from w3lib.encoding import html_to_unicode
+    """By the byte-order mark, the header or the meta tag, or else by the bytes themselves."""
+    from bs4 import UnicodeDammit
 
-    return html_to_unicode(content_type, body)[1]
+    charset = content_type.partition("charset=")[2].partition(";")[0].strip("\"' ")
+    if charset == "utf-8":  # one stray or cut-off byte must not send the page to be guessed at
+        return body.decode("utf-8-sig", errors="replace")
+    first = [name for name in (AS_BROWSERS_READ.get(charset, charset), "utf-8") if name]
+    guess = UnicodeDammit(body, user_encodings=first, exclude_encodings=SLOW_CODECS, is_html=True)
+    return guess.unicode_markup or ""

@@ -1,6 +1,7 @@
 """The text worth reading on a page: its article, or its table of results."""
 
 from inspect import signature
+from typing import Any
 
 import requests  # noqa: F401 - it silences the warning about SOCKS that trafilatura would set off
 import trafilatura
@@ -10,18 +11,18 @@ from lxml.html import HtmlElement
 from prediction_sentence_embedding.read.hidden import remove_hidden
 
 # trafilatura 2 renamed the option.
-FAST = {"fast" if "fast" in signature(trafilatura.extract).parameters else "no_fallback": True}
+FAST = "fast" if "fast" in signature(trafilatura.extract).parameters else "no_fallback"
+OPTIONS: dict[str, Any] = {FAST: True, "include_comments": False}
 MOST_CELL_CHARS = 300  # a table with longer cells is laying out the page
 
 
 def article_text(tree: HtmlElement) -> str:
     """Uses up the tree."""
     remove_hidden(tree)
-    etree.strip_elements(tree, "nav", "footer", with_tail=False)
     rows = [row for table in list(tree.iter("table")) for row in _rewrite_as_rows(table)]
-    text = trafilatura.extract(tree, include_comments=False, **FAST) or ""
+    kept = dict.fromkeys((trafilatura.extract(tree, **OPTIONS) or "").split("\n"))  # each line once
+    text = "\n".join(kept)
     # The extractor looks for prose, and may pass over the table that is the page's whole point.
-    kept = set(text.split("\n"))
     missed = "\n".join(row for row in rows if row not in kept)
     return f"{text}\n{missed}" if len(missed) > len(text) / 2 else text
 

@@ -33,7 +33,8 @@ NO_DATELINE = re.compile(r"updat|modif|actuali|aktuali|(?:\S+ ){6}|\b(?:by|until
 
 
 def first_dateline(tree: HtmlElement) -> date | None:
-    shown = (one_line(text) for text in tree.xpath("//body//text()") if _may_date_the_page(text))
+    with_year = tree.xpath("//body//text()[contains(., '20') or contains(., '199')]")
+    shown = (one_line(text) for text in with_year if _may_date_the_page(text))
     found = (match for line in shown for spelling in SPELLINGS if (match := spelling.search(line)))
     datelines = (match for match in found if _stands_alone(match))
     return next(filter(None, map(_read, islice(datelines, MOST_TRIES))), None)
@@ -41,7 +42,7 @@ def first_dateline(tree: HtmlElement) -> date | None:
 
 def _may_date_the_page(text: Any) -> bool:
     owner = text.getparent().getparent() if text.is_tail else text.getparent()
-    return 0 < len(text.strip()) <= MOST_LINE_CHARS and owner.tag not in ELSEWHERE
+    return len(text.strip()) <= MOST_LINE_CHARS and owner.tag not in ELSEWHERE
 
 
 def _stands_alone(match: re.Match[str]) -> bool:

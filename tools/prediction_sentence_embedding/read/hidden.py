@@ -1,20 +1,12 @@
-"""Remove what a reader of the page would not see, or would only click away."""
+"""Remove what a reader of the page would not see, or would only click on."""
 
 import re
 
+from lxml import etree
 from lxml.html import HtmlElement
 
-NEVER_TEXT = {
-    "head",
-    "script",
-    "style",
-    "noscript",
-    "iframe",
-    "object",
-    "dialog",
-    "select",
-    "button",
-}
+NEVER_TEXT = ("head", "script", "style", "noscript", "iframe", "object", "dialog", "select")
+FURNITURE = ("nav", "footer", "button")
 # Matched against a style with its spaces removed and a semicolon at each end.
 HIDING_STYLE = re.compile(
     r""";(?:display:none | visibility:(?:hidden|collapse) | color:transparent
@@ -46,18 +38,15 @@ MOST_CSS_CHARS = 300_000
 def remove_hidden(tree: HtmlElement) -> None:
     selectors = _hiding_selectors("".join(tree.xpath("//style[not(@media='print')]/text()")))
     selectors |= {f".{name}" for name in HIDING_CLASSES}
-    # Pages hide their whole body until a script has run.
-    inner = (element for element in tree.iter() if element.tag not in ("html", "body"))
-    for element in [element for element in inner if _is_hidden(element, selectors)]:
-        element.clear(keep_tail=True)
-        element.tag = "span"
+    etree.strip_elements(tree, *NEVER_TEXT, *FURNITURE, with_tail=False)
+    for element in tree.xpath("//*[@class or @id or @style or @hidden or @aria-hidden]"):
+        # Pages hide their whole body until a script has run.
+        if element.tag not in ("html", "body") and _is_hidden(element, selectors):
+            element.tag = "hidden"
+    etree.strip_elements(tree, "hidden", with_tail=False)
 
 
 def _is_hidden(element: HtmlElement, selectors: set[str]) -> bool:
-    if element.tag in NEVER_TEXT:
-        return True
-    if not element.attrib:
-        return False
     classes, name = element.get("class", ""), element.get("id", "")
     names = [f"#{name}", *(f".{each}" for each in classes.split())]
     return bool(

@@ -11,11 +11,12 @@ from prediction_sentence_embedding.page import is_address
 
 MOST_ELEMENTS = 10_000  # a long news page has about 3,000; the extractors slow down on more
 MOST_ATTRIBUTES = 200  # of one element
-# lxml parses these control characters, plain or as references, but then refuses to move the text.
-ILLEGAL = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
-    r"|&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)"
-    r"|[xX]0*(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]));?"
+# lxml parses control characters, plain or as references, but then refuses to move text with them.
+# Each becomes DEL, which it allows and which still counts as noise.
+CONTROLS = bytes(0x7F if code < 0x20 and code not in b"\t\n\r" else code for code in range(256))
+CONTROL_REFERENCE = re.compile(
+    rb"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)"
+    rb"|[xX]0*(?i:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-fA-F]));?"
 )
 
 
@@ -33,7 +34,8 @@ class _AttributeCheck:
 
 def parse(html: str) -> HtmlElement | None:
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
-    data = ILLEGAL.sub("\ufffd", html).encode(errors="replace")
+    data = html.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace")
+    data = CONTROL_REFERENCE.sub(b"\x7f", data.translate(CONTROLS))
     try:
         if etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=_AttributeCheck())):
             return None
