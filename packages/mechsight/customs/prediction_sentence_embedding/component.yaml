@@ -11,4 +11,50 @@ fingerprint:
 fingerprint_ignore_patterns: []
 entry_point: prediction_sentence_embedding.py
 callable: run_on_mech
-dependencies: {}
+dependencies:
+  beautifulsoup4:
+    version: '>=4.12.2'
+  charset-normalizer:
+    version: '>=3.4.4'
+  curl-cffi:
+    version: '>=0.18.0'
+  dateparser:
+    version: '>=1.5.1'
+  holidays:
+    version: '>=0.86'
+  htmldate:
+    version: '>=1.6.0'
+  lxml:
+    version: '>=6.0.2'
+  lxml-html-clean:
+    version: '>=0.4.4'
+  numpy:
+    version: '>=2.2.6'
+  openai:
+    version: '>=1.93.0'
+  pydantic:
+    version: '>=2.12.0'
+  python-dateutil:
+    version: '>=2.8.2'
+  rapidfuzz:
+    version: '>=3.14.5'
+  requests:
+    version: '>=2.32.5'
+  safetensors:
+    version: '>=0.8.0'
+  spacy:
+    version: '>=3.8.21'
+  tiktoken:
+    version: '>=0.12.0'
+  tokenizers:
+    version: '>=0.23.3'
+  trafilatura:
+    version: '>=1.6.3'
+  tzdata:
+    version: '>=2026.6'
+  urllib3:
+    version: '>=2.8.1'
+  wordllama:
+    version: '>=0.4.0.post1'
+  yfinance:
+    version: '>=0.2.59'

@@ -11,4 +11,22 @@ fingerprint:
 fingerprint_ignore_patterns: []
 entry_point: stock_price_chat.py
 callable: run_on_mech
-dependencies: {}
+dependencies:
+  charset-normalizer:
+    version: '>=3.4.4'
+  curl-cffi:
+    version: '>=0.18.0'
+  holidays:
+    version: '>=0.86'
+  openai:
+    version: '>=1.93.0'
+  pydantic:
+    version: '>=2.12.0'
+  python-dateutil:
+    version: '>=2.8.2'
+  rapidfuzz:
+    version: '>=3.14.5'
+  tzdata:
+    version: '>=2026.6'
+  yfinance:
+    version: '>=0.2.59'
