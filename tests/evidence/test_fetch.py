@@ -1,13 +1,17 @@
 import gzip
 import itertools
+import shutil
 import socket
+import ssl
+import subprocess
 import threading
 from concurrent.futures import wait
+from contextlib import suppress
 
 import pytest
 
 from mechsight_core.deadline import start
-from prediction_sentence_embedding import addresses
+from prediction_sentence_embedding import addresses, transport
 from prediction_sentence_embedding.addresses import is_public
 from prediction_sentence_embedding.fetch import MOST_REDIRECTS, fetch_page
 from prediction_sentence_embedding.page import MOST_PAGE_BYTES
@@ -70,6 +74,30 @@ def test_redirects_are_followed_under_our_own_name():
     with serve(lambda call: PAGE if call.path == "/new" else redirect("/new")) as server:
         assert fetch(server.url).body == b"<p>Hello</p>"
     assert "Mechsight" in server.calls[1].headers["User-Agent"]
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+@pytest.mark.parametrize(
+    ("trusted", "host", "is_read"),
+    [(True, "localhost", True), (True, "127.0.0.1", False), (False, "localhost", False)],
+)
+def test_certificates_and_their_names_are_checked(tmp_path, monkeypatch, trusted, host, is_read):
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key "
+    make += "-out cert -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    subprocess.run(make.split(), cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "cert") if trusted else "")
+    monkeypatch.setattr(transport, "_tls_context", transport._tls_context.__wrapped__)
+    monkeypatch.setattr(addresses, "is_public", lambda _: True)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(10)
+        fetching = start(fetch, f"https://{host}:{listener.getsockname()[1]}", public_only=True)
+        with suppress(OSError), tls.wrap_socket(listener.accept()[0], server_side=True) as peer:
+            peer.recv(10_000)
+            peer.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nHi")
+        assert bool(fetching.result(timeout=10)) == is_read
 
 
 def test_a_redirect_loop_ends():

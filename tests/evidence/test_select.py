@@ -119,6 +119,10 @@ def test_page_text_cannot_pose_as_part_of_the_prompt():
     assert "```" not in "".join(passages)
 
 
+def test_a_sentence_wrapped_over_lines_is_quoted_whole():
+    assert select(news(FACT.replace(" bridge", "\nbridge"))).sources[0].passages == (FACT,)
+
+
 def test_text_without_spaces_is_split_and_matched():
     page = news("今天的天气非常好。阿维尔港大桥将于五月通车。图书馆正在招募志愿者。")
     evidence = select(page, question="大桥会在六月前通车吗？", max_words=3)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 __all__ = ["Evidence", "Source", "embedder_for", "select_evidence", "warm_up"]
 
 DEFAULT_WORDS = 600
-SAMPLE_PAGE = "<html><body><p>Published 5 March 2020. This page warms up the readers.</p>"
+SAMPLE_PAGE = b"<html><body><p>Published 5 March 2020. This page warms up the readers.</p>"
 
 
 def select_evidence(

@@ -18,6 +18,7 @@ MOST_SENTENCE_CHARS = 450
 MOST_SENTENCES = 600  # of one page
 TITLE = -1  # the paragraph that a title is said to be in
 CELL_GAP = " | "
+WRAPPED = re.compile(r"(?<=[\w,;])\n(?=[a-z])(?!.* \| )")  # in mid-sentence, as in a PDF's text
 CODE_OR_DATA = re.compile(r"\b[A-Za-z0-9+/=]{60}|[{};] ?[{}]|function ?\(\)")
 UNSPOKEN = str.maketrans("", "", "\"'“”‘’,")  # what copies of one sentence differ in
 REFERS_BACK = re.compile(
@@ -92,7 +93,7 @@ def _sentences_by_page(pages: Sequence[Page]) -> Iterator[list[Sentence]]:
         title = clean_text(page.title[:MOST_TITLE_CHARS]).partition("\n")[0]
         pieces = (
             (paragraph, piece)
-            for paragraph, line in enumerate(clean_text(page.text).split("\n"))
+            for paragraph, line in enumerate(WRAPPED.sub(" ", clean_text(page.text)).split("\n"))
             for piece in _pieces(line, split)
         )
         texts = [*([(TITLE, title)] if title else []), *islice(pieces, MOST_SENTENCES)]

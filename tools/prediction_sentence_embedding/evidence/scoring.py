@@ -12,7 +12,7 @@ from prediction_sentence_embedding.keywords import Vector
 DEADLINE_BONUS = 2.5
 COPY_PENALTY = 2.5
 SOURCE_SHARES = (3, 2, 1)  # in relevance, of the three pages that match best
-UNRELATED, DIRECT = 0.15, 0.7  # the match of a sentence on another subject, and on this one
+UNRELATED, DIRECT = 0.1, 0.6  # the match of a sentence on another subject, and on this one
 
 
 @cache
@@ -32,7 +32,8 @@ def score(pool: Pool, weights: dict[str, float]) -> Vector:
 
 def relevance(pool: Pool) -> float:
     """1 when three pages each have a sentence squarely on the question; 0 when none comes near."""
-    match = (pool.features["meaning"] + pool.features["coverage"]) / 2
+    # Both must agree: spaCy's vectors find any two sentences much alike.
+    match = np.minimum(pool.features["meaning"], pool.features["coverage"])
     best = best_by_page(match, pool.candidates, len(pool.pages) + len(SOURCE_SHARES))
     closeness = (np.sort(best)[::-1][: len(SOURCE_SHARES)] - UNRELATED) / (DIRECT - UNRELATED)
     return round(float(np.average(closeness.clip(0, 1), weights=SOURCE_SHARES)), 3)

@@ -57,7 +57,7 @@ def _cut_after(element: HtmlElement | None) -> None:
 
 
 def title(tree: HtmlElement) -> str:
-    places = ("//meta[@property='og:title']/@content", "//title", "//h1")
+    places = ("//meta[@property='og:title']/@content", "//title")
     return next(filter(None, (_text_at(tree, place) for place in places)), "")
 
 
