@@ -29,7 +29,10 @@ STATE_NOTE = re.compile(r"\s*[/\\]\s*([A-Za-z]{2,3}\s*[/\\]?\s*)*$|\s+(DE|NEW|AD
 CORRECTIONS = {
     "9434.T": "SoftBank Mobile",
     "9984.T": "SoftBank Group",
+    "AIZ": "Assurant",
+    "APO": "Apollo Global Management",
     "FRE.DE": "Fresenius",
+    "MHK": "Mohawk Industries",
     "SMIN.L": "Smiths Group",
     "STMPA.PA": "STMicroelectronics",
 }
