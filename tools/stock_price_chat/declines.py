@@ -20,7 +20,7 @@ DECLINES: dict[Reason, Declined] = {
     ),
     "no_company": Declined("clarify", "Which company do you mean? Give its name or ticker."),
     "no_date": Declined(
-        "clarify", 'For which dates? Say, for example, "in 2024", "since March" or "past 6 months".'
+        "clarify", 'For which dates? Say, for example, "3 March 2025", "in 2024" or "since May".'
     ),
     "unsure": Declined(
         "clarify",

@@ -1,4 +1,11 @@
-"""From a typed question to a query: choose a planner, check its reading, resolve its phrases."""
+"""From a typed question to a query. The steps, each in its own package:
+
+    reading/    text -> pieces      the turn's words, each with a tag
+    planners/   pieces -> Action    what is asked, in the user's own phrases
+    resolve/    Action -> Query     those phrases as listings, a period and a sum
+
+Any step may end in a question back or a refusal, which is always better than a wrong figure.
+"""
 
 from mechsight_core.errors import SetupError
 from mechsight_core.models import has_hosted_model

@@ -118,6 +118,20 @@ def as_before(now: Viewpoint) -> Period:
     return now.anchor or at(now, now.anchor_span())
 
 
+def that_day(now: Viewpoint) -> Period:
+    """After "its high in 2023", "that day" is one that only the answer named."""
+    period = as_before(now)
+    if period.start != period.end:
+        raise UnclearDate("Which day do you mean? Give the date, like 3 March 2025.")
+    return period
+
+
+def back_then(now: Viewpoint) -> Period:
+    if (period := as_before(now)).start is None:
+        raise UnclearDate("Which day do you mean? No date has come up before this question.")
+    return period
+
+
 def year_so_far(now: Viewpoint, year: int) -> Period:
     return at(now, whole_year(year))
 
@@ -126,12 +140,13 @@ RULES = [
     Rule("edge", "about|around|exactly|roughly|precisely|approximately? <point>", itself),
     Rule("edge", "the? close|closing on|of <point>", itself),
     Rule("edge", "then", Viewpoint.anchor_span),
-    Rule("range", "that same? day|date|time|period|range|timeframe|window|stretch", as_before),
+    Rule("range", "that same|very|exact? day|date", that_day),
+    Rule("range", "that same? time|period|range|timeframe|window|stretch", as_before),
     Rule("range", "the? same day|date|dates|time|period|range|timeframe|window|stretch", as_before),
     Rule("range", "the|that? same time period|frame", as_before),
     Rule("range", "those same? days|dates", as_before),
-    Rule("range", "back then", as_before),
-    Rule("period", "at the time", as_before),
+    Rule("period", "back? then", back_then),
+    Rule("period", "at the time", back_then),
     Rule("range", "up? until|till|til|through now|today", lambda _: Period()),
     Rule("range", "<point>", at),
     Rule("range", "ever? since <edge>", since),
@@ -151,7 +166,7 @@ RULES = [
     Rule("range", "the|its? last|latest|previous|recent <length>", trailing),
     Rule("range", "<length>", trailing),
     Rule("range", "the? last <count> daily? closes", lambda now, n: trailing(now, (n, "session"))),
-    Rule("range", "the? past|last <n> hours|hrs|h", lambda _, n: Period() if n == 24 else None),
+    Rule("range", "the? past|last? 24 -? hours|hour|hrs|hr|h", lambda _: Period()),
     Rule("range", "ttm|yoy|ltm", lambda now: trailing(now, (1, "year"))),
     Rule("range", "year -? over|on -? year", lambda now: trailing(now, (1, "year"))),
     Rule("range", "the? <whole> -? to -? date", to_date),
@@ -180,6 +195,7 @@ RULES = [
     Rule("period", "as of|at <range>", itself),
     Rule("period", f"{ON}? all of? <range>", itself),
     Rule("period", f"{ON}? the course|whole|entirety|span of <range>", itself),
-    Rule("period", f"{ON}? the? period|range of|from? <range>", itself),
+    Rule("period", f"{ON}? the? period of|from? <range>", itself),
+    Rule("period", f"{ON} the date? range of|from? <range>", itself),
     Rule("period", f"{ON}? about|around|exactly|roughly|precisely|approximately <range>", itself),
 ]

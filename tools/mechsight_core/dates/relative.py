@@ -124,6 +124,11 @@ def start_of(now: Viewpoint, when: When) -> When:
     return changed(when, lambda span: Span(span.first, span.first, "opening"))
 
 
+def start_of_a_stretch(now: Viewpoint, when: When) -> When | None:
+    """Unlike "where did it start 2021", "where did it start today" asks for the open."""
+    return None if isinstance(when, Span) and when.first == when.last else start_of(now, when)
+
+
 def end_of(now: Viewpoint, when: When) -> When:
     def end(span: Span) -> Span:
         last = now.trading_day(span.last, -1) if span.unit == "week" else span.last
@@ -254,7 +259,7 @@ RULES = [
     Rule("point", "the? <weekday> before <point>?", partial(weekday_beside, -1)),
     Rule("point", "the? <weekday> after <point>?", partial(weekday_beside, 1)),
     Rule("point", "the? very? start|beginning|outset of <owner>", start_of),
-    Rule("point", "start|started|begin|began <owner>", start_of),
+    Rule("point", "start|started|begin|began <owner>", start_of_a_stretch),
     Rule("point", "the? very? end <date>", end_of),
     Rule("point", "the close of <point>", end_of),
     Rule("point", "the? very? end -? of -? <owner>", end_of),

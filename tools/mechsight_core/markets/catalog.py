@@ -34,9 +34,10 @@ class Catalog:
     tickers: dict[str, Entry] = field(default_factory=dict)
     # By `key_of` the alias. Several entries are a choice; none is a privately held company.
     aliases: dict[str, list[Entry]] = field(default_factory=dict)
-    not_tickers: set[str] = field(
-        default_factory=set
-    )  # names such as HP, though written in capitals
+    # Names such as HP, though written in capitals.
+    not_tickers: set[str] = field(default_factory=set)
+    # Companies whose ticker an alias has taken, as gold has GOLD. Their names still find them.
+    displaced: dict[str, Entry] = field(default_factory=dict)
     names: list[tuple[str, str, str]] = field(default_factory=list)  # (key, name, symbol), sorted
     keys: list[str] = field(default_factory=list)  # of the names and the aliases, sorted
 
@@ -47,7 +48,10 @@ class Catalog:
     def named(self, start: str) -> list[tuple[str, Entry]]:
         """Every name whose key begins with `start`, the largest company's first."""
         first, last = bisect_left(self.names, (start,)), bisect_left(self.names, (f"{start}~",))
-        found = [(name, self.tickers[symbol]) for _, name, symbol in self.names[first:last]]
+        found = [
+            (name, self.displaced.get(symbol) or self.tickers[symbol])
+            for _, name, symbol in self.names[first:last]
+        ]
         return sorted(found, key=lambda pair: pair[1].rank)
 
 
@@ -92,6 +96,8 @@ def add_aliases(built: Catalog) -> list[tuple[str, str]]:
             named.append((name, symbol))
         for alias in aliases:
             if alias.startswith("$"):
+                if (owner := built.tickers.get(alias[1:])) and entry.kind != "stock":
+                    built.displaced[owner.symbol] = owner
                 built.tickers[alias[1:]] = entry
                 continue
             if alias.isupper():

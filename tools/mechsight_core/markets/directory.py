@@ -9,7 +9,15 @@ from typing import Literal
 from mechsight_core.markets.catalog import WELL_KNOWN, Entry, catalog
 from mechsight_core.markets.currencies import CODES, exchange_rate
 from mechsight_core.markets.listing import Kind, Listing
-from mechsight_core.markets.names import Words, core_of, is_english, key_of, words_of
+from mechsight_core.markets.names import (
+    GENERIC_WORDS,
+    LEGAL_FORMS,
+    Words,
+    core_of,
+    is_english,
+    key_of,
+    words_of,
+)
 from mechsight_core.markets.venues import VENUES, currency_of, suffix_of
 
 How = Literal["ticker", "alias", "name", "partial", "typo", "guess"]
@@ -49,7 +57,9 @@ def look_up(phrase: str, *, typos: bool = True) -> Match | None:
     if len(phrase) > MOST_PHRASE_CHARACTERS:
         return None
     phrase = " ".join(phrase.split())
-    return exact_match(phrase) or (typos and misspelt(core_of(words_of(phrase)))) or None
+    if (match := exact_match(phrase)) or not typos:
+        return match
+    return misspelt(core_of(words_of(phrase)))
 
 
 @lru_cache(maxsize=4096)
@@ -73,7 +83,7 @@ def exact_match(phrase: str) -> Match | None:
         or ((bare.isupper() or not is_english(bare)) and by_ticker(bare, known_only=True))
         or by_exchange_rate(phrase)
         or by_fund_words(words)
-        or (None if words[-1] in KINDS_NAMED else by_start_of_name(core_of(words)))
+        or (None if words[-1] in KINDS_NAMED else by_start_of_name(words))
         or by_share_class(words)
     )
 
@@ -116,8 +126,11 @@ def by_name(words: Words) -> Match | None:
     named = [(words_of(name), entry) for name, entry in catalog().named(key_of(core))]
     if core != words and (same := [e for name, e in named if key_of(name) == key_of(words)]):
         return matched(same[:1], "name")
-    if key_of(core) in aliases:
-        match = matched(aliases[key_of(core)], "alias")
+    aliased = aliases.get(key_of(core))
+    if aliased and words[-1] in LEGAL_FORMS and aliased[0].kind in ("commodity", "crypto"):
+        aliased = None  # Coffee Holding is not coffee
+    if aliased is not None:
+        match = matched(aliased, "alias")
     elif same := [entry for name, entry in named if key_of(core_of(name)) == key_of(core)]:
         match = matched(same[:1], "name")
         if core == words and same[0].rank >= WELL_KNOWN > named[0][1].rank:
@@ -129,8 +142,9 @@ def by_name(words: Words) -> Match | None:
     return match if not kinds or all(found.kind in kinds for found in match.listings) else None
 
 
-def by_start_of_name(core: Words) -> Match | None:
+def by_start_of_name(written: Words) -> Match | None:
     """Palantir is Palantir Technologies; Liberty could be several."""
+    core = core_of(written)
     key = key_of(core)
     if len(key) < 3:
         return None
@@ -142,6 +156,9 @@ def by_start_of_name(core: Words) -> Match | None:
             companies.setdefault(key_of(core_of(words_of(entry.name))), entry)
     entries = list(companies.values())
     known = [entry for entry in entries if entry.rank < WELL_KNOWN]
+    is_a_name = core != written or not is_english(key)
+    if is_a_name and len(entries) == 1 and next(iter(companies))[len(key) :] in GENERIC_WORDS:
+        return matched(entries, "partial")
     if len(core) == 1 and is_english(key):
         return matched(entries[:MOST_CHOICES], "guess") if known else None
     if len(known) == 1 or (known and known[0].rank < GIANT and known[1].rank > SMALL):
@@ -151,10 +168,16 @@ def by_start_of_name(core: Words) -> Match | None:
 
 
 def by_share_class(words: Words) -> Match | None:
-    """Class A, or an ADR, is taken for the main share. Where the class matters, it has an alias."""
-    if len(words) < 2 or words[-1] not in ("a", "adr"):
+    """A class has an alias, or a ticker such as LEN-B. Failing that, class A is the main share."""
+    company, letter = words[:-1], words[-1]
+    if not company or letter not in ("a", "b", "c") or not (main := by_name(company)):
         return None
-    return by_name(words[:-1])
+    if aliased := catalog().aliases.get(key_of((*core_of(company), letter))):
+        return matched(aliased, "alias")
+    symbol = main.listings[0].symbol.partition("-")[0] if main.is_sure else ""
+    if entry := catalog().tickers.get(f"{symbol}-{letter.upper()}"):
+        return matched([entry], "name")
+    return main if letter == "a" else None
 
 
 def is_issuer(word: str) -> bool:
@@ -184,6 +207,8 @@ def misspelt(core: Words) -> Match | None:
     owner = by_name((key[:-1],)) if key.endswith("s") and len(key) > 4 else None
     if owner and owner.is_sure and catalog().tickers[owner.listings[0].symbol].rank < GIANT:
         return Match(owner.listings, "typo")
+    if len(core) > 1 and (match := loosely_worded(core)):
+        return match
     if len(key) < 4 or all(is_english(word) or word.isdigit() for word in core):
         return None
     from rapidfuzz.distance import OSA
@@ -197,6 +222,28 @@ def misspelt(core: Words) -> Match | None:
         if close and re.findall(r"\d+", key) == re.findall(r"\d+", spelling):
             slips[distance, entries[0].rank, spelling] = entries
     return matched(slips[min(slips)], "typo") if slips else None
+
+
+def loosely_worded(core: Words) -> Match | None:
+    """The one name, however obscure, that has this first word and a likeness of each other."""
+    found = {}
+    for name, entry in catalog().named(core[0]):
+        words = core_of(words_of(name))
+        if words[0] == core[0] and len(words) == len(core) and all(map(is_like, core, words)):
+            found[entry.symbol] = entry
+    return matched(found.values(), "typo") if len(found) == 1 else None
+
+
+def is_like(written: str, word: str) -> bool:
+    """As "Intl", "Pharma", "Technology" and "Finacial" are like the words they stand for."""
+    from rapidfuzz.distance import OSA
+
+    if len(written) < 4 or len(word) < 5:
+        return written == word
+    letters = iter(word)
+    is_short_for = written[0] == word[0] and all(letter in letters for letter in written)
+    is_slip = not is_english(written) and (is_short_for or OSA.distance(written, word) == 1)
+    return is_slip or word.startswith(written[:7]) or written == f"{word}s"
 
 
 @lru_cache(maxsize=36)

@@ -12,6 +12,11 @@ LEGAL_FORMS = frozenset(
     "inc incorporated corp corporation co company companies ltd limited plc llc lp sa nv ag se spa "
     "asa ab as oyj aktiengesellschaft holding holdings hldgs group and".split()
 )
+# Words that a name gains and loses without becoming another's.
+GENERIC_WORDS = frozenset(
+    "technologies technology international worldwide global brands industries enterprises systems "
+    "solutions pharmaceuticals therapeutics".split()
+)
 KIND_WORDS = frozenset({"etf", "fund", "index", "futures"})
 
 

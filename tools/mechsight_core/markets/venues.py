@@ -3,7 +3,7 @@
 from mechsight_core.markets.exchanges import exchange_of
 
 VENUES = {
-    "": "new york|nyse|nasdaq|us|usa|united states|wall street|america",
+    "": "new york|nyse|nasdaq|us|usa|united states|wall street|america|adr|adrs",
     "L": "london|lse|lon|uk|ftse",
     "DE": "frankfurt|xetra|germany|german|etr",
     "PA": "paris|euronext paris|france|epa",

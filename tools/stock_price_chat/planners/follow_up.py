@@ -1,21 +1,17 @@
-"""What a turn takes over from the turns before it."""
+"""What a Turn takes over from the Thread of turns before it: companies, measure and dates."""
 
 import re
 from dataclasses import dataclass, replace
 
 from stock_price_chat.action import Action, Decline
-from stock_price_chat.planners.measure import (
-    shape_of,
-)
+from stock_price_chat.planners.measure import shape_of
 from stock_price_chat.planners.turn import Turn
-from stock_price_chat.reading.pieces import Piece, tagged, words_in
-from stock_price_chat.reading.vocabulary import MARKET_TAGS
+from stock_price_chat.reading.clauses import leans_on_date
+from stock_price_chat.reading.pieces import Piece, is_past, tagged, words_in
+from stock_price_chat.reading.tags import FIGURE_TAGS
 
 ANCHOR_JOINER = "; "  # between the dates of a chain such as "9 April; the day before"
 BARE_YEAR = re.compile(r"(?i:(?:in|for|during|of|on) )?(?:19|20)\d\d")
-LEANS = re.compile(
-    r"\b(the time|that|those|same|then|before|after|later|earlier|next|following)\b", re.I
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,24 +27,21 @@ def leans_back(turn: Turn | Decline | None) -> bool:
     """Whether the turn needs the ones before it, or is a whole question by itself."""
     if not isinstance(turn, Turn) or not turn.companies or turn.ruled_out:
         return True
+    if turn.anchor:
+        return False
     first = next(piece for piece in turn.pieces if piece.tag != "filler")
     dates = [piece.text for piece in tagged(turn.pieces, "date")]
     if first.tag == "and" or turn.tags & {"again", "correction"} or any(map(leans_on_date, dates)):
         return True
     if "compare" in turn.tags and len(turn.companies) == 1:
         return True
-    words = words_in(turn.pieces)
-    is_past = words & {"was", "did"} and "when" not in words and not dates
-    if is_past and turn.tags & {"close", "open", "high", "low", "volume"}:
+    is_undated = is_past(turn.pieces) and "when" not in words_in(turn.pieces) and not dates
+    if is_undated and turn.tags & {"close", "price", "open", "high", "low", "volume"}:
         return True  # "what was Tesla's close?" just after a question about one day
     if any(shape_of(phrase) in ("to_date", "since") for phrase in dates):
         return False  # "TSLA ytd" is a question of its own
-    asks = turn.tags & (MARKET_TAGS - {"share", "symbol"} | {"present", "do", "doing"})
+    asks = turn.tags & (FIGURE_TAGS | {"present", "do", "doing"})
     return not asks
-
-
-def leans_on_date(phrase: str) -> bool:
-    return bool(LEANS.search(phrase)) and not re.search(r"\d{4}|yesterday|last$", phrase.lower())
 
 
 def companies_of(turn: Turn, before: Thread | None) -> tuple[Piece, ...]:
@@ -67,7 +60,7 @@ def companies_of(turn: Turn, before: Thread | None) -> tuple[Piece, ...]:
 
 
 def with_earlier_dates(action: Action, turn: Turn, last: Action) -> Action:
-    chain = ANCHOR_JOINER.join(filter(None, (last.anchor, last.when))) or "now"
+    chain = ANCHOR_JOINER.join(filter(None, (last.anchor, last.when, turn.anchor))) or "now"
     if action.when == last.when and action.until:
         return replace(action, anchor=last.anchor)
     if action.when:

@@ -1,22 +1,27 @@
-"""Which measure a turn's words ask for."""
+"""Which measure a turn's pieces ask for, for both the rules and the review.
+
+A measure is named ("volume"), implied ("how did it do"), or left to a default that depends on the
+shape of the date ("TSLA ytd").
+"""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from mechsight_core.dates import UnclearDate, Viewpoint, read_period
 from mechsight_core.period import Period
 from stock_price_chat.action import Metric
 from stock_price_chat.reading.pieces import Piece, tagged, tags_of, text_of, words_in
-from stock_price_chat.reading.vocabulary import PRICE_TAGS
+from stock_price_chat.reading.tags import PRICE_TAGS, Tag
 
 Asked = Metric | Literal["?"] | None  # None where a turn names no measure, "?" where it is unclear
 Shape = Literal["latest", "day", "calendar", "to_date", "since", "stretch"]
 
-NAMED_BY: dict[str, Metric] = {
+NAMED_BY: dict[Tag, Metric] = {
     "open": "open",
     "high": "high",
     "highest": "high",
@@ -68,9 +73,16 @@ def named_metrics(pieces: Sequence[Piece]) -> set[Metric]:
         metrics.discard("history")
     if "history" in metrics:
         metrics.discard("return")  # "a chart of how it moved"
-    if metrics & {"high", "low"} and not words & {"from", "off", "percent", "percentage", "%"}:
+    if ranks_companies(pieces) and metrics - {"high", "low"}:
+        metrics -= {"high", "low"}  # "which had the highest return"
+    is_a_change = "return" in tags or words & {"from", "off", "percent", "percentage", "%"}
+    if metrics & {"high", "low"} and not is_a_change:
         metrics.discard("return")  # "how low did it fall"
     return metrics
+
+
+def ranks_companies(pieces: Sequence[Piece]) -> bool:
+    return bool(tagged(pieces, "highest", "lowest") and words_in(pieces) & {"which", "who"})
 
 
 def is_beyond_us(pieces: Sequence[Piece]) -> bool:
@@ -80,8 +92,11 @@ def is_beyond_us(pieces: Sequence[Piece]) -> bool:
     if says_close and tags & {"highest", "lowest"}:
         return True
     is_alone = len(tagged(pieces, "company")) < 2
-    if {"size", "move"} <= tags and is_alone and "how" not in words_in(pieces):
+    is_sized = "size" in tags and metrics - {"market_cap"}
+    if is_sized and is_alone and words_in(pieces) & {"biggest", "largest"}:
         return True  # "its biggest drop"
+    if metrics & {"high", "low"} and re.search(r"\b(from|off) (its|their)\b", text_of(pieces)):
+        return True  # "how far is it from its high"
     if re.match(r"is (?!.* (s|price|at)\b).* open\b", text_of(pieces)):
         return True  # "is Costco open on Sunday"
     changes_another = metrics & {"average", "return", "high", "low"} and len(metrics) > 1
@@ -99,25 +114,35 @@ def asks_how_it_did(pieces: Sequence[Piece]) -> bool:
 
 
 def metric_of(pieces: Sequence[Piece], shape: Shape, companies: int) -> Asked:
-    tags, metrics = tags_of(pieces), named_metrics(pieces)
-    if len(metrics) > 1:
-        return "?"
-    if metrics:
-        metric = metrics.pop()
-        # "Open and close", or "the price and the dividend", asks for two things.
-        is_no_price = metric in ("volume", "dividend", "split", "market_cap")
-        if "close" in tags and (is_no_price or metric in ("open", "high", "low")):
-            return "?"
-        if is_no_price and "price" in words_in(pieces):
-            return "?"
-        return metric
-    return implied_metric(pieces, shape, companies)
+    metrics = named_metrics(pieces)
+    if not metrics:
+        return implied_metric(pieces, shape, companies)
+    metric = metrics.pop()
+    return "?" if metrics or asks_for_more(pieces, metric, shape, companies) else metric
+
+
+def asks_for_more(pieces: Sequence[Piece], metric: Metric, shape: Shape, companies: int) -> bool:
+    """Whether other words make the one named measure into a different question."""
+    tags, words = tags_of(pieces), words_in(pieces)
+    if metric in ("volume", "dividend", "split", "market_cap"):
+        is_valued = metric in ("volume", "split") and words & {"value", "worth"}
+        is_counted = metric in ("dividend", "split") and "how many" in words
+        return bool("close" in tags or "price" in words or is_valued or is_counted)
+    if metric in ("open", "high", "low") and "close" in tags:
+        return True  # "the open and the close"
+    if shape in ("latest", "day"):
+        return metric in ("high", "low") and shape == "latest" and ranks_companies(pieces)
+    if metric == "return" and shape in ("stretch", "since"):
+        return bool(re.search(r"\b(daily|annual|yearly|monthly|weekly)\b", text_of(pieces)))
+    # One for each day: "its daily highs", "its opening prices".
+    is_each = "daily" in words or (metric == "open" and "series" in tags and companies < 2)
+    return is_each and metric not in ("history", "average") and not tags & {"highest", "lowest"}
 
 
 def implied_metric(pieces: Sequence[Piece], shape: Shape, companies: int) -> Asked:
     tags, words = tags_of(pieces), words_in(pieces)
     is_range = shape not in ("latest", "day")
-    counts_money = "currency" in tags or any(s.endswith("=X") for p in pieces for s in p.symbols)
+    counts_money = ("how_many", "currency") in pairwise(piece.tag for piece in pieces)
     if "how_many" in tags and not counts_money and "points" not in words:
         return "?"
     if words & {"most", "least"} and is_range and companies < 2:
@@ -134,7 +159,8 @@ def implied_metric(pieces: Sequence[Piece], shape: Shape, companies: int) -> Ask
         return "return"
     if is_range:
         return metric_over_range(pieces, shape, companies)
-    return "close" if tags & (PRICE_TAGS | {"doing", "market_cap"}) else None
+    is_at = "present" in tags and re.search(r"\bat( (right )?now| today)?$", text_of(pieces))
+    return "close" if is_at or tags & (PRICE_TAGS | {"doing"}) else None
 
 
 def metric_over_range(pieces: Sequence[Piece], shape: Shape, companies: int) -> Asked:

@@ -1,4 +1,8 @@
-"""Hold a model's reading to the words of the question, before any figure is looked up."""
+"""Hold a model's Action to the pieces of the question, before any figure is looked up.
+
+A model may read words that we do not know. It may not invent a phrase, drop a company or a date,
+or contradict a measure that is plainly named.
+"""
 
 import re
 from collections.abc import Sequence
@@ -16,19 +20,22 @@ from stock_price_chat.planners.measure import (
     named_metrics,
     shape_of,
 )
-from stock_price_chat.planners.turn import lacks_its_date, refusal
+from stock_price_chat.planners.turn import lacks_its_date, means_another_day, refusal
 from stock_price_chat.reading.clauses import (
     QUESTION_WORD,
-    SAME_DATE,
     clauses_of,
+    date_told_first,
+    lends_its_year,
     stands_alone,
     without_asides,
     without_negated,
 )
 from stock_price_chat.reading.mentions import distinct, is_another_thing, is_plain
-from stock_price_chat.reading.pieces import Piece, tagged, tags_of, text_of
+from stock_price_chat.reading.pieces import Piece, tagged, tags_of, text_of, words_in
 from stock_price_chat.reading.scan import scan
-from stock_price_chat.reading.vocabulary import MARKET_TAGS, MEASURE_TAGS
+from stock_price_chat.reading.tags import FIGURE_TAGS, MARKET_TAGS, MEASURE_TAGS, Tag
+
+SAME_DATE = re.compile(r"(\w+ )?((that|those|the same|that same) \w+|the time|then)")
 
 
 def reviewed(action: Action, question: str, earlier: tuple[str, ...]) -> Action | Decline:
@@ -36,6 +43,7 @@ def reviewed(action: Action, question: str, earlier: tuple[str, ...]) -> Action 
     turns = (question, *reversed(earlier))
     if (whole := with_whole_phrases(action, turns)) is None:
         return Decline("unsure")
+    whole = with_date_told_first(whole, question)
     asked = asking_pieces(question, whole)
     if decline := refusal([piece for piece in asked if piece.tag != "unknown"]):
         return decline
@@ -45,7 +53,11 @@ def reviewed(action: Action, question: str, earlier: tuple[str, ...]) -> Action 
         and not lacks_its_date(asked)
         and keeps_measure(whole, asked)
     )
-    return whole if is_faithful else Decline("unsure")
+    if not is_faithful:
+        return Decline("unsure")
+    has_aside = len(asked) < len(scan(question))
+    is_undated = not whole.when and means_another_day(asked, whole.metric, has_aside=has_aside)
+    return Decline("no_date") if is_undated else whole
 
 
 def holds(text: str, phrase: str) -> bool:
@@ -57,15 +69,9 @@ def holds(text: str, phrase: str) -> bool:
 def with_whole_phrases(action: Action, turns: Sequence[str]) -> Action | None:
     """None if a phrase is in no turn. The latest turn comes first."""
     companies = [whole_company(phrase, turns) for phrase in action.companies]
-    when, until, amount = (
-        whole_phrase(phrase, tag, turns) if phrase else ""
-        for phrase, tag in (
-            (action.when, "date"),
-            (action.until, "date"),
-            (action.amount, "amount"),
-        )
-    )
-    anchor = whole_phrase(action.anchor, "date", turns[1:] or turns) if action.anchor else ""
+    when, until = (whole_phrase(phrase, "date", turns) for phrase in (action.when, action.until))
+    amount = whole_phrase(action.amount, "amount", turns)
+    anchor = whole_phrase(action.anchor, "date", (*turns[1:], turns[0]))
     if when is None or until is None or amount is None or anchor is None or None in companies:
         return None
     return replace(
@@ -78,8 +84,10 @@ def with_whole_phrases(action: Action, turns: Sequence[str]) -> Action | None:
     )
 
 
-def whole_phrase(phrase: str, tag: str, turns: Sequence[str]) -> str | None:
+def whole_phrase(phrase: str, tag: Tag, turns: Sequence[str]) -> str | None:
     """A clipped "3 March" becomes "since 3 March 2022" where that is what the user wrote."""
+    if not phrase:
+        return ""
     for turn in turns:
         pieces = tagged(scan(turn), tag)
         around = [piece.text for piece in pieces if holds(piece.text, phrase)]
@@ -90,7 +98,7 @@ def whole_phrase(phrase: str, tag: str, turns: Sequence[str]) -> str | None:
     return None
 
 
-def mended(phrase: str, tag: str) -> str:
+def mended(phrase: str, tag: Tag) -> str:
     """The phrase without loose words at its edges and with its typos put right."""
     pieces = [piece for piece in scan(phrase) if piece.tag not in ("filler", "share")]
     return pieces[0].text if len(pieces) == 1 and pieces[0].tag == tag else phrase
@@ -105,6 +113,15 @@ def whole_company(phrase: str, turns: Sequence[str]) -> str | None:
     return next(
         (p.text for p in named if match and p.match and p.match.listings == match.listings), None
     )
+
+
+def with_date_told_first(action: Action, question: str) -> Action:
+    """Given a date in small talk and a "since then", a model may quote either. Both are needed."""
+    if told := date_told_first(scan(question)):
+        pointer = tagged(scan(question), "date")[-1].text
+        if action.when in (told.text, pointer) and action.until in ("", pointer):
+            return action if action.until else replace(action, when=pointer, anchor=told.text)
+    return action
 
 
 def asking_pieces(question: str, action: Action) -> list[Piece]:
@@ -122,9 +139,11 @@ def is_talk(clause: Sequence[Piece], core: Sequence[Piece], action: Action) -> b
     tags, own = tags_of(clause), tags_of(core)
     if not core or len(clause) < 3 or clause[0].tag in ("and", "compare"):
         return False
-    if tags & {"date", "time"} and not (action.when or "present" in own):
+    if tags & {"date", "time", "beside_date"} and not (action.when or "present" in own):
         return False
-    if tags & (MEASURE_TAGS | {"unsupported"}) and not own & (MARKET_TAGS - {"share"}):
+    if action.when and lends_its_year(words_in(tagged(clause, "date")), [action.when.lower()]):
+        return False
+    if tags & (MEASURE_TAGS | {"unsupported"}) and not own & FIGURE_TAGS:
         return False
     if QUESTION_WORD.match(text_of(clause)):
         return False
@@ -180,7 +199,7 @@ def is_implied(phrase: str, action: Action) -> bool:
         return shape_of(action.when) != "day" or action.metric in ("investment", "return")
     if phrase == "ever":
         return action.metric in ("split", "dividend")
-    return bool(action.when and (SAME_DATE.fullmatch(phrase) or phrase == "since then"))
+    return bool(action.when and SAME_DATE.fullmatch(phrase))
 
 
 def keeps_measure(action: Action, asked: Sequence[Piece]) -> bool:

@@ -1,15 +1,19 @@
-"""The planner that needs no model. It answers only when it can account for every word."""
+"""The planner that needs no model. It answers only when it can account for every word.
+
+It reads each turn (`turn`), oldest first, and folds it into a Thread: `measure` gives the metric,
+and `follow_up` what is kept from before. The last thread's action is the plan.
+"""
 
 from dataclasses import replace
 from itertools import pairwise
 
+from mechsight_core.dates.words import MONTHS
 from stock_price_chat.action import Action, Decline
 from stock_price_chat.planners.follow_up import (
     BARE_YEAR,
     Thread,
     companies_of,
     leans_back,
-    leans_on_date,
     with_earlier_dates,
 )
 from stock_price_chat.planners.measure import (
@@ -21,16 +25,15 @@ from stock_price_chat.planners.measure import (
     named_metrics,
     shape_of,
 )
-from stock_price_chat.planners.turn import Turn, read_turn
-from stock_price_chat.reading.clauses import SAME_DATE
+from stock_price_chat.planners.turn import Turn, means_another_day, read_turn
+from stock_price_chat.reading.clauses import leans_on_date
 from stock_price_chat.reading.mentions import is_plain
-from stock_price_chat.reading.pieces import tagged
+from stock_price_chat.reading.pieces import tagged, words_in
 from stock_price_chat.reading.scan import scan
-from stock_price_chat.reading.vocabulary import MARKET_TAGS
+from stock_price_chat.reading.tags import MARKET_TAGS, Tag
 
-SUBSTANCE = MARKET_TAGS | set(
-    "company date venue currency share_class size higher better do how_many".split()
-)
+HINTS: frozenset[Tag] = frozenset({"size", "higher", "better", "do", "how_many"})
+SUBSTANCE = MARKET_TAGS | HINTS | {"company", "date", "venue", "currency", "share_class"}
 
 
 def plan_by_rules(question: str, earlier: tuple[str, ...]) -> Action | Decline | None:
@@ -42,9 +45,8 @@ def plan_by_rules(question: str, earlier: tuple[str, ...]) -> Action | Decline |
             turn = what_is_left(text)
         if isinstance(turn, Turn) and not says_something(turn):
             continue
-        followed = follow(thread, turn) if isinstance(turn, Turn) else None
-        is_lost = not isinstance(followed, Thread) or (is_lost and leans_back(turn))
-        thread = followed if isinstance(followed, Thread) else None
+        thread = follow(thread, turn) if isinstance(turn, Turn) else None
+        is_lost = thread is None or (is_lost and leans_back(turn))
     turn = read_turn(question)
     if not isinstance(turn, Turn):
         return turn
@@ -52,10 +54,11 @@ def plan_by_rules(question: str, earlier: tuple[str, ...]) -> Action | Decline |
         return Decline("no_company" if turn.tags & {"latest", "doing"} else "off_topic")
     if is_lost and leans_back(turn):
         return None
-    followed = follow(thread, turn)
-    if not isinstance(followed, Thread):
-        return followed
-    return followed.action if followed.companies else Decline("no_company")
+    if (followed := follow(thread, turn)) is None:
+        return None
+    if not followed.companies:
+        return Decline("no_company")
+    return lacks_a_date(followed.action, turn) or followed.action
 
 
 def what_is_left(declined: str) -> Turn | None:
@@ -63,7 +66,7 @@ def what_is_left(declined: str) -> Turn | None:
     companies = tuple(piece for piece in scan(declined) if is_plain(piece))
     if len(companies) > 1 or tagged(scan(declined), "date"):
         return None
-    return Turn(companies, companies, ())
+    return Turn(companies, companies)
 
 
 def says_something(turn: Turn) -> bool:
@@ -71,7 +74,7 @@ def says_something(turn: Turn) -> bool:
     return not turn.tags.isdisjoint(SUBSTANCE)
 
 
-def follow(thread: Thread | None, turn: Turn) -> Thread | Decline | None:
+def follow(thread: Thread | None, turn: Turn) -> Thread | None:
     """The thread after `turn`, which keeps what the turn does not replace."""
     same_day = any("same" in piece.lower for piece in tagged(turn.pieces, "date"))
     before = thread if thread and (leans_back(turn) or same_day) else None
@@ -92,6 +95,7 @@ def follow(thread: Thread | None, turn: Turn) -> Thread | Decline | None:
         tuple(piece.text for piece in companies),
         metric,
         *dates,
+        anchor=turn.anchor,
         amount=amounts[0].text if amounts else last.amount if last else "",
     )
     if last:
@@ -101,8 +105,6 @@ def follow(thread: Thread | None, turn: Turn) -> Thread | Decline | None:
         if not has_two_sides or named_metrics(turn.pieces) - {"return"}:
             return None
         action = replace(action, metric="return", until=action.until or "now")
-    if decline := lacks_a_period(action, turn):
-        return decline
     mentioned = (*(before.mentioned if before and not turn.ruled_out else ()), *companies)
     return Thread(action, companies, tuple({p.symbols: p for p in mentioned}.values()))
 
@@ -116,9 +118,7 @@ def dates_of(turn: Turn, last: Action | None) -> tuple[str, str] | None:
     """The turn's `when` and `until`. None if it has more dates than its question has room for."""
     phrases = list(dict.fromkeys(piece.text for piece in tagged(turn.pieces, "date")))
     past = [phrase for phrase in phrases if shape_of(phrase) != "latest"]
-    if len(past) == 2 and SAME_DATE.fullmatch(past[1].lower()):
-        phrases = past = past[:1]  # "It vested on 3 March. What was the close that day?"
-    if is_half_a_range(turn, past):
+    if is_half_a_range(turn, past) or corrects_the_month(turn, past, last):
         return None
     is_holding = bool(turn.tags & {"invest", "amount", "sold"})
     if not is_holding and (joined := with_its_year(past)):
@@ -143,6 +143,12 @@ def is_half_a_range(turn: Turn, phrases: list[str]) -> bool:
         one.lower == "to" and next_.text in phrases for one, next_ in pairwise(said)
     )
     return ends_somewhere and "compare" not in turn.tags
+
+
+def corrects_the_month(turn: Turn, phrases: list[str], last: Action | None) -> bool:
+    """After "3 March", "I meant May" could be 3 May or the whole month."""
+    is_a_month = any(phrase.lower() in MONTHS for phrase in phrases)
+    return is_a_month and "correction" in turn.tags and bool(last and shape_of(last.when) == "day")
 
 
 def with_its_year(phrases: list[str]) -> str | None:
@@ -176,8 +182,15 @@ def measure_of(turn: Turn, last: Action | None, named: Asked) -> Asked:
     return named or (last.metric if last else None)
 
 
-def lacks_a_period(action: Action, turn: Turn) -> Decline | None:
-    """While "is it up?" is about today, "how has it performed?" could be about any stretch."""
-    if action.metric != "return" or action.when or turn.tags & {"move", "higher"}:
+def lacks_a_date(action: Action, turn: Turn) -> Decline | None:
+    """The question back, where having no date does not mean the latest."""
+    if action.when:
+        return None
+    if means_another_day(turn.pieces, action.metric, has_aside=turn.has_aside):
+        return Decline("no_date")
+    # While "is it up?" is about today, "how much has it gained?" could be about any stretch.
+    is_open_ended = words_in(turn.pieces) & {"has", "have", "am i", "i am"}
+    is_today = turn.tags & {"move", "higher"} and not is_open_ended
+    if action.metric != "return" or is_today:
         return None
     return Decline("advice" if "better" in turn.tags and "present" in turn.tags else "no_date")

@@ -1,4 +1,7 @@
-"""What one turn says by itself, if every word of it can be accounted for."""
+"""From one turn's pieces to a Turn: what it says by itself, if every word can be accounted for.
+
+Small talk is dropped and refusals are made here. `rules` then reads the Turn after those before it.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,52 +10,87 @@ from itertools import groupby, pairwise
 
 from mechsight_core.markets.directory import look_up
 from mechsight_core.markets.names import LEGAL_FORMS, is_english
-from stock_price_chat.action import Decline
+from stock_price_chat.action import Decline, Metric
 from stock_price_chat.planners.measure import is_beyond_us, shape_of
-from stock_price_chat.reading.clauses import SAME_DATE, clauses_of, without_asides, without_negated
+from stock_price_chat.reading.clauses import (
+    clauses_of,
+    date_told_first,
+    without_asides,
+    without_negated,
+)
 from stock_price_chat.reading.mentions import distinct, is_another_thing, is_plain, is_well_known
-from stock_price_chat.reading.pieces import Piece, tagged, tags_of, words_in
+from stock_price_chat.reading.pieces import Piece, is_past, tagged, tags_of, text_of, words_in
 from stock_price_chat.reading.scan import scan
-from stock_price_chat.reading.vocabulary import MARKET_TAGS
+from stock_price_chat.reading.tags import MARKET_TAGS, Tag
 
-JOINERS = ("and", "compare", "beat", "again")
+JOINERS: tuple[Tag, ...] = ("and", "compare", "beat", "again")
+SOMEONE_S = frozenset({"my", "our", "his", "her", "he", "she", "we"})
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
     pieces: tuple[Piece, ...]  # without small talk, and without what is ruled out
     companies: tuple[Piece, ...]
-    ruled_out: tuple[Piece, ...]
+    ruled_out: tuple[Piece, ...] = ()
+    anchor: str = ""  # a date in the small talk, which the question points at with "that day"
+    has_aside: bool = False
 
     @property
-    def tags(self) -> frozenset[str]:
+    def tags(self) -> frozenset[Tag]:
         return tags_of(self.pieces)
 
 
 def read_turn(text: str) -> Turn | Decline | None:
-    pieces, ruled_out = without_negated(without_asides(scan(text)))
+    """None where a word is left over, or the words could be read in more than one way."""
+    asked = without_asides(said := scan(text))
+    pieces, ruled_out = without_negated(asked)
     pieces = with_unnamed_subject(pieces)
     if decline := refusal(pieces):
         return decline
     if tagged(pieces, "unknown", "time", "not") or lacks_its_date(pieces):
         return None
-    points_at_it = any(SAME_DATE.fullmatch(piece.lower) for piece in tagged(pieces, "date"))
-    if not points_at_it and any(dates_own_affairs(clause) for clause in clauses_of(pieces)):
+    if any(dates_own_affairs(clause) for clause in clauses_of(pieces)):
         return None
     companies = distinct(tagged(pieces, "company"))
     if not are_a_list(pieces, companies) or not all(is_meant(pieces, one) for one in companies):
         return None
-    return Turn(tuple(pieces), tuple(companies), tuple(ruled_out))
+    told = date_told_first(said)
+    anchor = told.text if told and told not in pieces else ""
+    return Turn(tuple(pieces), tuple(companies), tuple(ruled_out), anchor, len(asked) < len(said))
 
 
 def lacks_its_date(pieces: Sequence[Piece]) -> bool:
-    """Words that shift the day: "before the split" alone, or "before the bell on Monday"."""
+    """Words that stand for a day or shift it: "on the day of", or "before the bell on Monday"."""
     is_dated = any(shape_of(piece.text) != "latest" for piece in tagged(pieces, "date"))
-    if tagged(pieces, "before_bell" if is_dated else "beside_date"):
+    if is_dated and tagged(pieces, "before_bell"):
         return True
+    if not is_dated and (stand_ins := tagged(pieces, "beside_date")):
+        # In "what date did it split" and "today's date", the word stands for nothing.
+        is_idle = tagged(pieces, "date", "latest", "split", "dividend", "highest", "lowest") or (
+            tagged(pieces, "present") and tagged(pieces, "move", "doing")  # "is it up on the day"
+        )
+        return not is_idle or any(" " in piece.text for piece in stand_ins)
     is_day = any(shape_of(piece.text) == "day" for piece in tagged(pieces, "date"))
     needs_a_day = any("split" in piece.lower for piece in tagged(pieces, "beside_date"))
     return not is_day and (needs_a_day or (is_dated and bool(tagged(pieces, "threshold"))))
+
+
+def means_another_day(pieces: Sequence[Piece], metric: Metric, *, has_aside: bool) -> bool:
+    """Whether a question with no date is about some past day, and so not about the latest.
+
+    "What did it close at?" is the latest close. "What was it worth?" is not the latest price, and
+    nor is "At my graduation, what did it close at?".
+    """
+    tags = tags_of(pieces)
+    if metric in ("dividend", "split") or tags & {"latest", "highest", "lowest"}:
+        return False
+    if re.search(r"\bwould\b.* have\b|\bhistoric|\bformerly$", text_of(pieces)):
+        return True
+    if not is_past(pieces) or "present" in tags:
+        return False
+    is_own_affair = tags & {"personal", "invest", "sold"} or words_in(pieces) & SOMEONE_S
+    is_plain_price = metric in ("close", "market_cap") and "close" not in tags
+    return bool(has_aside or is_own_affair or is_plain_price)
 
 
 def dates_own_affairs(clause: Sequence[Piece]) -> bool:
@@ -80,11 +118,9 @@ def refusal(pieces: Sequence[Piece]) -> Decline | None:
 
 
 def with_unnamed_subject(pieces: list[Piece]) -> list[Piece]:
-    """With no company in sight, the subject may be a currency, "cat", or a name that we lack."""
+    """With no company in sight, the subject may be "cat", or a name that we lack."""
     if any(is_plain(piece) for piece in pieces):
         return pieces
-    if not tagged(pieces, "company", "unknown"):
-        return with_currency_as_subject(pieces)
     runs = [list(run) for is_name, run in groupby(pieces, could_be_name) if is_name]
     runs = [run for run in runs if tagged(run, "unknown", "company")]
     if len(runs) != 1 or not tagged(runs[0], "unknown"):
@@ -118,15 +154,6 @@ def looks_like_a_name(run: Sequence[Piece]) -> bool:
     return not run[0].text.isdigit() and (is_capitalised or not is_english(run[0].text))
 
 
-def with_currency_as_subject(pieces: list[Piece]) -> list[Piece]:
-    for at, piece in enumerate(pieces):
-        if piece.tag == "currency":
-            if (at and pieces[at - 1].lower == "in") or not (match := look_up(piece.text)):
-                break
-            return [*pieces[:at], replace(piece, tag="company", match=match), *pieces[at + 1 :]]
-    return pieces
-
-
 def are_a_list(pieces: Sequence[Piece], companies: Sequence[Piece]) -> bool:
     """Several companies must be joined. Otherwise one may be only mentioned in passing."""
     for one, other in pairwise(companies):
@@ -137,8 +164,10 @@ def are_a_list(pieces: Sequence[Piece], companies: Sequence[Piece]) -> bool:
             return False
         if tagged(between, *JOINERS) or (tagged(pieces, "compare") and len(between) < 4):
             continue
-        words = {piece.lower for piece in between} - {"s", "the"}
-        if words or not (re.search("[,/;]", gaps) or (is_plain(one) and is_plain(other))):
+        is_parted = re.search("[,/;]", gaps)
+        if words_in(between) - ({"s", "the"} if is_parted else {"the"}):
+            return False
+        if not (is_parted or (is_plain(one) and is_plain(other))) or is_a_ratio(one, other):
             return False
         if not gaps.strip() and not all(p.match and p.match.how == "ticker" for p in (one, other)):
             # Two names in a row may be one that we lack, unless the whole list is typed so.
@@ -146,6 +175,12 @@ def are_a_list(pieces: Sequence[Piece], companies: Sequence[Piece]) -> bool:
             if not (is_bare_list or one.text.islower()):
                 return False
     return True
+
+
+def is_a_ratio(one: Piece, other: Piece) -> bool:
+    """As ETH/BTC and gold/silver are."""
+    is_no_share = all(symbol.endswith(("-USD", "=F")) for symbol in one.symbols + other.symbols)
+    return is_no_share and other.before == "/"
 
 
 def is_meant(pieces: Sequence[Piece], company: Piece) -> bool:

@@ -1,11 +1,15 @@
-"""Tell the question from the talk around it, and from what it takes back."""
+"""Tell the question from the talk around it, and from what it takes back.
+
+This is the one place where pieces are thrown away unread, so a clause goes only if it both looks
+like small talk (`is_small_talk`) and holds nothing that the question needs (`adds_nothing`).
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from stock_price_chat.reading.mentions import distinct, is_plain
 from stock_price_chat.reading.pieces import Piece, tagged, tags_of, text_of, words_in
-from stock_price_chat.reading.vocabulary import MARKET_TAGS, MEASURE_TAGS
+from stock_price_chat.reading.tags import FIGURE_TAGS, MEASURE_TAGS, RANGE_TAGS
 
 BREAK = re.compile(r"[.?!;:,()—–]| - ")
 NEW_CLAUSE = re.compile(
@@ -14,7 +18,11 @@ NEW_CLAUSE = re.compile(
 )
 PERSONAL = re.compile(r"\b(i|im|my|we|our|me|you|your|for|just|this|it|quick|sorry|thanks)\b")
 STATEMENT = re.compile(r"(and |but |so )?(i|im|my|we|our)\b")
-SAME_DATE = re.compile(r"(\w+ )?((that|those|the same|that same) \w+|the time)|back then")
+LEANS = re.compile(
+    r"\b(the time|that|those|same|then|before|after|later|earlier|next|following)\b", re.I
+)
+HAS_ITS_YEAR = re.compile(r"\d{4}|\d\W\d+\W\d|'\d\d|yest|last|this|past|ago|ytd|week|year|ever|all")
+NOW = frozenset({"today", "now", "right now", "tonight", "currently", "this morning"})
 QUESTION_WORD = re.compile(r"\b(what|whats|how|which|where|when|who|give|show|tell|need|want)\b")
 REQUEST = re.compile(
     r"\b(what|whats|how|need|want|wanted|like|know|wonder\w*|mean|meant|curious|interested|after"
@@ -36,13 +44,14 @@ def clauses_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
 def without_asides(pieces: Sequence[Piece]) -> list[Piece]:
     """Small talk is dropped where the rest is a whole question, but for its company at most."""
     clauses = clauses_of(pieces)
-    is_talk = [is_small_talk(clause, is_last=clause is clauses[-1]) for clause in clauses]
+    told = date_told_first(pieces)
+    is_talk = [told in c or is_small_talk(c, is_last=c is clauses[-1]) for c in clauses]
     question = [
         p for clause, talk in zip(clauses, is_talk, strict=True) if not talk for p in clause
     ]
     kept, in_passing = [], []
     for clause, talk in zip(clauses, is_talk, strict=True):
-        if talk and adds_nothing(clause, question):
+        if told in clause or (talk and adds_nothing(clause, question)):
             in_passing += [piece for piece in clause if is_plain(piece)]
         else:
             kept += clause
@@ -51,8 +60,24 @@ def without_asides(pieces: Sequence[Piece]) -> list[Piece]:
         kept = sorted(kept + in_passing, key=lambda piece: piece.start)
     elif any(p.symbols not in asked for p in in_passing) and not stands_alone(kept):
         return list(pieces)
-    asks = tags_of(kept) & (MARKET_TAGS - {"share"} | {"date", "present", "do"})
+    asks = tags_of(kept) & (FIGURE_TAGS | {"date", "present", "do"})
     return kept if asks and tagged(kept, "company") else list(pieces)
+
+
+def date_told_first(pieces: Sequence[Piece]) -> Piece | None:
+    """The first date in "We married on 5 June 2021. What was Nike at that day?"."""
+    dates = tagged(pieces, "date")
+    if [leans_on_date(piece.text) for piece in dates] != [False, True]:
+        return None
+    clause = next(clause for clause in clauses_of(pieces) if dates[0] in clause)
+    is_story = dates[1] not in clause and not re.search(r"\b(what|how)\b", text_of(clause))
+    return dates[0] if is_story and not tagged(clause, "amount", "time") else None
+
+
+def leans_on_date(phrase: str) -> bool:
+    """Whether the phrase counts from another date, as "that day" and "a week later" do."""
+    is_own = re.search(r"\d{4}|yesterday|last$|^(\w+ )?next (?!day|trading|sess)", phrase.lower())
+    return bool(LEANS.search(phrase)) and not is_own
 
 
 def stands_alone(question: Sequence[Piece]) -> bool:
@@ -86,24 +111,37 @@ def is_small_talk(clause: Sequence[Piece], *, is_last: bool) -> bool:
         and not any(map(is_plain, clause))
         and clause[-1].tag != "company"
     )
+    if is_preamble and tags & {"time", "beside_date"}:
+        return "split" not in text  # "Before I forget, ..."
     return bool(strange) and bool(PERSONAL.search(text) or is_preamble)
 
 
 def adds_nothing(talk: Sequence[Piece], question: Sequence[Piece]) -> bool:
-    """A date or a measure in small talk is idle only where the question has its own."""
+    """A measure or a date in small talk is idle only where the question has its own."""
     tags, own = tags_of(talk), tags_of(question)
     is_request = bool(REQUEST.search(text_of(talk)))
     names_measure = tags & (MEASURE_TAGS | {"unsupported", "future", "advice"})
-    if names_measure and (is_request or not own & (MARKET_TAGS - {"share"})):
+    if names_measure and (is_request or not own & FIGURE_TAGS):
         return False
-    if any(piece.lower not in ("today", "now", "tonight") for piece in tagged(talk, "date")):
-        is_own_affair = "personal" in tags and "present" in own and talk[0].lower != "for"
-        dates = [piece.lower for piece in tagged(question, "date")]
-        if any(map(SAME_DATE.fullmatch, dates)):
-            return False
-        is_idle = bool(set(dates) - {"today", "now"}) or (is_own_affair and not is_request)
-        return is_idle and not tags & {"invest", "sold", "company"}
-    return "time" not in tags or "date" in own or "present" in own
+    told, asked = (words_in(tagged(part, "date")) - NOW for part in (talk, question))
+    if not told and not tags & {"time", "beside_date"}:
+        return True
+    if any(map(leans_on_date, asked)) or (told and tags & {"invest", "sold"}):
+        return False
+    if asked:
+        return not lends_its_year(told, asked) and not (told and "company" in tags and is_request)
+    # Only a question about the present needs no date: "Happy Friday! What's Nike at?"
+    if not own & {"present", "date"} or own & RANGE_TAGS:
+        return False
+    is_exact = any(re.search(r"\d", phrase) for phrase in told) and "date" not in own
+    is_offered = is_request or talk[0].lower == "for" or talk[0].tag == "date"
+    return not (told and (is_exact or is_offered))
+
+
+def lends_its_year(told: Collection[str], asked: Collection[str]) -> bool:
+    """As in "I'm doing my 2023 taxes. What was the close on 29 December?"."""
+    names_a_year = any(re.search(r"\d{4}|year", phrase) for phrase in told)
+    return names_a_year and not all(HAS_ITS_YEAR.search(phrase) for phrase in asked)
 
 
 def without_negated(pieces: Sequence[Piece]) -> tuple[list[Piece], list[Piece]]:

@@ -1,4 +1,4 @@
-"""Retag the words whose meaning depends on what else the turn holds."""
+"""The last step of `scan`: retag the words whose meaning depends on the rest of the turn."""
 
 import re
 from collections.abc import Sequence
@@ -7,20 +7,22 @@ from dataclasses import replace
 from mechsight_core.markets.directory import by_ticker, look_up
 from mechsight_core.markets.names import is_english
 from mechsight_core.markets.venues import SUFFIXES
-from stock_price_chat.reading.mentions import (
-    EXCHANGE_INDICES,
-    is_well_known,
-)
-from stock_price_chat.reading.pieces import Piece, tagged, tags_of, text_of
+from stock_price_chat.reading.mentions import EXCHANGE_INDICES, is_well_known
+from stock_price_chat.reading.pieces import Piece, is_past, tagged, tags_of, text_of
+from stock_price_chat.reading.rates import with_exchange_rate
+from stock_price_chat.reading.tags import FIGURE_TAGS, PRICE_TAGS
 
-NOTHING = Piece("", "", 0, 0)
+NOTHING = Piece("unknown", "", 0, 0)
+UNREAD = {("drop", "company"), ("up to", "date")}  # a word, and the tag after it
+MODALS = ("can", "could", "might", "would")
+HOLDING_OR_PRICE = PRICE_TAGS | {"amount", "invest", "takings"}
 
 
 def in_context(pieces: Sequence[Piece]) -> list[Piece]:
     pieces = list(pieces)
     for at in range(len(pieces)):
         pieces[at] = retagged(pieces, at)
-    return pieces
+    return with_exchange_rate(pieces)
 
 
 def retagged(pieces: Sequence[Piece], at: int) -> Piece:
@@ -30,6 +32,14 @@ def retagged(pieces: Sequence[Piece], at: int) -> Piece:
         return exchange_or_index(pieces, at)
     if piece.lower == "now" and piece.tag == "date" and opens_a_request(pieces, at):
         return replace(piece, tag="again")
+    if piece.lower == "then" and is_past(pieces[:at]) and not opens_a_clause(pieces, at):
+        return replace(piece, tag="date")
+    if piece.lower in MODALS and after.tag == "company" and not tags_of(pieces) & HOLDING_OR_PRICE:
+        return replace(piece, tag="future")  # "how high could Tesla go"
+    if piece.tag == "beside_measure":
+        return replace(piece, tag="filler" if tags_of(pieces) & FIGURE_TAGS else "unknown")
+    if continues_a_name(pieces, at) or (piece.lower, after.tag) in UNREAD:
+        return replace(piece, tag="unknown")
     if is_sum and at and pieces[at - 1].tag == "threshold":
         return replace(piece, tag="price")
     if piece.tag == "threshold" and not (after.tag == "amount" or after.text.isdigit()):
@@ -74,6 +84,19 @@ def is_listed(pieces: Sequence[Piece], at: int) -> bool:
 
     is_after_exchange = at > 0 and pieces[at - 1].lower in SUFFIXES and ":" in pieces[at].before
     return tag(at - 1) == "symbol" or is_after_exchange or joined(-1) or joined(1)
+
+
+def continues_a_name(pieces: Sequence[Piece], at: int) -> bool:
+    """As the capital tells in "the price of Apple Research"."""
+    piece = pieces[at]
+    is_idle_word = piece.tag in ("filler", "personal") and len(piece.text) > 3
+    follows_name = at > 0 and pieces[at - 1].tag == "company" and piece.before == " "
+    has_plain_words = any(len(other.text) > 3 and other.text.islower() for other in pieces)
+    return is_idle_word and follows_name and piece.text.istitle() and has_plain_words
+
+
+def opens_a_clause(pieces: Sequence[Piece], at: int) -> bool:
+    return bool(pieces[at].before.strip()) or pieces[at - 1].tag == "and"
 
 
 def opens_a_request(pieces: Sequence[Piece], at: int) -> bool:

@@ -1,4 +1,8 @@
-"""Where a turn names a company, without taking its ordinary words for names."""
+"""Where a turn names a company, without taking its ordinary words for names.
+
+The directory says what a phrase could name. This module says whether it does here (`company_at`,
+for `scan`), and how far the planners can trust that (`is_plain`).
+"""
 
 import re
 from collections.abc import Sequence
@@ -11,12 +15,13 @@ from mechsight_core.markets.catalog import WELL_KNOWN, catalog
 from mechsight_core.markets.currencies import CODES
 from mechsight_core.markets.directory import Match, is_issuer, look_up
 from mechsight_core.markets.names import core_of, is_english, key_of, words_of
+from stock_price_chat.reading.name_tails import end_of_name
 from stock_price_chat.reading.pieces import Piece, tagged, words_in
 from stock_price_chat.reading.vocabulary import respelled, respelled_filler, tags
 
 MOST_NAME_WORDS = 10
 HOUSEHOLD_NAME = 400  # a rank: above it, "apple" or "visa" is a company even in lower case
-NOT_IN_A_NAME = re.compile(r"[?;:()]")
+NOT_IN_A_NAME = re.compile(r"[?;:]")
 EXCHANGE_INDICES = ("nasdaq", "tsx", "ftse")  # each names both a place and an index
 LOOSE_ENDS = ("and", "as", "class", "of", "the", "&")
 
@@ -24,7 +29,8 @@ LOOSE_ENDS = ("and", "as", "class", "of", "the", "&")
 def company_at(text: str, words: Sequence[re.Match[str]], at: int) -> Piece | None:
     """The longest name or ticker that starts at word `at`."""
     start, found = words[at].start(), None
-    if words[at][0].lower() in ("the", "and", "&"):
+    is_contraction = len(words[at][0]) < 3 and text[start - 1 : start] == "'"  # "won't"
+    if is_contraction or words[at][0].lower() in ("the", "and", "&"):
         return None
     for last in range(at, min(at + MOST_NAME_WORDS, len(words))):
         phrase = text[start : words[last].end()]
@@ -33,13 +39,21 @@ def company_at(text: str, words: Sequence[re.Match[str]], at: int) -> Piece | No
         following = words[last + 1][0].lower() if last + 1 < len(words) else ""
         is_whole = last > at or not is_initial(text, words[at])
         if is_whole and ends_well(phrase, following) and (match := plausible_match(phrase)):
-            found = Piece("company", phrase, start, words[last].end(), match)
+            end = end_of_name(text, words[last].end(), may_be_padded=may_be_padded(phrase, match))
+            found = Piece("company", phrase, start, end, match)
     if found and at and words[at - 1][0].lower() == "the" and found.text.isupper():
         with_article = look_up(f"the {found.text}", typos=False)
         if with_article and with_article.how == "alias" and found.match != with_article:
             # The DOW is not Dow Inc.
             return Piece("company", f"the {found.text}", start, found.end, with_article)
     return found
+
+
+def may_be_padded(phrase: str, match: Match) -> bool:
+    """Delta Technologies or Toyota Industries would be another firm than the famous one."""
+    if not match.is_sure:
+        return False
+    return " " in phrase or not (is_english(phrase) or is_household_name(match))
 
 
 def is_initial(text: str, word: re.Match[str]) -> bool:
@@ -51,7 +65,7 @@ def is_initial(text: str, word: re.Match[str]) -> bool:
 def may_grow(phrase: str) -> bool:
     """Whether a name starts this way, or it is a currency pair. Most runs of words stop here."""
     words = words_of(phrase)
-    if words and (len(words[-1]) == 1 or words[-1] == "adr"):  # a class, or the start of "L.P."
+    if words and len(words[-1]) == 1:  # a class, or the start of "L.P."
         words = words[:-1]
     if words and is_issuer(words[0]):
         return True
@@ -96,7 +110,7 @@ def has_firm_edges(phrase: str, match: Match) -> bool:
     if match.how in ("partial", "guess") and (is_ordinary(core[-1]) or re.search("[,!]", phrase)):
         return False
     if len(core) == 1:
-        return not is_ordinary(core[0]) or words == name or phrase[0].isupper()
+        return not is_ordinary(core[0]) or words == name or not phrase.split()[0].islower()
     names = [name, *(words_of(other) for other, _ in catalog().named(key_of(core)))]
     opens_well = not is_ordinary(core[0]) or any(core[0] == one[0] for one in names)
     closes_well = not is_ordinary(core[-1]) or any(core[-1] in one for one in names)

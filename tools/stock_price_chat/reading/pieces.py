@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mechsight_core.markets.directory import Match
+from stock_price_chat.reading.tags import Tag
 
 
 @dataclass(frozen=True, slots=True)
 class Piece:
-    tag: str  # company, date, amount, unknown, or a heading of the vocabulary
-    text: str
+    tag: Tag
+    text: str  # as written; a company's is the phrase to look up, without its tail
     start: int
     end: int
     match: Match | None = None  # for a company
@@ -24,11 +25,11 @@ class Piece:
         return tuple(listing.symbol for listing in self.match.listings) if self.match else ()
 
 
-def tagged(pieces: Iterable[Piece], *tags: str) -> list[Piece]:
+def tagged(pieces: Iterable[Piece], *tags: Tag) -> list[Piece]:
     return [piece for piece in pieces if piece.tag in tags]
 
 
-def tags_of(pieces: Iterable[Piece]) -> frozenset[str]:
+def tags_of(pieces: Iterable[Piece]) -> frozenset[Tag]:
     return frozenset(piece.tag for piece in pieces)
 
 
@@ -38,3 +39,8 @@ def words_in(pieces: Iterable[Piece]) -> frozenset[str]:
 
 def text_of(pieces: Iterable[Piece]) -> str:
     return " ".join(piece.lower for piece in pieces)
+
+
+def is_past(pieces: Iterable[Piece]) -> bool:
+    """Whether the words are in the past tense."""
+    return not words_in(pieces).isdisjoint({"was", "were", "did"})

@@ -1,4 +1,8 @@
-"""Cut a turn into pieces: at each word, the longest company, date, sum or known phrase."""
+"""Cut a turn into pieces: at each word, the longest company, date, sum or known phrase.
+
+Companies come from `mentions`, dates from `mechsight_core.dates`, sums from `amounts` and phrases
+from `vocabulary`. `typos` then mends what is left unknown, and `context` has the last word.
+"""
 
 import re
 from collections.abc import Collection, Sequence
@@ -119,8 +123,9 @@ def cut(text: str, words: Words, word_tickers: Collection[int]) -> list[Piece]:
 def cuts_a_name(piece: Piece, later_names: Sequence[Piece | None]) -> bool:
     """As "of Sun" would, in "the price of Sun Life", or "of 2000" in "of 2000 euros"."""
     return any(
-        name and name.start < piece.end < name.end and (piece.tag == "date" or name.text.istitle())
-        for name in later_names
+        name.start < piece.end < name.start + len(name.text)
+        and (piece.tag == "date" or name.text.istitle())
+        for name in filter(None, later_names)
     )
 
 

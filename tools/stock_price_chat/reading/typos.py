@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from mechsight_core.markets.directory import look_up
-from stock_price_chat.reading.mentions import (
-    is_household_name,
-)
+from stock_price_chat.reading.mentions import is_household_name
+from stock_price_chat.reading.name_tails import end_of_name
 from stock_price_chat.reading.pieces import Piece, tagged, tags_of
 from stock_price_chat.reading.vocabulary import respelled, respelled_filler
 
@@ -32,7 +31,8 @@ def with_misspelt_names(text: str, pieces: list[Piece]) -> list[Piece]:
             ]
             for first, last in sorted(runs, key=lambda run: run[0] - run[1]):
                 if name := misspelt_name(text, pieces[first:last]):
-                    pieces[first:last], at = [name], first
+                    pieces[first:] = [name, *(p for p in pieces[last:] if p.start >= name.end)]
+                    at = first
                     break
         at += 1
     return pieces
@@ -51,4 +51,5 @@ def misspelt_name(text: str, run: Sequence[Piece]) -> Piece | None:
         return None
     if len(run) == 1 and not is_household_name(match) and respelled_filler(phrase):
         return None
-    return Piece("company", phrase, run[0].start, run[-1].end, match, run[0].before)
+    end = end_of_name(text, run[-1].end, may_be_padded=False)
+    return Piece("company", phrase, run[0].start, end, match, run[0].before)

@@ -3,21 +3,17 @@
 import re
 from functools import cache
 from itertools import product
+from typing import cast
 
 from mechsight_core.dates.words import MONTH_NAMES, WEEKDAY_NAMES
 from mechsight_core.markets.currencies import CODES
 from mechsight_core.markets.names import is_english
 from mechsight_core.markets.venues import SUFFIXES
 from mechsight_core.package_data import read_data
+from stock_price_chat.reading.tags import Tag
 
 WORD = re.compile(r"[$^€£¥₹]?[^\W_]+|[%&+]")
 MOST_WORDS = 6  # in a phrase
-PRICE_TAGS = frozenset({"close", "price", "series"})
-MEASURE_TAGS = frozenset(
-    "open high highest low lowest volume dividend split market_cap average history move return "
-    "beat".split()
-)
-MARKET_TAGS = PRICE_TAGS | MEASURE_TAGS | {"share", "symbol", "amount"}
 OFTEN_MISSPELT = (
     *MONTH_NAMES,
     *WEEKDAY_NAMES,
@@ -30,13 +26,14 @@ OFTEN_MISSPELT = (
 
 
 @cache
-def tags() -> dict[str, str]:
+def tags() -> dict[str, Tag]:
     """By phrase, in lower case with single spaces."""
-    found = dict.fromkeys(SUFFIXES, "venue") | dict.fromkeys(CODES, "currency")
-    tag = ""
+    found: dict[str, Tag] = dict.fromkeys(SUFFIXES, "venue")
+    found.update(dict.fromkeys(CODES, "currency"))
+    tag: Tag = "unknown"
     for line in read_data(__package__, "data/vocabulary.txt").splitlines():
         if line.startswith("["):
-            tag = line.strip("[]")
+            tag = cast(Tag, line.strip("[]"))
         elif line and not line.startswith("#"):
             for phrase in line.split(", "):
                 choices = (word.split("|") for word in phrase.split())

@@ -1,4 +1,7 @@
-"""From an action's phrases to a query, the same way whichever planner read them."""
+"""Step 3 of `understand`: an Action's phrases become a Query, whichever planner read them.
+
+`listing` resolves each company and `period` the dates. Either may raise CannotAnswer.
+"""
 
 from collections.abc import Sequence
 from datetime import date

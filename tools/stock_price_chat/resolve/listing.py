@@ -119,7 +119,7 @@ def of_class(listing: Listing, share_class: Piece) -> Listing:
 
 
 def on_exchange(listing: Listing, place: Piece) -> Listing:
-    if listing.kind != "stock":
+    if listing.kind not in ("stock", "commodity"):
         return listing
     if there := listed_on(listing, [suffix_for(place)]):
         return there

@@ -9,10 +9,12 @@ from mechsight_core.errors import quoted
 from mechsight_core.period import ALL_TIME, Period
 from stock_price_chat.action import Action
 from stock_price_chat.declines import DECLINES, CannotAnswer
-from stock_price_chat.planners.follow_up import ANCHOR_JOINER, BARE_YEAR, leans_on_date
+from stock_price_chat.planners.follow_up import ANCHOR_JOINER, BARE_YEAR
+from stock_price_chat.reading.clauses import leans_on_date
+from stock_price_chat.reading.tags import Tag
 
 
-def resolve_period(action: Action, tags: frozenset[str], now: Viewpoint) -> Period:
+def resolve_period(action: Action, tags: frozenset[Tag], now: Viewpoint) -> Period:
     """`tags` are those of the question's pieces. Raises UnclearDate."""
     for phrase in filter(None, action.anchor.split(ANCHOR_JOINER)):
         now = replace(now, anchor=as_anchor(phrase, now))
@@ -54,7 +56,7 @@ def as_anchor(phrase: str, now: Viewpoint) -> Period | None:
         return Period(date(problem.year, 7, 1), date(problem.year, 7, 1)) if problem.year else None
 
 
-def fitted(period: Period, until: Period | None, action: Action, tags: frozenset[str]) -> Period:
+def fitted(period: Period, until: Period | None, action: Action, tags: frozenset[Tag]) -> Period:
     """The same words mean more for some measures: "bought in 2020" runs on to today."""
     metric, when = action.metric, action.when.lower()
     if period.start is None:
