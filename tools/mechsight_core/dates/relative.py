@@ -234,6 +234,7 @@ RULES = [
     Rule("point", "<date>", itself),
     Rule("point", "right|just? now|rn|currently|present|presently|atm|nowadays", the_present),
     Rule("point", "the present|moment|minute", the_present),
+    Rule("point", "this very? moment|minute|second", the_present),
     Rule("point", "these days", the_present),
     Rule("point", "this|last|the weekend", lambda now: weekday_beside(-1, now, 6, days_on(1, now))),
     Rule("point", "<length> ago|back", partial(from_today, -1)),

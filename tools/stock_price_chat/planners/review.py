@@ -12,6 +12,7 @@ from itertools import pairwise
 from mechsight_core.markets.directory import look_up
 from mechsight_core.markets.names import is_english
 from stock_price_chat.action import Action, Decline
+from stock_price_chat.planners.declining import lacks_its_date, missing_date, refusal
 from stock_price_chat.planners.measure import (
     Asked,
     is_one_purchase,
@@ -20,7 +21,7 @@ from stock_price_chat.planners.measure import (
     named_metrics,
     shape_of,
 )
-from stock_price_chat.planners.turn import lacks_its_date, means_another_day, refusal
+from stock_price_chat.planners.turn import are_a_list
 from stock_price_chat.reading.clauses import (
     QUESTION_WORD,
     clauses_of,
@@ -51,13 +52,12 @@ def reviewed(action: Action, question: str, earlier: tuple[str, ...]) -> Action 
         keeps_companies(whole, asked)
         and keeps_dates(whole, asked)
         and not lacks_its_date(asked)
+        and not (earlier and drops_earlier_date(whole, asked, earlier[-1]))
         and keeps_measure(whole, asked)
     )
     if not is_faithful:
         return Decline("unsure")
-    has_aside = len(asked) < len(scan(question))
-    is_undated = not whole.when and means_another_day(asked, whole.metric, has_aside=has_aside)
-    return Decline("no_date") if is_undated else whole
+    return missing_date(whole, asked, has_aside=len(asked) < len(scan(question))) or whole
 
 
 def holds(text: str, phrase: str) -> bool:
@@ -137,7 +137,10 @@ def asking_pieces(question: str, action: Action) -> list[Piece]:
 def is_talk(clause: Sequence[Piece], core: Sequence[Piece], action: Action) -> bool:
     """Looser than for the rules: a model has read the words that we do not know."""
     tags, own = tags_of(clause), tags_of(core)
-    if not core or len(clause) < 3 or clause[0].tag in ("and", "compare"):
+    is_greeting = clause[0].lower in ("hey", "hi", "hello")
+    if not core or (len(clause) < 3 and not is_greeting) or clause[0].tag in ("and", "compare"):
+        return False
+    if not action.when and "date" not in own and re.search(r"\d", text_of(tagged(clause, "date"))):
         return False
     if tags & {"date", "time", "beside_date"} and not (action.when or "present" in own):
         return False
@@ -148,7 +151,8 @@ def is_talk(clause: Sequence[Piece], core: Sequence[Piece], action: Action) -> b
     if QUESTION_WORD.match(text_of(clause)):
         return False
     if "company" in tags:
-        return stands_alone(core) and not tags & MARKET_TAGS and clause[0].tag != "company"
+        is_listed = clause[0].tag == "company" and "unknown" not in tags
+        return stands_alone(core) and not tags & MARKET_TAGS and not is_listed
     return bool(tags & {"unknown", "personal", "invest"})
 
 
@@ -168,8 +172,11 @@ def keeps_companies(action: Action, asked: Sequence[Piece]) -> bool:
 
     named = [p for p in distinct(tagged(after_corrections(asked), "company")) if is_plain(p)]
     strays = [piece for at, piece in enumerate(asked) if is_stray_name(asked, at)]
-    return all(map(is_taken, named + strays)) and not any(
-        is_another_thing(asked, piece) for piece in tagged(asked, "company") if is_taken(piece)
+    taken = distinct([piece for piece in tagged(asked, "company") if is_taken(piece)])
+    return (
+        all(map(is_taken, named + strays))
+        and are_a_list(asked, taken)
+        and not any(is_another_thing(asked, piece) for piece in taken)
     )
 
 
@@ -189,8 +196,21 @@ def keeps_dates(action: Action, asked: Sequence[Piece]) -> bool:
     unused = [piece for piece in asked if not holds(used, piece.text)]
     if any(p.tag == "time" or (p.tag == "unknown" and re.search(r"\d", p.text)) for p in unused):
         return False
+    said = " ".join("?" if piece.tag == "unknown" else piece.lower for piece in asked)
+    if not action.when and re.search(r"\b(at|on) (the )?\?$", said):
+        return False  # "its price at graduation"
     dates = [piece for piece in tagged(after_corrections(asked), "date") if piece in unused]
     return all(is_implied(piece.lower, action) for piece in dates)
+
+
+def drops_earlier_date(action: Action, asked: Sequence[Piece], turn_before: str) -> bool:
+    """After "Nike on 3 March", "and Intel?" is not about the latest price."""
+    tags = tags_of(asked)
+    is_follow_up = "company" not in tags or "again" in tags or tags_of(asked[:1]) == {"and"}
+    if action.when or not is_follow_up or tags & {"date", "present", "latest"}:
+        return False
+    was_dated = any(shape_of(piece.text) != "latest" for piece in tagged(scan(turn_before), "date"))
+    return was_dated and action.metric not in ("dividend", "split")
 
 
 def is_implied(phrase: str, action: Action) -> bool:

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from mechsight_core.dates.words import MONTHS
 from stock_price_chat.action import Action, Decline
+from stock_price_chat.planners.declining import missing_date
 from stock_price_chat.planners.follow_up import (
     BARE_YEAR,
     Thread,
@@ -25,10 +26,10 @@ from stock_price_chat.planners.measure import (
     named_metrics,
     shape_of,
 )
-from stock_price_chat.planners.turn import Turn, means_another_day, read_turn
+from stock_price_chat.planners.turn import Turn, read_turn
 from stock_price_chat.reading.clauses import leans_on_date
 from stock_price_chat.reading.mentions import is_plain
-from stock_price_chat.reading.pieces import tagged, words_in
+from stock_price_chat.reading.pieces import tagged
 from stock_price_chat.reading.scan import scan
 from stock_price_chat.reading.tags import MARKET_TAGS, Tag
 
@@ -58,7 +59,7 @@ def plan_by_rules(question: str, earlier: tuple[str, ...]) -> Action | Decline |
         return None
     if not followed.companies:
         return Decline("no_company")
-    return lacks_a_date(followed.action, turn) or followed.action
+    return missing_date(followed.action, turn.pieces, has_aside=turn.has_aside) or followed.action
 
 
 def what_is_left(declined: str) -> Turn | None:
@@ -180,17 +181,3 @@ def measure_of(turn: Turn, last: Action | None, named: Asked) -> Asked:
         has_one_date = len(tagged(turn.pieces, "date")) < 2 and "present" not in turn.tags
         return named if named == "return" or (is_purchase_price and has_one_date) else "?"
     return named or (last.metric if last else None)
-
-
-def lacks_a_date(action: Action, turn: Turn) -> Decline | None:
-    """The question back, where having no date does not mean the latest."""
-    if action.when:
-        return None
-    if means_another_day(turn.pieces, action.metric, has_aside=turn.has_aside):
-        return Decline("no_date")
-    # While "is it up?" is about today, "how much has it gained?" could be about any stretch.
-    is_open_ended = words_in(turn.pieces) & {"has", "have", "am i", "i am"}
-    is_today = turn.tags & {"move", "higher"} and not is_open_ended
-    if action.metric != "return" or is_today:
-        return None
-    return Decline("advice" if "better" in turn.tags and "present" in turn.tags else "no_date")

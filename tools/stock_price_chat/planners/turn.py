@@ -1,6 +1,6 @@
 """From one turn's pieces to a Turn: what it says by itself, if every word can be accounted for.
 
-Small talk is dropped and refusals are made here. `rules` then reads the Turn after those before it.
+Small talk is dropped here. `rules` then reads the Turn after those before it.
 """
 
 import re
@@ -10,8 +10,8 @@ from itertools import groupby, pairwise
 
 from mechsight_core.markets.directory import look_up
 from mechsight_core.markets.names import LEGAL_FORMS, is_english
-from stock_price_chat.action import Decline, Metric
-from stock_price_chat.planners.measure import is_beyond_us, shape_of
+from stock_price_chat.action import Decline
+from stock_price_chat.planners.declining import lacks_its_date, refusal
 from stock_price_chat.reading.clauses import (
     clauses_of,
     date_told_first,
@@ -19,12 +19,11 @@ from stock_price_chat.reading.clauses import (
     without_negated,
 )
 from stock_price_chat.reading.mentions import distinct, is_another_thing, is_plain, is_well_known
-from stock_price_chat.reading.pieces import Piece, is_past, tagged, tags_of, text_of, words_in
+from stock_price_chat.reading.pieces import Piece, tagged, tags_of, words_in
 from stock_price_chat.reading.scan import scan
 from stock_price_chat.reading.tags import MARKET_TAGS, Tag
 
 JOINERS: tuple[Tag, ...] = ("and", "compare", "beat", "again")
-SOMEONE_S = frozenset({"my", "our", "his", "her", "he", "she", "we"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,62 +58,12 @@ def read_turn(text: str) -> Turn | Decline | None:
     return Turn(tuple(pieces), tuple(companies), tuple(ruled_out), anchor, len(asked) < len(said))
 
 
-def lacks_its_date(pieces: Sequence[Piece]) -> bool:
-    """Words that stand for a day or shift it: "on the day of", or "before the bell on Monday"."""
-    is_dated = any(shape_of(piece.text) != "latest" for piece in tagged(pieces, "date"))
-    if is_dated and tagged(pieces, "before_bell"):
-        return True
-    if not is_dated and (stand_ins := tagged(pieces, "beside_date")):
-        # In "what date did it split" and "today's date", the word stands for nothing.
-        is_idle = tagged(pieces, "date", "latest", "split", "dividend", "highest", "lowest") or (
-            tagged(pieces, "present") and tagged(pieces, "move", "doing")  # "is it up on the day"
-        )
-        return not is_idle or any(" " in piece.text for piece in stand_ins)
-    is_day = any(shape_of(piece.text) == "day" for piece in tagged(pieces, "date"))
-    needs_a_day = any("split" in piece.lower for piece in tagged(pieces, "beside_date"))
-    return not is_day and (needs_a_day or (is_dated and bool(tagged(pieces, "threshold"))))
-
-
-def means_another_day(pieces: Sequence[Piece], metric: Metric, *, has_aside: bool) -> bool:
-    """Whether a question with no date is about some past day, and so not about the latest.
-
-    "What did it close at?" is the latest close. "What was it worth?" is not the latest price, and
-    nor is "At my graduation, what did it close at?".
-    """
-    tags = tags_of(pieces)
-    if metric in ("dividend", "split") or tags & {"latest", "highest", "lowest"}:
-        return False
-    if re.search(r"\bwould\b.* have\b|\bhistoric|\bformerly$", text_of(pieces)):
-        return True
-    if not is_past(pieces) or "present" in tags:
-        return False
-    is_own_affair = tags & {"personal", "invest", "sold"} or words_in(pieces) & SOMEONE_S
-    is_plain_price = metric in ("close", "market_cap") and "close" not in tags
-    return bool(has_aside or is_own_affair or is_plain_price)
-
-
 def dates_own_affairs(clause: Sequence[Piece]) -> bool:
     """As in "I have a meeting on Monday", where the date is not the price's."""
     tags = tags_of(clause)
     dates_a_paper = any((a.tag, b.tag) == ("date", "personal") for a, b in pairwise(clause))
     is_about_asker = "personal" in tags and (dates_a_paper or clause[0].lower != "for")
     return is_about_asker and "date" in tags and not tags & {*MARKET_TAGS, "company", "invest"}
-
-
-def refusal(pieces: Sequence[Piece]) -> Decline | None:
-    tags = tags_of(pieces)
-    # Among unknown words, a stray "will" or "news" may be only the talk around a fair question.
-    if "unknown" in tags and "company" in tags and len(clauses_of(pieces)) > 1:
-        return None
-    if "off_topic" in tags:
-        return Decline("off_topic")
-    if "advice" in tags:
-        return Decline("advice")
-    if "future" in tags:
-        return Decline("future")
-    if is_beyond_us(pieces):
-        return Decline("unsupported")
-    return None
 
 
 def with_unnamed_subject(pieces: list[Piece]) -> list[Piece]:

@@ -14,6 +14,7 @@ from stock_price_chat.reading.tags import FIGURE_TAGS, PRICE_TAGS
 
 NOTHING = Piece("unknown", "", 0, 0)
 UNREAD = {("drop", "company"), ("up to", "date")}  # a word, and the tag after it
+POLITE = ("please", "pls", "thanks", "thank", "i")
 MODALS = ("can", "could", "might", "would")
 HOLDING_OR_PRICE = PRICE_TAGS | {"amount", "invest", "takings"}
 
@@ -89,7 +90,7 @@ def is_listed(pieces: Sequence[Piece], at: int) -> bool:
 def continues_a_name(pieces: Sequence[Piece], at: int) -> bool:
     """As the capital tells in "the price of Apple Research"."""
     piece = pieces[at]
-    is_idle_word = piece.tag in ("filler", "personal") and len(piece.text) > 3
+    is_idle_word = piece.tag in ("filler", "personal") and piece.lower not in POLITE
     follows_name = at > 0 and pieces[at - 1].tag == "company" and piece.before == " "
     has_plain_words = any(len(other.text) > 3 and other.text.islower() for other in pieces)
     return is_idle_word and follows_name and piece.text.istitle() and has_plain_words

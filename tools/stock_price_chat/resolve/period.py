@@ -25,6 +25,8 @@ def resolve_period(action: Action, tags: frozenset[Tag], now: Viewpoint) -> Peri
     period = fitted(period, until, action, tags)
     if period.start is None and action.metric in ("average", "history", "investment"):
         raise CannotAnswer(DECLINES["no_date"])
+    if period.start == ALL_TIME and action.metric in ("close", "open", "market_cap"):
+        raise CannotAnswer(DECLINES["no_date"])
     if max(period.start or now.today, period.end or now.today) > now.today:
         if (period.start or now.today) > now.today or action.metric in ("investment", "close"):
             raise CannotAnswer(DECLINES["future"])
