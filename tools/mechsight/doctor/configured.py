@@ -16,7 +16,7 @@ OTHERS = (
     *("deadline_s", "allowed_models", "allow_private_hosts", "search_provider", "pages_dir"),
     *("forecaster", "forecast_model", "query_model", "strong_model", "local_model"),
     *("samples", "strong_samples", "context_tokens", "evidence_tokens", "calibration"),
-    *("embedder", "spacy_model", "return_source_content", "source_content_mode"),
+    *("embedder", "spacy_model", "return_source_content"),
     *("prices_dir", "stock_planner", "stock_model", "stock_adapter", "stock_sentence"),
 )
 NAMES = KEYS + ADDRESSES + OTHERS
