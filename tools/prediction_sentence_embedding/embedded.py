@@ -14,9 +14,9 @@ DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 # The default model's measured skill. Its log-odds are SLOPE * (raw - CENTRE), where CENTRE is its
 # lean towards Yes; SKILL is 2 * AUC - 1. Another model's lean is unknown, and is taken as none.
-SLOPE, CENTRE = 0.25, 0.0
-SKILL = 0.28
-MOST_LOG_ODDS = 1.0  # no forecast is bolder than this, about 0.27 to 0.73
+SLOPE, CENTRE = 1.21, 1.53  # from scripts/fit_embedded.py
+SKILL = 0.18
+MOST_LOG_ODDS = 0.5  # its lean may differ on other questions, so it stays within 0.38 to 0.62
 
 # Time grows with the prompt's length, and a small model gains little from a long one.
 EVIDENCE_TOKENS = 400
