@@ -38,6 +38,13 @@ from support.questions import table
         pound to dollar => GBPUSD=X
         USD/JPY => JPY=X
         yen per euro => EURJPY=X
+        dollars to the pound => GBPUSD=X
+        pound to the dollar => GBPUSD=X
+        rupee against the dollar => INR=X
+        Graham Corporation => GHM
+        Lloyds Banking Group => LYG
+        Coffee Holding => JVA
+        Gold.com, Inc. => GOLD
         1234.HK => 1234.HK
     """),
 )

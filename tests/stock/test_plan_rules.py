@@ -1,3 +1,5 @@
+from typing import get_args
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +8,7 @@ from mechsight_core.errors import ServiceError
 from mechsight_core.markets.listing import Listing
 from stock_price_chat.planners.rules import plan_by_rules
 from stock_price_chat.reading.amounts import read_amount
+from stock_price_chat.reading.tags import Tag
 from stock_price_chat.reading.vocabulary import tags
 from support.questions import reading, table, understood
 
@@ -35,6 +38,10 @@ from support.questions import reading, table, understood
         Nike, not the close, the open, on Monday => NKE open 2025-09-15
         Nike, sorry I mean Adidas, on Monday => ADS.DE close 2025-09-15
         Nike on the first trading day of 2021 => NKE close 2021-01-04
+        what did Nike close at => NKE close
+        I was wondering about Nike's price => NKE close
+        what date did Nike last split => NKE split
+        who had the highest return ytd, Nike or Intel => NKE,INTC return 2025-01-01..
     """),
 )
 def test_a_question_is_read_as_its_measure_and_days(question, expected):
@@ -74,10 +81,69 @@ def test_companies_are_told_from_the_words_around_them(question, expected):
         My aunt left me some Nike shares. What are they worth each? => NKE close
         I own Nike. What's Intel at? => INTC close
         My RSUs vested on 2 May 2024. What was Nike on that date? => NKE close 2024-05-02
+        I sold Nike on 2 May 2024, what was the high the day after? => NKE high 2024-05-03
+        We moved in May 2019. How much is Nike up since then? => NKE return 2019-05-01..
+        Before I forget: what did Nike close at yesterday? => NKE close 2025-09-16
+        Happy Friday! What's Nike at? => NKE close
     """),
 )
 def test_small_talk_lends_the_question_only_what_it_points_to(question, expected):
     assert reading(question) == expected
+
+
+@pytest.mark.parametrize(
+    "conversation",
+    [
+        "what was Nike worth",
+        "Nike's price on the day of my exam",
+        "what did Nike close at then",
+        "what did Nike close at that day",
+        "At graduation, what did Nike close at?",
+        "how much would I have paid for Nike",
+        "how much has Nike gained",
+        "Doing my 2023 taxes, need Nike's close on Dec 29",
+        "My RSUs vested on May 2. What's the closing price of Nike?",
+        "Nike price >> what was it back then",
+        "Nike's high in 2023 >> and the volume that day?",
+    ],
+)
+def test_a_date_that_is_only_referred_to_is_asked_for(conversation):
+    assert reading(conversation) == "clarify"
+
+
+@pytest.mark.parametrize(
+    ("question", "symbols"),
+    table("""
+        how many euros to the pound => GBPEUR=X
+        how many francs does a dollar buy => CHF=X
+        a euro is how many yen => EURJPY=X
+        what's the pound worth in euros => GBPEUR=X
+        1 usd in inr => INR=X
+        the rate between euro and yen => EURJPY=X
+        how many euros is a bitcoin => BTC-EUR
+    """),
+)
+def test_an_exchange_rate_is_read_the_right_way_round(question, symbols):
+    assert reading(question) == f"{symbols} close"
+
+
+@pytest.mark.parametrize(
+    ("name", "symbol"),
+    table("""
+        Baidu Inc. American Depositary Shares (each representing 8 ordinary shares) => BIDU
+        Hershey Company (The) Common Stock => HSY
+        Autoliv Inc. (DE) Common Stock $0.01 par value => ALV
+        Agree Realty Corpor => ADC
+        Agree Realty oration => ADC
+        Viasat Incorperated => VSAT
+        Axsome Therapeutics Worldwide Holdings, Inc. => AXSM
+        Syndax Pharma, Inc. => SNDX
+        Berkshire Hathaway Inc. Class A Common Stock => BRK-A
+        Lennar Corporation Class B Common Stock => LEN-B
+    """),
+)
+def test_a_listing_s_tail_or_a_mangled_legal_form_is_part_of_the_name(name, symbol):
+    assert reading(f"price of {name} on Monday") == f"{symbol} close 2025-09-15"
 
 
 @pytest.mark.parametrize(
@@ -109,6 +175,8 @@ def test_a_follow_up_keeps_what_it_does_not_replace(follow_up, expected):
         Nike's average price >> in May => NKE average 2025-05-01..2025-05-31
         should I buy Nike >> just the price then => NKE close
         $100 in Nike in 2020 >> what about $500 => NKE investment 2020-01-01.. 500
+        what was Nike worth >> on 3 March 2020 => NKE close 2020-03-03
+        Nike's return in 2023 >> what's it at now => NKE close
         BP in London >> and Barclays? => BARC.L close
         Nike volume on Monday >> Intel ytd => INTC return 2025-01-01..
     """),
@@ -135,6 +203,12 @@ def test_a_reply_completes_the_question_before_it(conversation, expected):
         "I bought Nike at $150 in 2021, how much am I up",
         "what are 10 shares of Nike worth",
         "solana ETF price",
+        "Nike results 2023",
+        "Nike's daily highs last week",
+        "Nike's annual return since 2020",
+        "which is cheapest, Nike or Intel",
+        "the price of Apple Research",
+        "ETH/BTC",
         "what was the tariff, for Nike stock on Monday",
         "Nike when I graduated >> and Intel?",
     ],
@@ -151,6 +225,8 @@ def test_the_rules_pass_on_what_they_cannot_account_for(conversation):
         is Nike a good buy => refuse => no investment advice
         where will Nike be in June => refuse => future prices
         Nike next Friday => refuse => future prices
+        how high could Nike go => refuse => future prices
+        how far is Nike from its all-time high => refuse => do not have that figure
         tell me a joke => refuse => only answer questions about market prices
         Nike's P/E => refuse => do not have that figure
         Nike's highest close in 2023 => refuse => do not have that figure
@@ -169,6 +245,10 @@ def test_a_refusal_or_question_back_gives_its_reason(question, status, message):
     outcome = understood(question).outcome
     assert outcome.status == status
     assert message in outcome.message
+
+
+def test_every_heading_of_the_vocabulary_is_a_tag():
+    assert set(tags().values()) <= set(get_args(Tag))
 
 
 def test_search_is_asked_only_for_a_name_that_the_directory_lacks():

@@ -16,6 +16,7 @@ from mechsight_core.markets.names import (
     core_of,
     is_english,
     key_of,
+    stem_of,
     words_of,
 )
 from mechsight_core.markets.venues import VENUES, currency_of, suffix_of
@@ -124,8 +125,9 @@ def by_name(words: Words) -> Match | None:
     if key_of(words) in aliases:
         return matched(aliases[key_of(words)], "alias")
     named = [(words_of(name), entry) for name, entry in catalog().named(key_of(core))]
-    if core != words and (same := [e for name, e in named if key_of(name) == key_of(words)]):
-        return matched(same[:1], "name")
+    if core != words and (alike := [(n, e) for n, e in named if stem_of(n) == stem_of(words)]):
+        _, entry = min(alike, key=lambda pair: (not is_on_us_exchange(pair[1]), pair[0] != words))
+        return matched([entry], "name")
     aliased = aliases.get(key_of(core))
     if aliased and words[-1] in LEGAL_FORMS and aliased[0].kind in ("commodity", "crypto"):
         aliased = None  # Coffee Holding is not coffee
@@ -133,13 +135,19 @@ def by_name(words: Words) -> Match | None:
         match = matched(aliased, "alias")
     elif same := [entry for name, entry in named if key_of(core_of(name)) == key_of(core)]:
         match = matched(same[:1], "name")
-        if core == words and same[0].rank >= WELL_KNOWN > named[0][1].rank:
+        is_obscure = core == words and same[0].rank >= WELL_KNOWN
+        if is_obscure and any(e.rank < SMALL and name[: len(core)] == core for name, e in named):
             return by_start_of_name(core) or match  # the famous firm, not its obscure namesake
     else:
         return None
     # A bitcoin ETF is not bitcoin.
     kinds = KINDS_NAMED.get(words[-1])
     return match if not kinds or all(found.kind in kinds for found in match.listings) else None
+
+
+def is_on_us_exchange(entry: Entry) -> bool:
+    """Foreign shares that trade over the counter have five letters, ending in F or Y."""
+    return not re.search(r"\.|^\w{4}[FY]$", entry.symbol)
 
 
 def by_start_of_name(written: Words) -> Match | None:

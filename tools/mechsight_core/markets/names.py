@@ -8,14 +8,15 @@ from mechsight_core.package_data import read_data
 
 Words = tuple[str, ...]
 
-LEGAL_FORMS = frozenset(
+CORPORATE_FORMS = frozenset(
     "inc incorporated corp corporation co company companies ltd limited plc llc lp sa nv ag se spa "
-    "asa ab as oyj aktiengesellschaft holding holdings hldgs group and".split()
+    "asa ab as oyj aktiengesellschaft and".split()
 )
+LEGAL_FORMS = CORPORATE_FORMS | {"holding", "holdings", "hldgs", "group", "groep"}
 # Words that a name gains and loses without becoming another's.
 GENERIC_WORDS = frozenset(
     "technologies technology international worldwide global brands industries enterprises systems "
-    "solutions pharmaceuticals therapeutics".split()
+    "services solutions pharmaceuticals pharma therapeutics".split()
 )
 KIND_WORDS = frozenset({"etf", "fund", "index", "futures"})
 
@@ -37,6 +38,13 @@ def core_of(words: Words) -> Words:
     while len(words) > 1 and (words[-1] in LEGAL_FORMS or words[-1] in KIND_WORDS):
         words = words[:-1]
     return words
+
+
+def stem_of(words: Words) -> str:
+    """Without "Inc" or "Ltd", but with "Holdings" or "Group", which may tell two firms apart."""
+    while len(words) > 1 and words[-1] in CORPORATE_FORMS:
+        words = words[:-1]
+    return key_of(words).replace("groep", "group")
 
 
 def key_of(words: Words) -> str:

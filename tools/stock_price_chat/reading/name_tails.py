@@ -11,13 +11,14 @@ from stock_price_chat.reading.vocabulary import tags
 
 DESCRIPTIONS = (
     r"american(?: deposit[ao]ry(?: shares?| receipts?)?|(?! (?-i:[A-Z])))",
-    r"(?:un)?sponsored|adss?",
+    r"(?:un)?sponsored|adss?|(?:ny|new york) registry shares|(?-i:REIT|New(?! [A-Z]))",
+    r"p\.l\.c|n\.[av]|l\.p|s\.a(?:\. ?b)?(?:\.? de c\.v)?",
     r"\(?each (?:representing|represents) [^?]{1,60}?(?:shares?|stock)\)?",
     r"(?:class|series|cl) (?-i:A)",
     r"(?:new )?(?:common|ordinary|capital(?= stock)|(?:subordinate|limited) voting)"
     r"(?: stock| shares?| units)?",
     r"(?:shares )?of beneficial interest",
-    r"(?:units )?representing limited partner(?:ship)? interests?",
+    r"(?:units )?representing limited partner(?:ship)? interests?|limited partnership(?: units)?",
     r"(?:no|\$[\d.]{1,8}) par value(?: per share)?|par value \$[\d.]{1,8}(?: per share)?",
     r"\((?:the|new|reit|holding company|de|md|nv|delaware|maryland|bermuda|ireland)\)",
 )
