@@ -212,7 +212,7 @@ def test_an_outage_stops_the_run(bench):
     assert len(bench.results()) == 10
 
 
-def test_a_replay_gives_the_model_the_same_prompt_with_no_search(bench):
+def search_one_saved_page(bench):
     pages = bench.folder / "pages"
     pages.mkdir()
     (pages / "bridge.html").write_text(
@@ -221,10 +221,26 @@ def test_a_replay_gives_the_model_the_same_prompt_with_no_search(bench):
     )
     bench.write(1, source_content=None)
     bench.configure(pages_dir=str(pages))
+    return pages / "bridge.html"
+
+
+def test_a_retry_reuses_the_evidence_that_was_paid_for(bench):
+    page = search_one_saved_page(bench)
+    bench.intercept = lambda number: completion("no JSON")
+    bench.run()
+
+    page.unlink()
+    bench.intercept = lambda number: None
+    assert bench.run(retry_failed=True)["failed"] == 0
+    assert PAGE in str(bench.server.calls[-1].json["messages"])
+
+
+def test_a_replay_gives_the_model_the_same_prompt_with_no_search(bench):
+    page = search_one_saved_page(bench)
     bench.run()
     searched = bench.server.calls[-1].json["messages"]
 
-    (pages / "bridge.html").unlink()
+    page.unlink()
     bench.run(out=bench.folder / "again", replay=bench.out)
     assert bench.server.calls[-1].json["messages"] == searched
     assert PAGE in str(searched)

@@ -106,6 +106,8 @@ def test_a_busy_server_is_tried_again():
         (failure(429, retry_after="3600"), "limiting requests", 1),
         (failure(500, type="exceed_context_size_error"), "too long", 1),
         (failure(400, param="response_format"), "structured output", 1),
+        (failure(403, message="Your input was flagged"), "Reword", 1),
+        (failure(400, code="invalid_prompt"), "Reword", 1),
         (failure(503), "status 503", 3),
         (Response("<html>Hello</html>", content_type="text/html"), "unreadable", 3),
         (Response('{"choices": [{"mess'), "unreadable", 3),

@@ -25,6 +25,7 @@ def test_both_built_packages_deliver_and_a_limited_key_stays_rotated(dist, servi
     )
     api_keys = {name: [value] for name, value in services.settings.items()}
     api_keys["openai"].insert(0, "limited")
+    api_keys["allowed_models"] = []
     job = {
         "api_keys": api_keys,
         "requests": [FORECAST, STOCK, {**FORECAST, "prompt": " "}, FORECAST],

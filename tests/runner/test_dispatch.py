@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -35,8 +36,8 @@ def command(tmp_path, services):
     return write
 
 
-def finish(arguments):
-    done = subprocess.run(arguments, capture_output=True, text=True)
+def finish(arguments, **options):
+    done = subprocess.run(arguments, capture_output=True, text=True, **options)
     return done, [json.loads(line) for line in done.stdout.splitlines()]
 
 
@@ -57,10 +58,15 @@ def test_bad_requests_get_their_error_deliveries_and_the_rest_go_on(command):
     assert done.returncode == 1
 
 
-def test_a_built_package_delivers_with_its_hash_and_its_cost(command, tmp_path):
+def test_built_packages_deliver_with_no_cache_folder_to_write_to(command, tmp_path):
     _, [hashes] = finish([*MECHSIGHT, "package", "--out", tmp_path])
-    done, [delivery] = finish([*command(FORECAST), "--packages", tmp_path / "packages"])
+    unwritable = str(tmp_path / "metadata.json" / "cache")  # under a file, so even root fails
+    folders = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "TIKTOKEN_CACHE_DIR"), unwritable)
+    arguments = [*command(FORECAST, STOCK), "--packages", tmp_path / "packages"]
+    done, [delivery, stock] = finish(arguments, env={**os.environ, **folders})
     assert done.returncode == 0
+    assert unwritable not in done.stdout + done.stderr
+    assert "499.23" in stock["result"]
     assert bet_on(delivery["result"])
     assert delivery["metadata"]["tool_hash"] == hashes[FORECAST["tool"]]
     assert delivery["cost_dict"]["total_cost"] == pytest.approx(4 * 0.00015)

@@ -7,13 +7,20 @@ from typer.testing import CliRunner
 
 from mechsight.cli import app
 from mechsight.doctor.configured import NAMES
-from support.openai_server import KEY, failure
+from support.openai_server import KEY, completion, failure, schema_name
 from support.services import SEARCH_KEY, serve_everything
+
+STOCK_READING = {"verdict": "answer", "companies": ["Apple"], "metric": "close"} | dict.fromkeys(
+    ("when", "until", "anchor", "amount"), ""
+)
 
 
 @pytest.fixture
 def services():
     with serve_everything() as services:
+        services.faults["model"] = lambda call: (
+            completion(STOCK_READING) if schema_name(call) == "StockQuestion" else None
+        )
         services.yahoo.securities["SPY"] = services.yahoo.securities["MSFT"]
         yield services
 
@@ -42,8 +49,8 @@ def test_a_working_set_up_is_tried_and_shown_without_its_keys(doctor, services):
 def test_each_broken_service_gets_its_own_remedy(doctor, services):
     services.faults = {"model": lambda call: failure(401), "search": lambda call: failure(402)}
     result = doctor(services.settings)
-    model, search = broken(result)
-    assert "check the openai key" in model
+    model, search, planner = broken(result)
+    assert "check the openai key" in model and "check the openai key" in planner
     assert "top up" in search
     assert result.exit_code == 1
 

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from mechsight_core.errors import ServiceError, SetupError, ToolError
+from mechsight_core.errors import BadRequest, ServiceError, SetupError, ToolError
 from mechsight_core.models import public_name
 
 DROPPABLE_OPTIONS = ("temperature", "reasoning_effort", "max_completion_tokens")
 NO_CREDIT = re.compile(r"insufficient_quota|credit_balance|spend_limit|usage_limit")
+MODERATED = re.compile(r"invalid_prompt|content_filter|content_policy|moderation|flagged")
 TOO_LONG = re.compile(r"context[_ ](length|size)")
 MOST_RETRY_AFTER_S = 20.0  # a Mech serves nobody else while it waits
 
@@ -34,6 +35,10 @@ def diagnose(model: str, status: int | None, body: object, retry_after: str = ""
     if status == 402 or NO_CREDIT.search(kind):
         text = "The language model account is out of credit. The operator must top it up."
         return Fault(SetupError(text), another_key_helps=True)
+    if status in (400, 403) and MODERATED.search(f"{kind} {details.get('message')}"):
+        return Fault(
+            BadRequest("The language model service refused this text. Reword the question.")
+        )
     if status in (401, 403):
         text = "The language model service refused the key. The operator must check the openai key."
         return Fault(SetupError(text), another_key_helps=True)

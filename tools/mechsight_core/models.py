@@ -7,7 +7,9 @@ from mechsight_core.settings import Settings
 
 DEFAULT_MODEL = "gpt-6-luna"
 
-# US dollars for a million tokens in and out, as listed in January 2027.
+Price = tuple[float, float]  # US dollars for a million tokens in and out
+
+# As listed in January 2027.
 PRICES = {
     "gpt-6-luna": (0.10, 0.50),
     "gpt-6.1-terra": (1.0, 5.0),
@@ -25,8 +27,12 @@ def family_of(model: str) -> str:
     return re.sub(r"-\d{4}-\d\d-\d\d$", "", model.rpartition("/")[2])
 
 
-def price_per_million(model: str) -> tuple[float, float] | None:
+def price_per_million(model: str) -> Price | None:
     return PRICES.get(family_of(model))
+
+
+def cost_at(price: Price, input_tokens: int, output_tokens: int) -> float:
+    return (input_tokens * price[0] + output_tokens * price[1]) / 1e6
 
 
 def sampling_options(model: str, temperature: float, effort: str) -> dict[str, object]:

@@ -32,16 +32,22 @@ class Settings:
 
     def get(self, name: str, default: str = "") -> str:
         """An empty value counts as unset: Olas's benchmark fills missing keys with ""."""
-        if not hasattr(self._keychain, "rotate"):
-            raise SetupError("api_keys must be a KeyChain or a mapping of names to values.")
         for value in (
-            self._keychain.get(name, None),
+            self._from_keychain(name),
             os.environ.get(f"MECHSIGHT_{name.upper()}"),
             os.environ.get(USUAL_VARIABLES.get(name, "")),
         ):
             if value is not None and (text := str(value).strip()):
                 return text
         return default
+
+    def _from_keychain(self, name: str) -> object:
+        if not hasattr(self._keychain, "rotate"):
+            raise SetupError("api_keys must be a KeyChain or a mapping of names to values.")
+        try:
+            return self._keychain.get(name, None)
+        except IndexError:  # a Mech's KeyChain, on a name whose list is empty
+            return None
 
     def choice(self, name: str, choices: Sequence[str], default: str) -> str:
         value = self.get(name).lower()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from mechsight_core.models import price_per_million
+from mechsight_core.models import cost_at, price_per_million
 
 log = logging.getLogger("mechsight")
 
@@ -21,7 +21,7 @@ class ModelCall:
         """None for a model whose price we do not know."""
         if (price := price_per_million(self.model)) is None:
             return None
-        return (self.input_tokens * price[0] + self.output_tokens * price[1]) / 1e6
+        return cost_at(price, self.input_tokens, self.output_tokens)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,17 +3,18 @@
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from mechsight.backtest import report, results
 from mechsight.backtest.cases import Case, read_cases
 from mechsight.backtest.ledger import Ledger, Setup, recorded_evidence
 from mechsight.backtest.runner import Runner, still_to_ask
-from mechsight.backtest.spending import Cap, Price
+from mechsight.backtest.spending import Cap
 from mechsight.backtest.summary import Summary, summarise
 from mechsight.backtest.terminal import progress_bar
 from mechsight.operator_keys import read_keychain
 from mechsight_core.errors import BadRequest, SetupError, quoted
-from mechsight_core.models import price_per_million, public_name
+from mechsight_core.models import Price, price_per_million, public_name
 from mechsight_core.settings import Settings
 from prediction_sentence_embedding import run
 from prediction_sentence_embedding.calibration import load_calibration
@@ -49,6 +50,9 @@ def run_backtest(plan: Plan) -> tuple[Summary | None, str | None]:
     # The embedded model answers one question at a time, and waiting would count as its latency.
     runner = Runner(run, plan.tool, settings, ledger, cap, 1 if is_embedded else plan.workers)
     waiting = still_to_ask(cases, ledger.answers, retry_failed=plan.retry_failed)
+    # A question that failed after its search is not searched for, and paid for, again.
+    if retried := {case.key for case in waiting} & ledger.answers.keys():
+        waiting = _with_evidence(waiting, recorded_evidence(plan.folder, retried))
     done = len(cases) - len(waiting)
     with progress_bar(len(cases), done, lambda: ledger.spent_usd) as (interrupt, advance):
         stopped = runner.ask_all(waiting, interrupt, advance)
@@ -82,8 +86,12 @@ def _choose_cases(plan: Plan) -> tuple[list[Case], list[str]]:
         if not evidence:
             raise BadRequest(f"{plan.replay} has no evidence for these questions. Name another.")
         skipped["with no evidence to replay"] = len(cases) - len(evidence)
-        cases = [replace(c, source_content=evidence[c.key]) for c in cases if c.key in evidence]
+        cases = _with_evidence([case for case in cases if case.key in evidence], evidence)
     return cases, [f"Rows left out, {why}: {count:,}." for why, count in skipped.items() if count]
+
+
+def _with_evidence(cases: list[Case], evidence: dict[str, dict[str, Any]]) -> list[Case]:
+    return [replace(c, source_content=evidence.get(c.key, c.source_content)) for c in cases]
 
 
 def _read_setup(plan: Plan, settings: Settings) -> Setup:

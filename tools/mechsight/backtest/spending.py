@@ -4,16 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from mechsight_core.errors import BadRequest
-
-Price = tuple[float, float]  # US dollars for a million tokens in and out
+from mechsight_core.models import Price, cost_at
 
 # Set aside for a question until one has been answered and its real cost is known.
 GENEROUS_TOKENS = (30_000, 25_000)
 MARGIN = 2  # any sample may have to be asked for twice
-
-
-def cost_at(price: Price, input_tokens: int, output_tokens: int) -> float:
-    return (input_tokens * price[0] + output_tokens * price[1]) / 1e6
 
 
 @dataclass(frozen=True, slots=True)

@@ -119,8 +119,10 @@ def _caveats(cases: Sequence[Case], markets: int, setup: Setup, cutoff: date | N
     if searched := sum(case.source_content is None for case in cases):
         caveats.append(
             f"Evidence for {searched:,} questions was searched for after the fact. Later pages are "
-            "left out, but one from later the same day, or misdated, can give an outcome away."
+            "left out, but a misdated one can give an outcome away."
         )
+    if setup.evidence == "replayed":
+        caveats.append("The evidence is an earlier backtest's, and that one's warnings hold here.")
     if markets < LEAST_MARKETS:
         caveats.append(f"Under {LEAST_MARKETS} markets were scored: too few for an interval.")
     return caveats

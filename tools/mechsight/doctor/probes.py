@@ -7,7 +7,6 @@ from datetime import timedelta
 from mechsight_core.errors import ServiceError, SetupError
 from mechsight_core.llm import ChatModel
 from mechsight_core.markets.source import price_source
-from mechsight_core.models import has_hosted_model
 from mechsight_core.request import Request
 from prediction_sentence_embedding import ALLOWED_TOOLS
 from prediction_sentence_embedding.calibration import SHIPPED, load_calibration
@@ -20,7 +19,7 @@ from prediction_sentence_embedding.replies import Queries
 from prediction_sentence_embedding.search.choice import provider_name
 from prediction_sentence_embedding.search.folder import read_folder
 from prediction_sentence_embedding.tokens import load_encoding
-from stock_price_chat.local import at_hand, local_planner
+from stock_price_chat.understand import PLANNERS, model_at_hand, model_planner
 
 SERVICE_S = 30  # a download gets the whole of the doctor's deadline; a service, this
 
@@ -84,16 +83,13 @@ def prices(request: Request) -> str:
 
 
 def stock_planner(request: Request) -> str:
-    settings = request.settings
-    choice = settings.choice("stock_planner", ("auto", "rules", "local", "openai"), "auto")
-    if choice == "rules":
-        return "rules"
-    if choice == "openai" or (choice == "auto" and has_hosted_model(settings)):
-        return "hosted"
-    if choice == "local" or at_hand(settings):
-        local_planner(settings, request.deadline)("What did Apple close at?", ())
-        return "local"
-    return "rules"
+    name = request.settings.choice("stock_planner", PLANNERS, "auto")
+    if name == "auto":
+        name = model_at_hand(request) or "rules"
+    if name == "rules":
+        return "rules, with no model"
+    model_planner(name, request)("What did Apple close at?", ())
+    return f"the {name} model answered"
 
 
 PROBES: dict[str, Callable[[Request], str]] = {

@@ -1,6 +1,6 @@
 """The runner's cost callback, with the same fields as a Mech's."""
 
-from mechsight_core.models import price_per_million
+from mechsight_core.models import cost_at, price_per_million
 
 
 class CostCounter:
@@ -14,9 +14,8 @@ class CostCounter:
     def __call__(self, model: str, input_tokens: int, output_tokens: int, **_: object) -> None:
         """A model of unknown price adds its tokens and no cost."""
         self.actual_model = model
-        prices = price_per_million(model) or (0, 0)
-        counts = {"input": input_tokens, "output": output_tokens}
-        for (side, tokens), price in zip(counts.items(), prices, strict=True):
+        price = price_per_million(model) or (0, 0)
+        for side, counts in (("input", (input_tokens, 0)), ("output", (0, output_tokens))):
             for part in (side, "total"):
-                self.cost_dict[f"{part}_tokens"] += tokens
-                self.cost_dict[f"{part}_cost"] += tokens * price / 1e6
+                self.cost_dict[f"{part}_tokens"] += sum(counts)
+                self.cost_dict[f"{part}_cost"] += cost_at(price, *counts)
