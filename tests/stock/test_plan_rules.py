@@ -39,6 +39,7 @@ from support.questions import reading, table, understood
         Nike, sorry I mean Adidas, on Monday => ADS.DE close 2025-09-15
         Nike on the first trading day of 2021 => NKE close 2021-01-04
         what did Nike close at => NKE close
+        how was 2022 for Nike => NKE return 2022-01-01..2022-12-31
         I was wondering about Nike's price => NKE close
         what date did Nike last split => NKE split
         who had the highest return ytd, Nike or Intel => NKE,INTC return 2025-01-01..
@@ -103,6 +104,8 @@ def test_small_talk_lends_the_question_only_what_it_points_to(question, expected
         "how much has Nike gained",
         "Doing my 2023 taxes, need Nike's close on Dec 29",
         "My RSUs vested on May 2. What's the closing price of Nike?",
+        "My RSUs vested on 12/11/2023. What was Nike at that day?",
+        "Nike on 03/04/22 >> the day after",
         "Nike price >> what was it back then",
         "Nike's high in 2023 >> and the volume that day?",
     ],
@@ -209,6 +212,9 @@ def test_a_reply_completes_the_question_before_it(conversation, expected):
         "which is cheapest, Nike or Intel",
         "the price of Apple Research",
         "ETH/BTC",
+        "did Nike beat the market in 2023",
+        "what did Nike give per share in 2023",
+        "Nike's P/E >> and Intel?",
         "what was the tariff, for Nike stock on Monday",
         "Nike when I graduated >> and Intel?",
     ],

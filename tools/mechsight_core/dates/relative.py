@@ -120,13 +120,11 @@ def same_days_in(now: Viewpoint, whole: Span, days: Span) -> Span | None:
     return shifted(days, months, "month")
 
 
-def start_of(now: Viewpoint, when: When) -> When:
+def start_of(now: Viewpoint, when: When) -> When | None:
+    """The start of a single day is no date: it asks for that day's open."""
+    if when.first == when.last if isinstance(when, Span) else when.cycle != "year":
+        return None
     return changed(when, lambda span: Span(span.first, span.first, "opening"))
-
-
-def start_of_a_stretch(now: Viewpoint, when: When) -> When | None:
-    """Unlike "where did it start 2021", "where did it start today" asks for the open."""
-    return None if isinstance(when, Span) and when.first == when.last else start_of(now, when)
 
 
 def end_of(now: Viewpoint, when: When) -> When:
@@ -260,7 +258,7 @@ RULES = [
     Rule("point", "the? <weekday> before <point>?", partial(weekday_beside, -1)),
     Rule("point", "the? <weekday> after <point>?", partial(weekday_beside, 1)),
     Rule("point", "the? very? start|beginning|outset of <owner>", start_of),
-    Rule("point", "start|started|begin|began <owner>", start_of_a_stretch),
+    Rule("point", "start|started|begin|began <owner>", start_of),
     Rule("point", "the? very? end <date>", end_of),
     Rule("point", "the close of <point>", end_of),
     Rule("point", "the? very? end -? of -? <owner>", end_of),

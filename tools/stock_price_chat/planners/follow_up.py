@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from stock_price_chat.action import Action, Decline
+from stock_price_chat.action import Action
 from stock_price_chat.planners.measure import shape_of
 from stock_price_chat.planners.turn import Turn
 from stock_price_chat.reading.clauses import leans_on_date
@@ -23,9 +23,9 @@ class Thread:
     mentioned: tuple[Piece, ...] = ()  # in any turn, for "which did better?"
 
 
-def leans_back(turn: Turn | Decline | None) -> bool:
+def leans_back(turn: Turn | None) -> bool:
     """Whether the turn needs the ones before it, or is a whole question by itself."""
-    if not isinstance(turn, Turn) or not turn.companies or turn.ruled_out:
+    if turn is None or not turn.companies or turn.ruled_out:
         return True
     if turn.anchor:
         return False

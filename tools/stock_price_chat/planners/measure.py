@@ -145,10 +145,10 @@ def implied_metric(pieces: Sequence[Piece], shape: Shape, companies: int) -> Ask
     counts_money = ("how_many", "currency") in pairwise(piece.tag for piece in pieces)
     if "how_many" in tags and not counts_money and "points" not in words:
         return "?"
-    if words & {"most", "least"} and is_range and companies < 2:
+    if words & {"most", "least"} and shape != "latest" and companies < 2:
         return "high" if "most" in words else "low"
     is_of_the_whole = words & {"all", "whole", "total", "in total", "altogether"} and companies < 2
-    is_worth = words & {"worth", "value", "valued"} and not words & {"per share", "a share"}
+    is_worth = words & {"worth", "value", "valued", "buy"} and not words & {"per share", "a share"}
     if "size" in tags or (
         is_worth and (is_of_the_whole or ("more" in words and "share" not in tags))
     ):
@@ -167,12 +167,17 @@ def metric_over_range(pieces: Sequence[Piece], shape: Shape, companies: int) -> 
     tags, words = tags_of(pieces), words_in(pieces)
     if "daily" in words or ("series" in tags and (companies < 2 or shape != "calendar")):
         return "history"
+    if words & {"reach", "reached", "hit", "touch", "touched", "far"}:
+        return "?"
     if tags & PRICE_TAGS:
+        if re.search(r"\b(throughout|across|course of|been)\b", text_of(pieces)):
+            return "history"
         if shape in ("stretch", "since"):
             is_plain = "compare" not in tags and not words & {"ever", "difference"}
             return "history" if is_plain else "?"
         return "close"
-    return None
+    is_how = "how" in words and words & {"was", "did", "been"}  # "how was 2022 for Nike"
+    return "return" if is_how and "show" not in tags else None
 
 
 def may_be_no_price(pieces: Sequence[Piece]) -> bool:
@@ -208,5 +213,6 @@ def default_metric(pieces: Sequence[Piece], shape: Shape) -> Metric | None:
     if tagged(pieces, "show", "daily") or "closes" in text_of(pieces):
         return "history"
     if shape == "calendar":
-        return "close"
+        # A verb that passes for filler may be what is asked: "what did it give per share in 2023".
+        return None if words_in(pieces) & {"did", "how", "has"} else "close"
     return "return" if shape in ("to_date", "since") else None

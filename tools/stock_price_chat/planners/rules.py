@@ -31,35 +31,38 @@ from stock_price_chat.reading.clauses import leans_on_date
 from stock_price_chat.reading.mentions import is_plain
 from stock_price_chat.reading.pieces import tagged
 from stock_price_chat.reading.scan import scan
-from stock_price_chat.reading.tags import MARKET_TAGS, Tag
+from stock_price_chat.reading.tags import FIGURE_TAGS, MARKET_TAGS, Tag
 
 HINTS: frozenset[Tag] = frozenset({"size", "higher", "better", "do", "how_many"})
 SUBSTANCE = MARKET_TAGS | HINTS | {"company", "date", "venue", "currency", "share_class"}
 
 
 def plan_by_rules(question: str, earlier: tuple[str, ...]) -> Action | Decline | None:
-    thread: Thread | None = None
-    is_lost = False  # after a turn that we could not read, a follow-up could mean anything
-    for text in earlier:
-        turn = read_turn(text)
-        if isinstance(turn, Decline):
-            turn = what_is_left(text)
-        if isinstance(turn, Turn) and not says_something(turn):
-            continue
-        thread = follow(thread, turn) if isinstance(turn, Turn) else None
-        is_lost = thread is None or (is_lost and leans_back(turn))
     turn = read_turn(question)
     if not isinstance(turn, Turn):
         return turn
     if not says_something(turn):
         return Decline("no_company" if turn.tags & {"latest", "doing"} else "off_topic")
-    if is_lost and leans_back(turn):
+    before, is_lost = thread_before(turn, earlier)
+    if (is_lost and leans_back(turn)) or (thread := follow(before, turn)) is None:
         return None
-    if (followed := follow(thread, turn)) is None:
-        return None
-    if not followed.companies:
+    if not thread.companies:
         return Decline("no_company")
-    return missing_date(followed.action, turn.pieces, has_aside=turn.has_aside) or followed.action
+    return missing_date(thread.action, turn.pieces, has_aside=turn.has_aside) or thread.action
+
+
+def thread_before(question: Turn, earlier: tuple[str, ...]) -> tuple[Thread | None, bool]:
+    """Also whether we have lost it: after a turn that we cannot read, "and Intel?" is anything."""
+    thread, is_lost = None, False
+    for text in earlier:
+        turn = read_turn(text)
+        if isinstance(turn, Decline):
+            turn = what_is_left(text) if question.tags & FIGURE_TAGS else None
+        if turn and not says_something(turn):
+            continue
+        thread = follow(thread, turn) if turn else None
+        is_lost = thread is None or (is_lost and leans_back(turn))
+    return thread, is_lost
 
 
 def what_is_left(declined: str) -> Turn | None:
@@ -77,8 +80,13 @@ def says_something(turn: Turn) -> bool:
 
 def follow(thread: Thread | None, turn: Turn) -> Thread | None:
     """The thread after `turn`, which keeps what the turn does not replace."""
+    if turn.tags & SUBSTANCE == {"share"}:
+        return None  # "and the ETF?"
     same_day = any("same" in piece.lower for piece in tagged(turn.pieces, "date"))
-    before = thread if thread and (leans_back(turn) or same_day) else None
+    is_reply = (
+        thread and not thread.companies and not turn.tags & FIGURE_TAGS
+    )  # to "which company?"
+    before = thread if leans_back(turn) or same_day or is_reply else None
     last = before.action if before else None
     companies = companies_of(turn, before)
     if (dates := dates_of(turn, last)) is None:
@@ -101,6 +109,8 @@ def follow(thread: Thread | None, turn: Turn) -> Thread | None:
     )
     if last:
         action = with_earlier_dates(action, turn, last)
+    elif len(companies) == 1 and ("beat" in turn.tags or {"all_of_them", "and"} <= turn.tags):
+        return None  # the other company has passed for an ordinary word
     elif "compare" in turn.tags and len(companies) == 1:
         has_two_sides = len(tagged(turn.pieces, "date")) > 1 or compares_with_a_date(turn)
         if not has_two_sides or named_metrics(turn.pieces) - {"return"}:

@@ -8,12 +8,13 @@ from mechsight_core.markets.directory import by_ticker, look_up
 from mechsight_core.markets.names import is_english
 from mechsight_core.markets.venues import SUFFIXES
 from stock_price_chat.reading.mentions import EXCHANGE_INDICES, is_well_known
-from stock_price_chat.reading.pieces import Piece, is_past, tagged, tags_of, text_of
+from stock_price_chat.reading.pieces import Piece, is_past, tagged, tags_of, text_of, words_in
 from stock_price_chat.reading.rates import with_exchange_rate
 from stock_price_chat.reading.tags import FIGURE_TAGS, PRICE_TAGS
 
 NOTHING = Piece("unknown", "", 0, 0)
-UNREAD = {("drop", "company"), ("up to", "date")}  # a word, and the tag after it
+# A word, and the tag after it.
+UNREAD = {("drop", "company"), ("up to", "date"), ("every", "date"), ("each", "date")}
 POLITE = ("please", "pls", "thanks", "thank", "i")
 MODALS = ("can", "could", "might", "would")
 HOLDING_OR_PRICE = PRICE_TAGS | {"amount", "invest", "takings"}
@@ -38,7 +39,10 @@ def retagged(pieces: Sequence[Piece], at: int) -> Piece:
     if piece.lower in MODALS and after.tag == "company" and not tags_of(pieces) & HOLDING_OR_PRICE:
         return replace(piece, tag="future")  # "how high could Tesla go"
     if piece.tag == "beside_measure":
-        return replace(piece, tag="filler" if tags_of(pieces) & FIGURE_TAGS else "unknown")
+        has_measure = words_in(tagged(pieces, *FIGURE_TAGS)) - {"how much"}
+        return replace(piece, tag="filler" if has_measure else "unknown")
+    if piece.lower == "market" and after.tag not in PRICE_TAGS and is_the_market(pieces[:at]):
+        return replace(piece, tag="unknown")
     if continues_a_name(pieces, at) or (piece.lower, after.tag) in UNREAD:
         return replace(piece, tag="unknown")
     if is_sum and at and pieces[at - 1].tag == "threshold":
@@ -72,7 +76,7 @@ def as_ticker_in_a_list(pieces: Sequence[Piece], at: int) -> Piece | None:
 
 
 def is_listed(pieces: Sequence[Piece], at: int) -> bool:
-    """Whether the company at `at` is joined to another, or follows the word "ticker"."""
+    """Whether the company at `at` is joined to another, or follows "ticker" or "than"."""
 
     def tag(index: int) -> str:
         return pieces[index].tag if 0 <= index < len(pieces) else ""
@@ -84,7 +88,13 @@ def is_listed(pieces: Sequence[Piece], at: int) -> bool:
         return tag(at + step) in ("and", "compare") and tag(at + 2 * step) == "company"
 
     is_after_exchange = at > 0 and pieces[at - 1].lower in SUFFIXES and ":" in pieces[at].before
-    return tag(at - 1) == "symbol" or is_after_exchange or joined(-1) or joined(1)
+    is_cued = tag(at - 1) == "symbol" or (at > 0 and pieces[at - 1].lower == "than")
+    return is_cued or is_after_exchange or joined(-1) or joined(1)
+
+
+def is_the_market(before: Sequence[Piece]) -> bool:
+    """A thing with a price in "did it beat the market", but only a place in "on the market"."""
+    return bool(re.search(r"(?<!\b[oi]n )\bthe( stock)?$", text_of(before[-3:])))
 
 
 def continues_a_name(pieces: Sequence[Piece], at: int) -> bool:

@@ -81,6 +81,8 @@ def ends_well(phrase: str, following: str) -> bool:
 
 
 def plausible_match(phrase: str) -> Match | None:
+    if phrase.endswith("'s") and is_ticker(phrase[:-2]):
+        return None  # "GD's" is not GDS Holdings
     if phrase.startswith(("$", "^")) and not phrase[1:2].isdigit():
         return None if " " in phrase else look_up(phrase, typos=False)
     words = re.findall(r"[^\W_]+", phrase.lower())
@@ -92,9 +94,12 @@ def plausible_match(phrase: str) -> Match | None:
     if len(words) == 1:
         is_obscure = phrase.islower() and not is_well_known(match)
         return None if is_obscure and (respelled(phrase) or respelled_filler(phrase)) else match
-    if words[-1] == "s" and (owner := look_up(phrase[:-2], typos=False)) and owner.how == "ticker":
-        return None  # "GD's" is not GDS Holdings
     return match if match.how == "ticker" or has_firm_edges(phrase, match) else None
+
+
+def is_ticker(phrase: str) -> bool:
+    match = look_up(phrase, typos=False)
+    return match is not None and match.how == "ticker"
 
 
 def is_ordinary(word: str) -> bool:

@@ -87,7 +87,9 @@ def is_word_ticker(text: str, words: Words, at: int) -> bool:
     match = look_up(f"${word}", typos=False)
     if match is None or match.how != "ticker" or is_initial(text, words[at]):
         return False
-    return is_well_known(match) or (word.isupper() and before not in ("the", "a"))
+    return is_well_known(match) or (
+        word.isupper() and before not in ("the", "a") and not is_shouted(text)
+    )
 
 
 def cut(text: str, words: Words, word_tickers: Collection[int]) -> list[Piece]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from mechsight_core.dates import UnclearDate, Viewpoint, read_period
 from mechsight_core.errors import quoted
@@ -16,8 +17,11 @@ from stock_price_chat.reading.tags import Tag
 
 def resolve_period(action: Action, tags: frozenset[Tag], now: Viewpoint) -> Period:
     """`tags` are those of the question's pieces. Raises UnclearDate."""
-    for phrase in filter(None, action.anchor.split(ANCHOR_JOINER)):
-        now = replace(now, anchor=as_anchor(phrase, now))
+    chain = [phrase for phrase in action.anchor.split(ANCHOR_JOINER) if phrase]
+    for phrase, following in pairwise([*chain, action.when]):
+        # "That day" is no clearer than the date that it points at.
+        read = period_of if leans_on_date(following) else as_anchor
+        now = replace(now, anchor=read(phrase, now))
     period = period_of(action.when, now) if action.when else Period()
     # A sale "a year later" is told from the purchase, but a sale "in 2023" is not.
     after_start = replace(now, anchor=period if leans_on_date(action.until) else None)
