@@ -161,6 +161,7 @@ def test_a_listing_s_tail_or_a_mangled_legal_form_is_part_of_the_name(name, symb
         not Nike, Intel => INTC close 2022-03-03
         how much is it down since then => NKE return 2022-03-03..
         and now? => NKE close
+        and year to date? => NKE return 2025-01-01..
         what's its market cap => NKE market_cap
         What is Intel trading at? => INTC close
         and Intel >> which was higher? => NKE,INTC close 2022-03-03

@@ -81,6 +81,8 @@ def wants_the_latest(action: Action, turn: Turn, last: Action) -> bool:
     if "latest" in turn.tags or any(p.lower in ("ath", "atl") for p in turn.pieces):
         return True
     is_new_measure = action.metric != last.metric
+    if is_new_measure and last.when.lower() == "ever" and last.metric in ("dividend", "split"):
+        return True
     if turn.tags & {"highest", "lowest"} and shape_of(last.when) == "day":
         return "present" in turn.tags
     if action.metric in ("dividend", "split"):

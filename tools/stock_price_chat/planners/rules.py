@@ -190,4 +190,7 @@ def measure_of(turn: Turn, last: Action | None, named: Asked) -> Asked:
         is_purchase_price = named == "close" and not any(p.lower == "if" for p in turn.pieces)
         has_one_date = len(tagged(turn.pieces, "date")) < 2 and "present" not in turn.tags
         return named if named == "return" or (is_purchase_price and has_one_date) else "?"
-    return named or (last.metric if last else None)
+    runs_to_now = {shape_of(p.text) for p in tagged(turn.pieces, "date")} & {"to_date", "since"}
+    if last is None or (last.metric == "close" and runs_to_now):
+        return named  # after a price, "and year to date?" asks for a return
+    return named or last.metric

@@ -76,7 +76,7 @@ def as_ticker_in_a_list(pieces: Sequence[Piece], at: int) -> Piece | None:
 
 
 def is_listed(pieces: Sequence[Piece], at: int) -> bool:
-    """Whether the company at `at` is joined to another, or follows "ticker" or "than"."""
+    """Whether the company at `at` is joined to another, or follows "ticker", "than" or "I mean"."""
 
     def tag(index: int) -> str:
         return pieces[index].tag if 0 <= index < len(pieces) else ""
@@ -88,7 +88,7 @@ def is_listed(pieces: Sequence[Piece], at: int) -> bool:
         return tag(at + step) in ("and", "compare") and tag(at + 2 * step) == "company"
 
     is_after_exchange = at > 0 and pieces[at - 1].lower in SUFFIXES and ":" in pieces[at].before
-    is_cued = tag(at - 1) == "symbol" or (at > 0 and pieces[at - 1].lower == "than")
+    is_cued = tag(at - 1) in ("symbol", "correction") or (at > 0 and pieces[at - 1].lower == "than")
     return is_cued or is_after_exchange or joined(-1) or joined(1)
 
 

@@ -21,7 +21,7 @@ OFTEN_MISSPELT = (
     "months weeks years price prices stock stocks share shares close closed closing open opened "
     "opening highest lowest volume dividend dividends split market capitalization average history "
     "return percent percentage performance change invested bought worth value trading current "
-    "currently what whats much please compare about should".split(),
+    "currently what whats much many please compare about should".split(),
 )
 
 
