@@ -104,7 +104,11 @@ def test_a_search_that_failed_outright_is_an_error(gather):
 
 @pytest.mark.parametrize(
     ("context_date", "kept"),
-    [("2026-03-10", ["Before", "Same day"]), ("2026-03-10T09:00:00Z", ["Before"])],
+    [
+        ("2026-03-10", ["Before", "Same day"]),
+        ("2026-03-10T09:00:00Z", ["Before"]),
+        ("2026-03-11T01:00:00+09:00", ["Before"]),
+    ],
 )
 def test_a_search_of_the_past_keeps_only_pages_known_by_then(gather, context_date, kept):
     touched = '<meta property="article:modified_time" content="2026-03-11">' + STORIES[0].html
@@ -145,6 +149,12 @@ def test_saved_pages_are_matched_by_their_words_and_named_without_their_folder(g
     [page] = gather({"pages_dir": tmp_path}, context_date="2026-03-10").pages
 
     assert (page.url, page.text) == ("notes.TXT", "The Port Avel bridge is nearly done.")
+
+
+def test_a_saved_page_counts_once_its_day_has_ended(gather, tmp_path):
+    (tmp_path / "news.html").write_text(STORIES[0].html)
+    assert not gather({"pages_dir": tmp_path}, context_date="2026-03-01T06:00:00Z").pages
+    assert gather({"pages_dir": tmp_path}, context_date="2026-03-01").pages
 
 
 def test_an_empty_folder_is_the_operators_mistake(gather, tmp_path):

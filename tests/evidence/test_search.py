@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from mechsight_core.errors import ServiceError, SetupError
 from mechsight_core.settings import Settings
 from prediction_sentence_embedding.page import Page
-from prediction_sentence_embedding.page_dates import read_date, today
+from prediction_sentence_embedding.page_dates import now, read_date, today
 from prediction_sentence_embedding.search import service
 from prediction_sentence_embedding.search.choice import provider_name, web_search
 from prediction_sentence_embedding.search.hits import Shortlist, read_hits
@@ -154,11 +154,11 @@ def test_each_query_brings_its_best_three_new_pages():
 
 def test_rows_that_are_not_hits_are_skipped():
     rows = [None, {"link": 5}, {"link": "a\nb"}, {"link": URL, "title": [], "date": "Jan 1, 2999"}]
-    assert read_hits(rows) == [Page(URL)]
+    assert read_hits(rows, now()) == [Page(URL)]
 
 
 def test_relative_dates_count_back_from_today():
-    assert read_date("2 weeks ago") == today() - timedelta(days=14)
+    assert read_date("2 weeks ago", now()) == today() - timedelta(days=14)
 
 
 @given(st.dates(date(1995, 1, 1), date(2100, 1, 1)), st.sampled_from(["%b %d, %Y", "%d %B %Y"]))

@@ -13,7 +13,7 @@ from support.web_server import STORIES, Story, web_server
 A, B = "https://a.example/1", "https://b.example/2"
 HITS = [
     {"link": B, "title": "Second", "snippet": "A snippet.", "date": "Mar 3, 2026"},
-    {"link": A, "title": "First", "snippet": "Short."},
+    {"link": A, "title": "First", "snippet": "The whole..."},
 ]
 CAPTURING = {"return_source_content": "true"}
 
@@ -47,6 +47,58 @@ def test_hits_give_order_titles_dates_and_snippets(supplied, hits):
 def test_later_pages_are_left_out_but_undated_ones_stay(supplied):
     pages = supplied({"serper_results": HITS}, context_date="2026-03-02").pages
     assert [page.url for page in pages] == [A]
+
+
+@pytest.mark.parametrize(("context_date", "day"), [("2026-06-03", date(2026, 6, 1)), (None, None)])
+def test_days_ago_count_from_the_requests_date_or_not_at_all(supplied, context_date, day):
+    hits = [{"link": A, "title": "First", "date": "2 days ago"}]
+    [page] = supplied({"serper_results": hits}, context_date=context_date).pages
+    assert page.published == day
+
+
+@pytest.mark.parametrize(
+    ("stamp", "is_kept"),
+    [
+        ("2026-06-01T05:00:00Z", True),
+        ("2026-06-01T14:00:00+09:00", True),
+        ("2026-06-01", True),
+        ("2026-06-01T22:00:00Z", False),
+        ("2026-05-31T23:30:00-07:00", False),
+        ("Mon, 01 Jun 2026 07:00:00 GMT", False),
+    ],
+)
+def test_a_page_of_the_same_day_is_left_out_if_it_gives_a_later_time(supplied, stamp, is_kept):
+    html = f'<meta property="article:published_time" content="{stamp}"><p>It has opened.</p>'
+    hit = {"link": B, "title": "It has opened", "date": stamp}
+    content = {"mode": "raw", "pages": {A: html}, "serper_results": [hit]}
+    asked = {"context_date": "2026-06-01T06:00:00Z", "settings": CAPTURING}
+
+    first = supplied(content, **asked)
+
+    assert len(first.pages) == (2 if is_kept else 0)
+    assert supplied(first.source_content, **asked) == first
+
+
+SNIPPET = "The Port Avel bridge opened to traffic on Tuesday, three months early."
+WALL = "Quality journalism on any device. Pay a year upfront and save a fifth. " * 4
+LEAD = "Drivers queued in Port Avel on Tuesday to see the bridge, whose towers stand over the bay."
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "read"),
+    [
+        (WALL.strip(), "Bridge opens", SNIPPET),
+        (LEAD, "Own title", f"{SNIPPET}\n{LEAD}"),
+        (f"{LEAD} {SNIPPET}", "Own title", f"{LEAD} {SNIPPET}"),
+        ((WALL * 9).strip(), "Own title", (WALL * 9).strip()),
+    ],
+    ids=["wall", "opening only", "whole", "long"],
+)
+def test_a_short_page_gives_way_to_its_snippet_or_gains_it(supplied, text, title, read):
+    hit = {"link": A, "title": "Bridge opens", "snippet": SNIPPET}
+    html = f"<title>Own title</title><p>{text}</p>"
+    [page] = supplied({"mode": "raw", "pages": {A: html}, "serper_results": [hit]}).pages
+    assert (page.title, page.text) == (title, read)
 
 
 def test_a_capture_fits_a_delivery_and_replays_exactly(gather, supplied):

@@ -31,12 +31,16 @@ NOTICE = re.compile(
     |\bthis\ (?:article|content|story)\ is\ (?:\w+\ ){0,3}
         (?:for|to)\ (?:\w+\ )?(?:subscribers|members)
     |\byou(?:\ have|['’]ve)\ (?:\w+\ ){1,6}free\ (?:articles?|stories)
-    |^(?:get|enjoy|unlock)\ unlimited\ (?:digital\ )?access
+    |^(?:get|enjoy|unlock|try)\ unlimited\ (?:digital\ )?access
     |\b(?:please\ (?:enable|turn\ on)|you\ need\ to\ enable)\ (?:javascript|js|cookies)
     |^enable\ javascript|\bjavascript\ is\ (?:disabled|required|not\ available)
     |\b(?:disable|turn\ off)\ (?:your|any)\ ad.?block
     |\bchecking\ (?:your\ browser|if\ the\ site\ connection)
     |\b(?:verify|verifying|confirm)\ (?:that\ )?you(?:\ are|['’]re)\ (?:a\ )?(?:human|not\ a\ robot)
+    |^(?:.{0,30}\ [-|]\ )?are\ you\ a\ (?:robot|human)\?|\byou(?:\ are|['’]re)\ not\ a\ robot
+    |\bunusual\ (?:activity|traffic)\ from\ your\b|\bmake\ sure\ (?:that\ )?your\ browser
+    |^(?:only|just|then)\ [$£€][\d.,]+\ (?:for|per|a)\ (?:\w+\ ){0,3}(?:week|month|year)s?\W*$
+    |^cancel\ (?:at\ )?any\ ?time|^(?:complete|essential|standard|premium)\ digital\ access\ to
     |\byou\ (?:do\ not|don['’]t)\ have\ permission\ to\ access
     |^(?:access\ denied|just\ a\ moment|attention\ required|page\ not\ found|advertisement)\W*$
     |\ball\ rights\ reserved
@@ -50,7 +54,7 @@ NOTICE = re.compile(
 NOTICE_HINT = re.compile(
     "cookie|you|subscri|sign |log in|regist|account|reading|partners|access|javascript|enable"
     "|turn on|consent|prefer|privacy|members|checking|moment|attention|found|advert|reserved"
-    "|instructions|p_"
+    "|instructions|p_|cancel|only |just |then "
 )
 
 

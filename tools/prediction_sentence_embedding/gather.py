@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import date, time, timedelta, timezone
 from pathlib import Path
 
 from mechsight_core.deadline import Deadline
 from mechsight_core.request import Request
 from prediction_sentence_embedding.page import Gathered, Page
+from prediction_sentence_embedding.page_dates import is_past
 from prediction_sentence_embedding.question import Question
 from prediction_sentence_embedding.search.hits import Shortlist, new_queries
 from prediction_sentence_embedding.source_content import gathered
 
 DEADLINE_SHARE = 0.45  # the model keeps at least half
 QUERIES_SHARE = 0.5  # of our own part: later queries would leave no time to read their pages
-JUST_NOW = timedelta(minutes=10)  # a context_date this recent is the present
 
 
 def gather_pages(question: Question, queries: Future[list[str]], request: Request) -> Gathered:
@@ -52,14 +52,15 @@ def _from_folder(
     from prediction_sentence_embedding.search.folder import read_folder, search_saved
 
     shortlist = Shortlist()
-    for hits in search_saved(read_folder(folder, deadline), queries, request.as_of.date()):
+    last_day = _last_whole_day(request) or request.as_of.date()
+    for hits in search_saved(read_folder(folder, deadline), queries, last_day):
         shortlist.take(hits)
     return shortlist.in_order()
 
 
 def _last_whole_day(request: Request) -> date | None:
-    """For a request about the past, the last day that had ended: pages give no time we trust."""
-    if not request.is_dated or request.as_of > datetime.now(timezone.utc) - JUST_NOW:
+    """For a request about the past, the last UTC day that had ended: few pages give a time."""
+    if not is_past(request.as_of):
         return None
-    day = request.as_of.date()
-    return day if request.as_of.time() >= time(23, 59) else day - timedelta(days=1)
+    moment = request.as_of.astimezone(timezone.utc)
+    return moment.date() - timedelta(days=0 if moment.time() >= time(23, 59) else 1)

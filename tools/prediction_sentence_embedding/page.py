@@ -1,7 +1,7 @@
 """A web page as the forecaster sees it, and the pages found for one question."""
 
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -19,6 +19,8 @@ class Page:
     text: str = ""  # one paragraph a line
     published: date | None = None  # None when the page gives no date we trust
     modified: date | None = None
+    # The latest exact time that it gives, in UTC. Never shown: it only keeps later pages out.
+    stamped: datetime | None = field(default=None, compare=False)
 
     @property
     def site(self) -> str:
@@ -29,7 +31,8 @@ class Page:
             return ""
 
     def changed_after(self, day: date) -> bool:
-        return any(known and known > day for known in (self.published, self.modified))
+        days = (self.published, self.modified, self.stamped and self.stamped.date())
+        return any(known and known > day for known in days)
 
 
 @dataclass(frozen=True, slots=True)

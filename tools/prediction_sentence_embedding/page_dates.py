@@ -1,20 +1,23 @@
 """Dates as pages and search services write them."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
 from email.utils import parsedate_to_datetime
 
 AGO = re.compile(r"(\d{1,3}|an?) (sec|min|hour|day|week|month|year)[a-z]* ago", re.IGNORECASE)
 HOURS = {"sec": 0, "min": 1 / 60, "hour": 1, "day": 24, "week": 168, "month": 730, "year": 8766}
+ISO_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)[:.\d]* ?(?:([+-]\d\d):?(\d\d)?)?")
+JUST_NOW = timedelta(minutes=10)  # a time this recent is the present
 
 
-def read_date(text: str) -> date | None:
-    """Read "15 hours ago", "Mar 3, 2026", an ISO time or an email's date; else None."""
+def read_date(text: str, written_at: datetime | None = None) -> date | None:
+    """Read "Mar 3, 2026", an ISO time, an email's date or, given `written_at`, "15 hours ago"."""
     text = text[:40]
-    if ago := AGO.fullmatch(text):
+    if written_at and (ago := AGO.fullmatch(text)):
         count = int(ago[1]) if ago[1].isdigit() else 1
-        return (datetime.now(timezone.utc) - timedelta(hours=count * HOURS[ago[2].lower()])).date()
+        return (written_at - timedelta(hours=count * HOURS[ago[2].lower()])).date()
     with suppress(ValueError):
         return date.fromisoformat(text[:10])
     # With a time added, the email parser also reads a day and month in either order.
@@ -23,8 +26,33 @@ def read_date(text: str) -> date | None:
     return None
 
 
+def latest_time(texts: Iterable[str]) -> datetime | None:
+    """The latest of those that give a time of day, in UTC, and never in the future."""
+    times = (moment for text in texts if (moment := _read_time(text[:40])))
+    return max((min(moment, now()) for moment in times if believable(moment.date())), default=None)
+
+
+def _read_time(text: str) -> datetime | None:
+    with suppress(ValueError, OverflowError, IndexError):
+        if found := ISO_TIME.match(text):  # Python 3.10 reads only one spelling
+            day, clock, hours, minutes = found.groups()
+            moment = datetime.fromisoformat(f"{day}T{clock}{hours or '+00'}:{minutes or '00'}")
+        else:
+            moment = parsedate_to_datetime(text)
+        return moment.replace(tzinfo=moment.tzinfo or timezone.utc).astimezone(timezone.utc)
+    return None
+
+
+def now() -> datetime:
+    return datetime.now(timezone.utc)
+
+
 def today() -> date:
-    return datetime.now(timezone.utc).date()
+    return now().date()
+
+
+def is_past(moment: datetime) -> bool:
+    return moment < now() - JUST_NOW
 
 
 def believable(day: date | None) -> date | None:

@@ -8,13 +8,14 @@ the order, titles, dates and queries.
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from mechsight_core.errors import BadRequest, quoted
 from mechsight_core.request import Request
 from prediction_sentence_embedding.cleaning import clean_text, one_line
 from prediction_sentence_embedding.page import MOST_QUERY_CHARS, Gathered, Page, is_address
-from prediction_sentence_embedding.page_dates import iso
+from prediction_sentence_embedding.page_dates import is_past, iso, now
 from prediction_sentence_embedding.read import read_page
 from prediction_sentence_embedding.search.hits import fill_from_hit, read_hits
 
@@ -37,7 +38,9 @@ def supplied_pages(request: Request) -> Gathered | None:
     if not isinstance(mode, str) or mode not in MOST_CHARS:
         raise BadRequest(f"source_content's mode is {quoted(mode)}. Set it to cleaned or raw.")
     ours = _part(content, OUR_KEY, dict)
-    hits = {hit.url: hit for hit in read_hits(_part(ours, "pages", list) or _serper_rows(content))}
+    rows = _part(ours, "pages", list) or _serper_rows(content)
+    searched_at = min(request.as_of, now()) if request.is_dated else None
+    hits = {hit.url: hit for hit in read_hits(rows, searched_at)}
     html, texts = _texts(content, "pages"), _texts(content, "pdfs")
     urls = list(dict.fromkeys([*hits, *html, *texts]))
     _check_count(urls)
@@ -57,10 +60,7 @@ def supplied_pages(request: Request) -> Gathered | None:
 
 def gathered(pages: Sequence[Page], queries: list[str], request: Request) -> Gathered:
     """Leave out empty and later pages, and make the capture if the operator wants one."""
-    last_day = request.as_of.date()
-    kept = [
-        page for page in pages if (page.text or page.title) and not page.changed_after(last_day)
-    ]
+    kept = [p for p in pages if (p.text or p.title) and not _is_later(p, request.as_of)]
     if not request.settings.flag("return_source_content"):
         return Gathered(kept, queries)
     # The forecast reads the shortened pages too, so that a replay sees exactly what it saw.
@@ -75,6 +75,11 @@ def gathered(pages: Sequence[Page], queries: list[str], request: Request) -> Gat
         OUR_KEY: {"queries": queries, "pages": listed},
     }
     return Gathered(kept, queries, capture)
+
+
+def _is_later(page: Page, as_of: datetime) -> bool:
+    later_that_day = is_past(as_of) and page.stamped is not None and page.stamped > as_of
+    return later_that_day or page.changed_after(as_of.date())
 
 
 def _shortened(pages: Sequence[Page]) -> list[Page]:

@@ -27,8 +27,8 @@ def read_page(html: str | bytes, url: str) -> Page:
     url = url or markup.own_address(tree)
     title = one_line(markup.title(tree)[:MOST_TITLE_CHARS])
     try:
-        published, modified = dates.find_dates(tree, url)
-        return Page(url, title, clean_text(article.article_text(tree)), published, modified)
+        found = dates.find_dates(tree, url)
+        return Page(url, title, clean_text(article.article_text(tree)), *found)
     except Exception as error:  # noqa: BLE001 - one odd page must not cost the forecast
         log.warning("A page could not be read (%s).", type(error).__name__)
         return Page(url)

@@ -1,6 +1,7 @@
-"""The date that a page shows only to its readers, on a short line of its own."""
+"""The dates that a page shows only to its readers, on short lines of their own."""
 
 import re
+from collections.abc import Callable
 from datetime import date
 from functools import cache
 from itertools import islice
@@ -14,6 +15,7 @@ from prediction_sentence_embedding.page_dates import believable, read_date
 # Dates in these belong to other pages, or to the events that the page reports.
 ELSEWHERE = ("script", "style", "title", "a", "td", "th", "h1", "h2", "option")
 MOST_LINE_CHARS = 70
+MOST_BOX_CHARS = 2_000  # with the markup's own spaces
 MOST_TRIES = 5
 LANGUAGES = ["es", "pt", "fr", "de", "it", "nl", "ar", "ru", "uk", "tr", "pl", "id", "hi"]
 
@@ -30,6 +32,12 @@ SPELLINGS = [
 ]
 # What may stand before the date: a byline, a weekday, "Published on". An update is no publication.
 NO_DATELINE = re.compile(r"updat|modif|actuali|aktuali|(?:\S+ ){6}|\b(?:by|until|before|due) $")
+# What follows "Updated": room for a time of day and a weekday, then the date.
+AFTER_UPDATED = re.compile(r"\b(?:updated|modified)\b(.{6,55})", re.IGNORECASE)
+MAY_SAY_UPDATED = (
+    "//body//text()[contains(., 'pdated') or contains(., 'PDATED') or contains(., 'odified')]"
+)
+SENTENCE_END = re.compile(r"\w\w[.!?]$")
 
 
 def first_dateline(tree: HtmlElement) -> date | None:
@@ -40,14 +48,31 @@ def first_dateline(tree: HtmlElement) -> date | None:
     return next(filter(None, map(_read, islice(datelines, MOST_TRIES))), None)
 
 
+def update_line(tree: HtmlElement, in_teaser: Callable[[HtmlElement], bool]) -> date | None:
+    """Such as "Updated: June 20, 2026", where the word may have an element to itself."""
+    labels = (_owner(text) for text in tree.xpath(MAY_SAY_UPDATED) if _may_date_the_page(text))
+    for label in islice((each for each in labels if not in_teaser(each)), MOST_TRIES):
+        for box in (label, label.getparent()):
+            line = one_line(" ".join(box.itertext())[:MOST_BOX_CHARS])
+            is_byline = len(line) <= 2 * MOST_LINE_CHARS and not SENTENCE_END.search(line)
+            if is_byline and (rest := AFTER_UPDATED.search(line)):
+                found = (match for spelling in SPELLINGS if (match := spelling.search(rest[1])))
+                if day := next(filter(None, map(_read, found)), None):
+                    return day
+    return None
+
+
+def _owner(text: Any) -> HtmlElement:
+    return text.getparent().getparent() if text.is_tail else text.getparent()
+
+
 def _may_date_the_page(text: Any) -> bool:
-    owner = text.getparent().getparent() if text.is_tail else text.getparent()
-    return len(text.strip()) <= MOST_LINE_CHARS and owner.tag not in ELSEWHERE
+    return len(text.strip()) <= MOST_LINE_CHARS and _owner(text).tag not in ELSEWHERE
 
 
 def _stands_alone(match: re.Match[str]) -> bool:
     line = match.string.lower()
-    return not (NO_DATELINE.search(line[: match.start()]) or re.search(r"\w\w[.!?]$", line))
+    return not (NO_DATELINE.search(line[: match.start()]) or SENTENCE_END.search(line))
 
 
 def _read(match: re.Match[str]) -> date | None:

@@ -1,6 +1,8 @@
 """Remove what a reader of the page would not see, or would only click on."""
 
 import re
+from collections.abc import Iterator
+from itertools import accumulate
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -33,17 +35,74 @@ CONSENT_BOX = re.compile(
 )
 SIMPLE_SELECTOR = re.compile(r"(?:div|span|p|section)?([.#][\w-]+)")
 MOST_CSS_CHARS = 300_000
+LITTLE_PROSE_CHARS = 200  # a page that shows less has not shown its article yet
+LEAST_ARTICLE_CHARS = 400
+SENTENCE_CHARS = 60  # outside paragraphs and tables, shorter text is a label
+TO_YOU = re.compile(r"\b[Yy]our?\b")  # as in a login box, which is no article
+MOST_WRAPPERS = 4  # one inside another
 
 
 def remove_hidden(tree: HtmlElement) -> None:
     selectors = _hiding_selectors("".join(tree.xpath("//style[not(@media='print')]/text()")))
     selectors |= {f".{name}" for name in HIDING_CLASSES}
-    etree.strip_elements(tree, *NEVER_TEXT, *FURNITURE, with_tail=False)
-    for element in tree.xpath("//*[@class or @id or @style or @hidden or @aria-hidden]"):
-        # Pages hide their whole body until a script has run.
-        if element.tag not in ("html", "body") and _is_hidden(element, selectors):
-            element.tag = "hidden"
+    etree.strip_elements(tree, *NEVER_TEXT, with_tail=False)
+    marked = tree.xpath("//*[@class or @id or @style or @hidden or @aria-hidden]")
+    # Pages hide their whole body until a script has run.
+    hidden = {e for e in marked if e.tag not in ("html", "body") and _is_hidden(e, selectors)}
+    hidden.update(tree.iter(*FURNITURE))
+    for _ in range(MOST_WRAPPERS):
+        if (wrapper := _article_wrapper(tree, hidden)) is None:
+            break
+        hidden.remove(wrapper)
+        wrapper.tag = "div"
+        wrapper.attrib.clear()  # or the extractor would drop it in its turn
+    for element in hidden:
+        element.tag = "hidden"
     etree.strip_elements(tree, "hidden", with_tail=False)
+
+
+def _article_wrapper(tree: HtmlElement, hidden: set[HtmlElement]) -> HtmlElement | None:
+    """On a page that shows next to nothing, the hidden element with most of its prose."""
+    news = (len(text) for text in _prose(tree, hidden) if not TO_YOU.search(text))
+    if any(shown >= LITTLE_PROSE_CHARS for shown in accumulate(news)):
+        return None
+    articles = (each for each in tree.iter("article") if _has_shown_parents(each, hidden))
+    if any(_size(each, hidden) >= SENTENCE_CHARS for each in articles if each not in hidden):
+        return None
+    outermost = (each for each in hidden if _has_shown_parents(each, hidden))
+    sizes = {each: _size(each, set()) for each in outermost if _may_wrap(each)}
+    least = max(LEAST_ARTICLE_CHARS, (_size(tree, hidden) + sum(sizes.values())) / 2)
+    return next((each for each, size in sizes.items() if size > least), None)
+
+
+def _has_shown_parents(element: HtmlElement, hidden: set[HtmlElement]) -> bool:
+    return hidden.isdisjoint(element.iterancestors())
+
+
+def _may_wrap(element: HtmlElement) -> bool:
+    """A menu or a consent box can be wordy too, so it must hold the marks of an article."""
+    if element.tag in FURNITURE or _is_consent_box(element):
+        return next(element.iter("article", "main", "h1"), None) is not None
+    return bool(element.tag != "p")
+
+
+def _size(root: HtmlElement, skipped: set[HtmlElement]) -> int:
+    return sum(map(len, _prose(root, skipped)))
+
+
+def _prose(root: HtmlElement, skipped: set[HtmlElement]) -> Iterator[str]:
+    """Each run of text, leaving out links and labels."""
+    waiting = [(root, False)]
+    while waiting:
+        element, in_prose = waiting.pop()
+        in_prose = in_prose or element.tag in ("p", "td")
+        runs = (run.strip() for run in (element.text, *(child.tail for child in element)) if run)
+        yield from (run for run in runs if in_prose or len(run) >= SENTENCE_CHARS)
+        waiting += [(e, in_prose) for e in element if e not in skipped and e.tag != "a"]
+
+
+def _is_consent_box(element: HtmlElement) -> bool:
+    return bool(CONSENT_BOX.search(f"{element.get('id', '')} {element.get('class', '')}".lower()))
 
 
 def _is_hidden(element: HtmlElement, selectors: set[str]) -> bool:
@@ -53,7 +112,7 @@ def _is_hidden(element: HtmlElement, selectors: set[str]) -> bool:
         element.get("hidden") is not None
         or element.get("aria-hidden") == "true"
         or _hides(element.get("style", ""))
-        or CONSENT_BOX.search(f"{name} {classes}".lower())
+        or _is_consent_box(element)
         or (not selectors.isdisjoint(names) and not SHOWN_WHEN_WIDE.search(classes))
     )
 

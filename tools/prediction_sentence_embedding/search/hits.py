@@ -3,30 +3,35 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from urllib.parse import parse_qsl, urlsplit
 
 from prediction_sentence_embedding.cleaning import clean_text, one_line
 from prediction_sentence_embedding.page import MOST_QUERY_CHARS, MOST_TITLE_CHARS, Page, is_address
-from prediction_sentence_embedding.page_dates import believable, read_date
+from prediction_sentence_embedding.page_dates import believable, latest_time, read_date
 
 MOST_HITS = 10
 KEPT_HITS = 3
 MOST_SNIPPET_CHARS = 2_000
+SHORT_PAGE_CHARS = 1_500  # bot walls and paywalls are shorter
+LEAST_HIT_TERMS = 6  # with fewer, a hit says too little to judge its page by
+LEAST_SHARED = 0.25  # of a hit's terms, on the page that it describes
 TRACKING = re.compile(r"utm_.*|[fg]b?clid|ocid|cmpid|ref|smid")
 # Each field's names at Serper and Google, Tavily and SearXNG.
 URL, SNIPPET = ("link", "url"), ("snippet", "content")
 DATE = ("date", "published_date", "publishedDate")
 
 
-def read_hits(rows: object) -> list[Page]:
-    """Read any provider's list of results, skipping whatever is not a hit."""
+def read_hits(rows: object, searched_at: datetime | None) -> list[Page]:
+    """Read any provider's list of results. "2 days ago" is no date without `searched_at`."""
     return [
         Page(
             url=url,
             title=one_line(_field(row, ("title",))[:MOST_TITLE_CHARS]),
             text=clean_text(_field(row, SNIPPET)[:MOST_SNIPPET_CHARS]),
-            published=believable(read_date(_field(row, DATE))),
+            published=believable(read_date(_field(row, DATE), searched_at)),
             modified=believable(read_date(_field(row, ("modified",)))),
+            stamped=latest_time([_field(row, DATE)]),
         )
         for row in (rows if isinstance(rows, list) else [])
         if isinstance(row, dict) and is_address(url := _field(row, URL))
@@ -60,14 +65,28 @@ def distinct(hits: Iterable[Page]) -> list[Page]:
 
 def fill_from_hit(page: Page, hit: Page) -> Page:
     """Where a page is blocked or all but empty, what the search knew of it stands in."""
-    is_thin = len(page.text) < len(hit.text)
+    is_short = hit.text and len(page.text) < max(SHORT_PAGE_CHARS, len(hit.text))
+    text = _with_snippet(page.text, hit) if is_short else page.text
+    is_thin = text == hit.text != page.text or len(page.text) < len(hit.text)
     return replace(
         page,
         title=(hit.title or page.title) if is_thin else (page.title or hit.title),
-        text=f"{hit.text}\n{page.text}".strip() if is_thin else page.text,
+        text=text,
         published=page.published or hit.published,
         modified=page.modified or hit.modified,
+        stamped=page.stamped or hit.stamped,
     )
+
+
+def _with_snippet(text: str, hit: Page) -> str:
+    """A short page that is not about its hit is a bot wall or a paywall, in whatever language."""
+    from prediction_sentence_embedding.keywords import terms  # numpy is slow to import
+
+    found, snippet = set(terms(text)), set(terms(hit.text))
+    expected = snippet.union(terms(hit.title))
+    if len(expected) >= LEAST_HIT_TERMS and len(expected & found) < LEAST_SHARED * len(expected):
+        return hit.text
+    return text if text and snippet <= found else f"{hit.text}\n{text}".strip()
 
 
 def new_queries(queries: Iterable[str], asked: Iterable[str] = ()) -> list[str]:

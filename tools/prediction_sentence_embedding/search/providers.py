@@ -11,6 +11,7 @@ from requests import Request
 from mechsight_core.deadline import start
 from mechsight_core.errors import ServiceError
 from prediction_sentence_embedding.page import Page
+from prediction_sentence_embedding.page_dates import now
 from prediction_sentence_embedding.search.hits import MOST_HITS, distinct, read_hits
 from prediction_sentence_embedding.search.service import Service
 
@@ -32,7 +33,7 @@ def search_serper(service: Service, query: str, last_day: date | None) -> list[P
     def ask(path: str, field: str) -> list[Page]:
         url = f"{base_url}/{path}"
         reply = service.ask(lambda key: Request("POST", url, {"X-API-KEY": key}, json=body))
-        return read_hits(reply.get(field))
+        return read_hits(reply.get(field), now())
 
     asked = [start(ask, "news", "news"), start(ask, "search", "organic")]
     first, *_ = wait(asked, return_when=FIRST_COMPLETED).done
@@ -53,7 +54,7 @@ def search_tavily(service: Service, query: str, last_day: date | None) -> list[P
         access = {"Authorization": f"Bearer {key}"} if key else {"X-Tavily-Access-Mode": "keyless"}
         return Request("POST", url, access, json=body)
 
-    return read_hits(service.ask(request_with).get("results"))
+    return read_hits(service.ask(request_with).get("results"), now())
 
 
 def search_searxng(service: Service, query: str, last_day: date | None) -> list[Page]:
@@ -63,7 +64,7 @@ def search_searxng(service: Service, query: str, last_day: date | None) -> list[
     reply = service.ask(lambda _: Request("GET", url, params=params))
     if not reply.get("results") and reply.get("unresponsive_engines"):
         raise ServiceError("The search service (SearXNG) could not reach its engines. Try later.")
-    return read_hits(reply.get("results"))
+    return read_hits(reply.get("results"), now())
 
 
 def search_google(service: Service, query: str, last_day: date | None) -> list[Page]:
@@ -78,7 +79,7 @@ def search_google(service: Service, query: str, last_day: date | None) -> list[P
             call.method, call.uri, {**call.headers, "X-Goog-Api-Key": key}, data=call.body
         )
     )
-    return read_hits(reply.get("items"))
+    return read_hits(reply.get("items"), now())
 
 
 @lru_cache(maxsize=1)
