@@ -227,7 +227,8 @@ def search_one_saved_page(bench):
 def test_a_retry_reuses_the_evidence_that_was_paid_for(bench):
     page = search_one_saved_page(bench)
     bench.intercept = lambda number: completion("no JSON")
-    bench.run()
+    with pytest.raises(ToolError, match="Every question failed"):
+        bench.run()
 
     page.unlink()
     bench.intercept = lambda number: None
