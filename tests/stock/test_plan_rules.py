@@ -97,6 +97,7 @@ def test_small_talk_lends_the_question_only_what_it_points_to(question, expected
     [
         "what was Nike worth",
         "Nike's price on the day of my exam",
+        "Nike's close on the day of my exam in 2020",
         "what did Nike close at then",
         "what did Nike close at that day",
         "At graduation, what did Nike close at?",

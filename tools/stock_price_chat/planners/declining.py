@@ -9,6 +9,7 @@ from stock_price_chat.reading.clauses import clauses_of
 from stock_price_chat.reading.pieces import Piece, is_past, tagged, tags_of, text_of, words_in
 
 SOMEONE = frozenset({"my", "our", "his", "her", "he", "she", "we"})
+ONE_DAY = re.compile(r"\b(split|day|date|my|our|his|her)\b|presplit")  # a range cannot stand for it
 
 
 def refusal(pieces: Sequence[Piece]) -> Decline | None:
@@ -29,18 +30,23 @@ def refusal(pieces: Sequence[Piece]) -> Decline | None:
 
 def lacks_its_date(pieces: Sequence[Piece]) -> bool:
     """Words that stand for a day or shift it: "on the day of", or "before the bell on Monday"."""
-    is_dated = any(shape_of(piece.text) != "latest" for piece in tagged(pieces, "date"))
-    if is_dated and tagged(pieces, "before_bell"):
+    tags, dates = tags_of(pieces), {shape_of(piece.text) for piece in tagged(pieces, "date")}
+    dates.discard("latest")
+    if dates and "before_bell" in tags:
         return True
-    if not is_dated and (stand_ins := tagged(pieces, "beside_date")):
-        # In "what date did it split" and "today's date", the word stands for nothing.
-        is_idle = tagged(pieces, "date", "latest", "split", "dividend", "highest", "lowest") or (
-            tagged(pieces, "present") and tagged(pieces, "move", "doing")  # "is it up on the day"
-        )
-        return not is_idle or any(" " in piece.text for piece in stand_ins)
-    is_day = any(shape_of(piece.text) == "day" for piece in tagged(pieces, "date"))
-    needs_a_day = any("split" in piece.lower for piece in tagged(pieces, "beside_date"))
-    return not is_day and (needs_a_day or (is_dated and bool(tagged(pieces, "threshold"))))
+    if "day" in dates:
+        return False
+    stand_ins = words_in(tagged(pieces, "beside_date"))
+    # A lone "day" or "date" stands for nothing in "what day did it peak" or "is it up on the day".
+    asks_for_the_day = tags & {"split", "dividend", "highest", "lowest"} or (
+        tags & {"high", "low"} and re.search(r"\b(what|which) (day|date)\b", text_of(pieces))
+    )
+    is_today = tags & {"date", "latest"} or ("present" in tags and tags & {"move", "doing"})
+    if asks_for_the_day or (is_today and not dates):
+        stand_ins = frozenset(phrase for phrase in stand_ins if " " in phrase)
+    if not dates:
+        return bool(stand_ins)
+    return "threshold" in tags or any(map(ONE_DAY.search, stand_ins))
 
 
 def missing_date(action: Action, pieces: Sequence[Piece], *, has_aside: bool) -> Decline | None:

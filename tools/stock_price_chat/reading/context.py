@@ -13,7 +13,7 @@ from stock_price_chat.reading.rates import with_exchange_rate
 from stock_price_chat.reading.tags import FIGURE_TAGS, PRICE_TAGS
 
 NOTHING = Piece("unknown", "", 0, 0)
-# A word, and the tag after it.
+# A word, and the tag after it, that together mean something which we do not read.
 UNREAD = {("drop", "company"), ("up to", "date"), ("every", "date"), ("each", "date")}
 POLITE = ("please", "pls", "thanks", "thank", "i")
 MODALS = ("can", "could", "might", "would")
@@ -29,7 +29,6 @@ def in_context(pieces: Sequence[Piece]) -> list[Piece]:
 
 def retagged(pieces: Sequence[Piece], at: int) -> Piece:
     piece, after = pieces[at], pieces[at + 1] if at + 1 < len(pieces) else NOTHING
-    is_sum = piece.tag == "amount" or piece.text.isdigit()
     if piece.lower in EXCHANGE_INDICES:
         return exchange_or_index(pieces, at)
     if piece.lower == "now" and piece.tag == "date" and opens_a_request(pieces, at):
@@ -38,22 +37,33 @@ def retagged(pieces: Sequence[Piece], at: int) -> Piece:
         return replace(piece, tag="date")
     if piece.lower in MODALS and after.tag == "company" and not tags_of(pieces) & HOLDING_OR_PRICE:
         return replace(piece, tag="future")  # "how high could Tesla go"
-    if piece.tag == "beside_measure":
-        has_measure = words_in(tagged(pieces, *FIGURE_TAGS)) - {"how much"}
-        return replace(piece, tag="filler" if has_measure else "unknown")
-    if piece.lower == "market" and after.tag not in PRICE_TAGS and is_the_market(pieces[:at]):
+    if may_mean_more(pieces, at, after):
         return replace(piece, tag="unknown")
-    if continues_a_name(pieces, at) or (piece.lower, after.tag) in UNREAD:
-        return replace(piece, tag="unknown")
-    if is_sum and at and pieces[at - 1].tag == "threshold":
+    if is_number(piece) and at and pieces[at - 1].tag == "threshold":
         return replace(piece, tag="price")
-    if piece.tag == "threshold" and not (after.tag == "amount" or after.text.isdigit()):
-        return replace(piece, tag="unknown")
-    if piece.lower == "1" and after.tag in ("company", "currency"):
+    if piece.tag == "beside_measure" or (
+        piece.lower == "1" and after.tag in ("company", "currency")
+    ):
         return replace(piece, tag="filler")
     if piece.tag == "unknown" and is_english(piece.text):
         return as_ticker_in_a_list(pieces, at) or piece
     return piece
+
+
+def may_mean_more(pieces: Sequence[Piece], at: int, after: Piece) -> bool:
+    """Whether a word that is usually idle could, in this place, change the question."""
+    piece = pieces[at]
+    if piece.tag == "beside_measure" and words_in(tagged(pieces, *FIGURE_TAGS)) <= {"how much"}:
+        return True
+    if piece.tag == "threshold":
+        return not is_number(after)
+    if piece.lower == "market":
+        return after.tag not in PRICE_TAGS and is_the_market(pieces[:at])
+    return (piece.lower, after.tag) in UNREAD or continues_a_name(pieces, at)
+
+
+def is_number(piece: Piece) -> bool:
+    return piece.tag == "amount" or piece.text.isdigit()
 
 
 def exchange_or_index(pieces: Sequence[Piece], at: int) -> Piece:
@@ -102,8 +112,9 @@ def continues_a_name(pieces: Sequence[Piece], at: int) -> bool:
     piece = pieces[at]
     is_idle_word = piece.tag in ("filler", "personal") and piece.lower not in POLITE
     follows_name = at > 0 and pieces[at - 1].tag == "company" and piece.before == " "
-    has_plain_words = any(len(other.text) > 3 and other.text.islower() for other in pieces)
-    return is_idle_word and follows_name and piece.text.istitle() and has_plain_words
+    if not (is_idle_word and follows_name and piece.text.istitle()):
+        return False
+    return any(len(other.text) > 3 and other.text.islower() for other in pieces)
 
 
 def opens_a_clause(pieces: Sequence[Piece], at: int) -> bool:
