@@ -4,7 +4,7 @@ import pytest
 
 from mechsight_core.mech import for_mech
 from prediction_sentence_embedding import run
-from prediction_sentence_embedding.embedded import SKILL
+from prediction_sentence_embedding.embedded import SKILL, shrink
 from prediction_sentence_embedding.yes_no_model import YesNoModel
 from support.forecasting import NO_PAGES, QUESTION, TOOL
 
@@ -56,6 +56,11 @@ def test_the_answer_follows_the_logits_but_is_shrunk(models):
     assert metadata["raw_log_odds"] > 7
     assert 0.1 < json.loads(no)["p_yes"] < 0.5 < json.loads(yes)["p_yes"] < 0.9
     assert json.loads(yes)["confidence"] <= SKILL
+
+
+@pytest.mark.parametrize("raw", [-2, -0.3, 0.3, 2])
+def test_an_unmeasured_model_is_never_amplified(raw):
+    assert 0 < shrink(raw, "another/model") / raw <= 0.2
 
 
 def test_the_model_is_named_without_its_path(models):

@@ -53,6 +53,12 @@ def test_a_window_still_to_come_does_not_count_todays_price():
     assert 0.5 < prior("Will Tesla reach $99 in April?").p_yes < 0.95
 
 
+def test_a_level_just_crossed_keeps_its_prior():
+    *earlier, last = history().bars
+    prices = history(bars=(*earlier, Bar(last.day, 102, 120, 102, 120, 1)))
+    assert prior("Will Tesla reach $110 by June?", prices).p_yes == 0.999
+
+
 def test_staying_is_never_touching():
     stays, dips = (prior(f"Will Tesla {c} $95 until May 1?") for c in ("stay above", "dip to"))
     assert stays.p_yes == pytest.approx(1 - dips.p_yes, abs=0.001)
@@ -109,6 +115,10 @@ def test_pounds_are_set_against_pence():
         ("Will Tesla be above $20 on June 3?", history(), "too far from"),
         ("Will Tesla reach $110 by 2090?", history(), "too far off"),
         ("Will Tesla reach $110 by March 2, 2026?", history(), "window"),
+        ("Will Tesla stock rise over $20 by June?", history(), "already past"),
+        ("Will Tesla stock rise over $20 in March?", history(), "already past"),
+        ("Will Tesla reach $90 by June?", history(), "already past"),
+        ("Will Tesla dip to $110 by June?", history(), "already past"),
     ],
 )
 def test_prices_that_cannot_answer_give_no_prior(text, prices, complaint):

@@ -108,10 +108,33 @@ def test_the_rules_say_which_prices_count(rules, event):
         "Will Bitcoin hit $100k after March 12?",
         "Will Bitcoin dip to $0 by June?",
         "Will gold reach $100 per gram by June?",
+        "Will the yen fall to 170 by June?",
+        "Will the rupee rise to 80 by June?",
+        "Will the yen against the dollar be below 160 on March 12?",
+        "Will the pound rise to €1.20 by June?",
+        "Will crude oil be above $85 on April 16, according to ICE Brent futures?",
+        "Will natural gas be above $9 on April 16, according to Dutch TTF?",
+        "Will Tesla be above $300 at 10am ET on March 12?",
+        "Will the S&P 500 hit 7000 by noon on March 12?",
+        "Will HSBC close above £9 at 4pm ET on March 12?",
     ],
 )
 def test_anything_in_doubt_is_no_price_market(text):
     assert market(text) is None
+
+
+@pytest.mark.parametrize(
+    ("words", "event"),
+    [
+        ("USD/JPY rise to 170 by June", Touch(170, True)),
+        ("the yen hit 170 by June", Touch(170, None)),
+        ("the euro fall below $1.10 by June", Touch(1.1, False)),
+        ("Tesla be above $300 at 4:00 PM ET on March 12", Close(above=300)),
+        ("Tesla reach $300 by March 12 at 11:59 PM ET", Touch(300, True)),
+    ],
+)
+def test_a_clear_direction_or_closing_hour_is_read(words, event):
+    assert market(f"Will {words}?").event == event
 
 
 def test_the_rules_can_show_that_it_is_something_else():

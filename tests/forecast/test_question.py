@@ -51,6 +51,17 @@ def test_outcomes_other_than_yes_and_no_are_kept():
         (", before or on August 20, 2027, a sale worth $2030", "2027-08-20"),
         ("on or before April 9, 2027", "2027-04-09"),
         ("before April 9, 2027", "2027-04-08"),
+        ("on or prior to April 9", "2027-04-09"),
+        ("by or before April 9", "2027-04-09"),
+        ("before April 9, 2027 at 11:59 PM ET", "2027-04-09"),
+        ("before April 9, 2027, 12:00 AM ET", "2027-04-08"),
+        ("by 11:59 p.m. ET, April 9", "2027-04-09"),
+        ("before April ends", "2027-04-30"),
+        ("as of April 9, 2027, with a landing due by 2028", "2027-04-09"),
+        ("between April 5, 2027 and April 9, 2027, a plan to close by 2035", "2027-04-09"),
+        ("on April 8, 2027 that it will ship by June 30, 2030", "2027-04-08"),
+        ("to the launch on April 8 by June 30", "2027-06-30"),
+        ("to the law passed on March 1, 2027 by 2028", "2028-12-31"),
         ("before 2028", "2027-12-31"),
         ("before the end of 2028", "2028-12-31"),
         ("by the start of June", "2027-05-31"),
@@ -90,6 +101,24 @@ def test_the_closing_day_and_the_rules_supply_what_the_wording_leaves_open():
     assert deadline("by February 28", closes_on=date(2027, 3, 1)) == "2027-02-28"
     assert deadline("by June", closes_on=date(2027, 6, 1)) == "2027-05-31"
     assert deadline("by June 30", rules="Yes if it opens by June 30, 2028.") == "2028-06-30"
+
+
+@pytest.mark.parametrize(
+    ("words", "known", "expected"),
+    [
+        ("by December 31", {"rules": "Yes if it opens by December 31, 2026."}, "2026-12-31"),
+        ("in December", {"rules": "The figure for December 2026."}, "2026-12-31"),
+        ("in December", {"rules": "From December 2026 to December 2027."}, "2027-12-31"),
+        ("in December", {"rules": "As it did in 2026."}, "2027-12-31"),
+        ("in April", {"rules": "Compared with April 2026."}, "2027-04-30"),
+        ("in Q4", {"closes_on": date(2027, 3, 31)}, "2026-12-31"),
+        ("by March 31", {"closes_on": date(2028, 3, 31)}, "2028-03-31"),
+        ("by March 31", {"closes_on": date(2027, 12, 31)}, "2027-03-31"),
+        ("by December 31", {"closes_on": date(2027, 5, 31)}, "2027-12-31"),
+    ],
+)
+def test_a_missing_year_comes_from_the_rules_or_else_the_close(words, known, expected):
+    assert deadline(f"Will it happen {words}?", **known) == expected
 
 
 @given(

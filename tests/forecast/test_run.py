@@ -220,3 +220,10 @@ def test_a_mech_with_no_key_says_so_before_any_search():
         result, *_ = for_mech(run)(tool=TOOL, prompt=QUESTION, api_keys=web.settings)
     assert result.startswith("No language model is set up.")
     assert not web.calls
+
+
+def test_a_period_that_is_over_is_not_a_missed_deadline():
+    period = forecast("Will the jobless rate for February 2026 be above 4.5%?").prompt
+    assert "The period asked about ended on Saturday 2026-02-28" in period
+    assert "days ago" not in period
+    assert "passed 10 days ago" in forecast("Will it open by February 28, 2026?").prompt

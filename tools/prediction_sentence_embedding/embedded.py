@@ -1,6 +1,6 @@
 """Forecasts from a small model on this machine, read from its Yes and No logits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mechsight_core.models import public_name
 from mechsight_core.request import Request
@@ -13,10 +13,11 @@ from prediction_sentence_embedding.yes_no_model import load_model, yes_log_odds
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 # The default model's measured skill. Its log-odds are SLOPE * (raw - CENTRE), where CENTRE is its
-# lean towards Yes; SKILL is 2 * AUC - 1. Another model's lean is unknown, and is taken as none.
+# lean towards Yes; SKILL is 2 * AUC - 1.
 SLOPE, CENTRE = 1.21, 1.53  # from scripts/fit_embedded.py
 SKILL = 0.18
 MOST_LOG_ODDS = 0.5  # its lean may differ on other questions, so it stays within 0.38 to 0.62
+UNMEASURED_SLOPE = 0.1  # for any other model, whose skill and lean are unknown
 
 # Time grows with the prompt's length, and a small model gains little from a long one.
 EVIDENCE_TOKENS = 400
@@ -44,16 +45,15 @@ class EmbeddedForecaster:
             evidence and f"Evidence:\n{evidence}",
             price_note,
             rules and f"Rules: {rules}",
-            timing(question, self.request.as_of),
+            # The fit above was made with every last day called a deadline.
+            timing(replace(question, is_period=False), self.request.as_of),
             f"Question: {question.with_outcomes()}\nAnswer Yes or No.",
         ]
         prompt = "\n\n".join(part for part in parts if part)
         raw = yes_log_odds(self.model, prompt, self.request.deadline)
-        centre = CENTRE if self.model == DEFAULT_LOCAL_MODEL else 0.0
-        shrunk = max(-MOST_LOG_ODDS, min(MOST_LOG_ODDS, SLOPE * (raw - centre)))
         return Opinion(
             prompt=prompt,
-            samples=[probability(shrunk)],
+            samples=[probability(shrink(raw, self.model))],
             trust=SKILL,
             rationale=(
                 f"Answered by the embedded model {public_name(self.model)}, which is weak. "
@@ -62,3 +62,8 @@ class EmbeddedForecaster:
             details={"raw_log_odds": round(raw, 4)},
             is_weak=True,
         )
+
+
+def shrink(raw_log_odds: float, model: str) -> float:
+    slope, centre = (SLOPE, CENTRE) if model == DEFAULT_LOCAL_MODEL else (UNMEASURED_SLOPE, 0.0)
+    return max(-MOST_LOG_ODDS, min(MOST_LOG_ODDS, slope * (raw_log_odds - centre)))

@@ -59,7 +59,12 @@ def describe(question: Question, as_of: datetime) -> str:
 def timing(question: Question, as_of: datetime) -> str:
     now = as_of.astimezone(timezone.utc)
     lines = [f"Current time: {now:%A %Y-%m-%d %H:%M} UTC."]
-    if question.deadline:
+    if question.deadline and question.is_period and question.deadline < now.date():
+        lines.append(
+            f"The period asked about ended on {question.deadline:%A %Y-%m-%d}. Figures and reports "
+            "about it may come later, and still count."
+        )
+    elif question.deadline:
         left = _days_left((question.deadline - now.date()).days)
         day = f"{question.deadline:%A %Y-%m-%d}"
         lines.append(f"Deadline, unless the wording says otherwise: the end of {day} ({left}).")

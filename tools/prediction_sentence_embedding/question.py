@@ -35,6 +35,7 @@ class Question:
     liquidity_usd: float | None = None
     spread: float | None = None
     outcomes: tuple[str, str] | None = None  # the market's names for Yes and No, if not those
+    is_period: bool = False  # the deadline ends a period asked about, as "for December" does
 
     @property
     def closes_on(self) -> date | None:
@@ -65,7 +66,9 @@ def read_question(request: Request) -> Question:
             'Ask like this: "Will it happen by 30 June?"'
         )
     when = read_timeframe(text, request.as_of.date(), question.closes_on, question.rules)
-    return replace(question, deadline=when.deadline if when else None)
+    if when is None:
+        return question
+    return replace(question, deadline=when.deadline, is_period=when.kind == "during")
 
 
 def unwrap(prompt: str) -> tuple[str, tuple[str, str] | None]:

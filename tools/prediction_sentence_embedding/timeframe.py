@@ -12,11 +12,15 @@ Kind = Literal["by", "during", "at"]  # any time until, any time within, or at t
 
 DAY = timedelta(days=1)
 NEAR_CLOSE = timedelta(days=45)
+REPORTING_LAG = timedelta(days=92)  # a market on a period's figures closes this long after it
+HALF_YEAR = timedelta(days=183)
+YEAR_SHIFTS = range(-1, 5)  # from the next occurrence of a date with no year
 MOST_RULES_CHARS = 1_000  # the dates that matter come first
 # A date with none of these before it, as in "the 2026 World Cup", is part of a name.
 CUE = re.compile(
     r"""\b(?:
-        (?P<by>on\ or\ before|before\ or\ on|by|until|till|thru|through|no\ later\ than)
+        (?P<by>(?:on|by|at)\ or\ (?:before|prior\ to)|(?:before|prior\ to|by)\ or\ on
+        |by|until|till|thru|through|no\ later\ than)
     |   (?P<before>before|prior\ to|ahead\ of)
     |   (?P<at>on|at|as\ of)
     |   (?P<during>in|during|within|for|throughout)
@@ -24,11 +28,17 @@ CUE = re.compile(
     (?:(?:the\s+)?(?:
         (?P<end>\b(?:end|close|(?:last|final)\ (?:trading\ )?day)\ of|\beoy|\byear.end|\blate)
     |   (?P<start>\b(?:start|beginning)\ of)
-    |   (?P<hour>(?:\d\d?(?::\d\d)?\ ?[ap]m|noon|midnight)(?:\ [a-z]{2,3})?(?:\ on)?)
+    |   (?P<hour>(?:\d\d?(?::\d\d)?\ ?[ap]\.?m\.?|\d\d:\d\d|noon|midnight)
+        (?:\ [a-z]{2,3})?(?:\ on|,)?)
     )\s*)?$""",
     re.IGNORECASE | re.VERBOSE,
 )
 CUE_REACH = 45
+# After "before 8 May", these bring the day itself in. Its first minute does not.
+LATER_THAT_DAY = re.compile(
+    r"(?i) ends\b|,? (?:at )?(?!12(?::00)? ?a|0?0:00)(?:\d\d?:\d\d|\d\d? ?[ap]\.?m\b|noon)"
+)
+SIDE_CLAUSE = re.compile(r"(?i)\b(?:that|whether|(?:plan|aim|intend|pledge|target|goal)s?)\b")
 RANGE_JOINER = re.compile(r"(?i),?\s*(?:and|or|to|through|until|[-–—])\s*")
 RANGE_OPENER = re.compile(r"(?i)\b(?:between|from|during)\s+$")
 SEASON_ENDING = re.compile(r"[-–/](?:20)?\d\d\b")  # 2025-26
@@ -46,8 +56,9 @@ RESPELLINGS = (
 FROM_NOW = re.compile(r"(?i)\b(?:within|(?:with)?in the next) (\d{1,3}) (day|week)s?(?=\W{0,3}$)")
 CLOCK = re.compile(r"(?i)\b(?:\d\d?:\d\d(?: ?[ap]m)?|\d\d? ?[ap]m|noon|midnight)\b")
 TIME_WORDS = re.compile(
-    r"(?i)\b(?:on|or|before|by|until|through|at|as|of|in|during|the|end|close|start|beginning|"
-    r"last|final|trading|day|market|between|from|and|to|again|inclusive|et|est|edt|utc|gmt)\b"
+    r"(?i)\b(?:on|or|before|prior|by|until|through|at|as|of|in|during|the|end|close|start|"
+    r"beginning|last|final|trading|day|market|between|from|and|to|again|inclusive|"
+    r"et|est|edt|utc|gmt)\b"
 )
 
 
@@ -65,15 +76,21 @@ def read_timeframe(
     text = _respelt(text, today)
     dates = find_dates(text, today)
     if not all(one.has_year for one in dates):
-        in_rules = {one.last for one in find_dates(rules[:MOST_RULES_CHARS], today) if one.has_year}
+        named = find_dates(rules[:MOST_RULES_CHARS], today)
+        in_rules = {one.last for one in named if one.has_year and not _is_year(one)}
         dates = [_with_year(one, today, closes_on, in_rules) for one in dates]
+    found = dict(_timeframes(text, dates, closes_on))
+    coming = [when for when, one in found.items() if one.deadline >= today - DAY]
+    day = next((when for when in coming if when.first == when.last), None)
 
-    def likelihood(one: Timeframe) -> tuple[bool, bool, bool]:
-        """In "confirm by 5 May a launch in 2030", the deadline is not the later date."""
+    def likelihood(when: WrittenDate) -> tuple[bool, ...]:
+        """In "say on 5 May that it will launch by 2030", the deadline is not the later date."""
+        one = found[when]
         at_the_close = closes_on is not None and abs(one.deadline - closes_on) <= 2 * DAY
-        return at_the_close, one.deadline >= today - DAY, one.kind == "by"
+        is_aside = day and (_is_year(when) or SIDE_CLAUSE.search(text, day.end, when.start))
+        return at_the_close, when in coming, not is_aside, one.kind == "by"
 
-    return max(_timeframes(text, dates, closes_on), key=likelihood, default=None)
+    return found[max(found, key=likelihood)] if found else None
 
 
 def is_only_time(text: str, today: date) -> bool:
@@ -91,7 +108,10 @@ def latest_by(day: date, last: date) -> date:
     return _in_year(day, last.year - ((day.month, day.day) > (last.month, last.day)))
 
 
-def _timeframes(text: str, dates: list[WrittenDate], closes_on: date | None) -> Iterator[Timeframe]:
+def _timeframes(
+    text: str, dates: list[WrittenDate], closes_on: date | None
+) -> Iterator[tuple[WrittenDate, Timeframe]]:
+    """Each with the written date that ends it."""
     skipped = None
     for this, following in zip(dates, [*dates[1:], None], strict=False):
         if this is skipped:
@@ -99,10 +119,10 @@ def _timeframes(text: str, dates: list[WrittenDate], closes_on: date | None) -> 
         if following and _joined(text, this, following):
             opens = this.first if this.has_year else latest_by(this.first, following.last)
             if opens <= following.last:
-                yield Timeframe("during", following.last, opens)
+                yield following, Timeframe("during", following.last, opens)
             skipped = following
         elif not SEASON_ENDING.match(text, this.end) and (found := _cued(text, this, closes_on)):
-            yield found
+            yield this, found
 
 
 def _joined(text: str, first: WrittenDate, second: WrittenDate) -> bool:
@@ -120,7 +140,8 @@ def _cued(text: str, when: WrittenDate, closes_on: date | None) -> Timeframe | N
     if "start" in said:
         return Timeframe("at", when.first) if "at" in said else Timeframe("by", when.first - DAY)
     if "before" in said:
-        return Timeframe("by", when.last if said & {"end", "hour"} else when.first - DAY)
+        includes_it = said & {"end", "hour"} or LATER_THAT_DAY.match(text, when.end)
+        return Timeframe("by", when.last if includes_it else when.first - DAY)
     if "by" in said:
         # "By June" may mean by its start, and a market that closes then says so.
         by_start = not is_day and "end" not in said and closes_on in (when.first, when.first - DAY)
@@ -136,14 +157,27 @@ def _cued(text: str, when: WrittenDate, closes_on: date | None) -> Timeframe | N
 def _with_year(
     when: WrittenDate, today: date, closes_on: date | None, in_rules: set[date]
 ) -> WrittenDate:
+    """The year that the rules name, else one near the close, else the next to come."""
     if when.has_year:
         return when
-    earlier, later = _moved(when, -1), _moved(when, 1)
-    if closes_on and abs(earlier.last - closes_on) <= NEAR_CLOSE:
-        return earlier
-    if earlier.last == today - DAY:  # it may still be that day in America
-        return earlier
-    return later if later.last in in_rules and when.last not in in_rules else when
+
+    def from_close(one: WrittenDate) -> timedelta:
+        return abs(one.last - closes_on) if closes_on else timedelta.max
+
+    def is_possible(one: WrittenDate) -> bool:
+        """A closing time may be months off, and rules name last year's date to compare with."""
+        is_near = from_close(one) <= (NEAR_CLOSE if one.first == one.last else REPORTING_LAG)
+        is_named = one.last in in_rules and today - one.last <= HALF_YEAR
+        return is_near or is_named or one == usual
+
+    # Yesterday may still be today in America.
+    usual = earlier if (earlier := _moved(when, -1)).last == today - DAY else when
+    years = filter(is_possible, (_moved(when, shift) for shift in YEAR_SHIFTS))
+    return min(years, key=lambda one: (one.last not in in_rules, from_close(one), one != usual))
+
+
+def _is_year(when: WrittenDate) -> bool:
+    return when.last - when.first >= timedelta(days=364)
 
 
 def _moved(when: WrittenDate, years: int) -> WrittenDate:

@@ -18,6 +18,7 @@ MOST_MISSING_SESSIONS = 3
 MOST_HORIZON = timedelta(days=5 * 366)
 # A level this many times the price, or as far below it, is about something else.
 MOST_RATIO, MOST_RATIO_IN_DOUBT = 50, 4
+JUST_CROSSED_BARS = 5
 RECENT_SPLIT = timedelta(days=90)
 ROUND_THE_CLOCK = ("crypto", "commodity", "currency")
 SESSION_HOURS = 8  # six and a half, and the night's share of a day's variance
@@ -119,6 +120,8 @@ class Outlook:
         else:
             name = figure(level := self._quoted(event.level))
         upward = level > before[-1].close if event.upward is None else event.upward
+        if self._was_long_met(level, upward, before, opens):
+            raise NoData("The price was already past the level, so the question may mean another.")
 
         seen = self._bars(opens, deadline) if opens else []
         if event.closes_only:
@@ -133,6 +136,17 @@ class Outlook:
         if event.never:
             chance = not chance if isinstance(chance, bool) else 1 - chance
         return chance, reading
+
+    def _was_long_met(
+        self, level: float, upward: bool, before: list[Bar], opens: date | None
+    ) -> bool:
+        """Nobody asks that: "rise over $5" is then a move, and "reach" may be a fall.
+
+        A window with a stated opening day can begin past its level, but not twice as far.
+        """
+        margin = math.log(2) if opens else self.walk.daily_deviation
+        gaps = (math.log(bar.close / level) for bar in before[-JUST_CROSSED_BARS:])
+        return all((gap if upward else -gap) > margin for gap in gaps)
 
     def _will_touch(self, level: float, upward: bool, event: Touch) -> float:
         counted = [day for day in self.sessions if day >= (event.opens or date.min)]

@@ -3,6 +3,7 @@
 import re
 
 from mechsight_core.markets.catalog import WELL_KNOWN, catalog
+from mechsight_core.markets.currencies import CODES, currencies_in
 from mechsight_core.markets.directory import find_listing, listed_in
 from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.names import core_of, key_of, words_of
@@ -20,20 +21,25 @@ TICKER_ASIDE = re.compile(r"(?P<name>.+?) \((?:\w+: ?)?(?P<ticker>[^() ]{1,12})\
 SAYS_SHARE = re.compile(r"(?i)\b(?:stock|shares?)\b|\(|^\$")
 SAYS_COIN = re.compile(r"(?i)\btoken\b|usdt\b|\bbinance\b")
 SOLD_AT_RETAIL = re.compile(r"(?i)(?:us |u\.s\. )?(?:gas|gasoline|petrol|diesel|fuel)|.*\+")
+# Plain "oil" and "natural gas" are the American futures, unless another benchmark is named.
+OTHER_BENCHMARKS = {
+    "CL=F": re.compile(r"(?i)\b(?:brent|dubai|murban|urals|opec (?:reference )?basket)\b"),
+    "NG=F": re.compile(r"(?i)\b(?:ttf|nbp|jkm)\b"),
+}
 
 
-def find_subject(subject: str, rules: str, currency: str | None) -> Listing | None:
-    """A company's listing is the one priced in `currency`, where it has several."""
+def find_subject(subject: str, wording: str, currency: str | None) -> Listing | None:
+    """`wording` is the question and its rules. `currency` picks among a company's listings."""
     if aside := TICKER_ASIDE.fullmatch(subject):
         currency = None
         listing = _agreed(_named(aside["name"] + aside["rest"]), find_listing(aside["ticker"]))
     else:
         listing = _named(subject)
-    if listing and listing.symbol == "CL=F" and "brent" in rules.lower():
-        return None  # plain "oil" is West Texas crude, but these rules may mean the other
+    if listing and (other := OTHER_BENCHMARKS.get(listing.symbol)) and other.search(wording):
+        return None
     if listing is None or listing.kind != "stock":
         return listing
-    if SAYS_COIN.search(f"{subject} {rules}"):
+    if SAYS_COIN.search(wording):
         return None
     return (listed_in(listing, currency) if currency else None) or listing
 
@@ -50,6 +56,16 @@ def is_own_name(subject: str, listing: Listing) -> bool:
     if written == own or name == listing.symbol:
         return rank < WELL_KNOWN
     return rank < LARGE and (written in own or written in KNOWN_AS or name.isupper())
+
+
+def quote_currency(rate: Listing) -> str:
+    return rate.symbol.removesuffix("=X")[-3:]
+
+
+def is_inverted(subject: str, rate: Listing) -> bool:
+    """The yen is quoted in yen to the dollar, so its listing rises as it falls."""
+    named = currencies_in(_bare(subject))
+    return bool(named) and CODES[named[0]] == quote_currency(rate)
 
 
 def _bare(subject: str) -> str:

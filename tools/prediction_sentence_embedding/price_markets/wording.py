@@ -8,17 +8,20 @@ leave words over.
 import re
 from datetime import date
 
+from mechsight_core.markets.exchanges import exchange_of
 from mechsight_core.markets.listing import Listing
 from prediction_sentence_embedding.price_markets.claim import Claim, find_claim
 from prediction_sentence_embedding.price_markets.market import Close, PriceMarket, Touch
 from prediction_sentence_embedding.price_markets.rules import PriceRules, read_rules
 from prediction_sentence_embedding.price_markets.subject import (
     find_subject,
+    is_inverted,
     is_own_name,
+    quote_currency,
     says_share,
 )
 from prediction_sentence_embedding.question import Question
-from prediction_sentence_embedding.timeframe import Timeframe, is_only_time, read_timeframe
+from prediction_sentence_embedding.timeframe import CLOCK, Timeframe, is_only_time, read_timeframe
 
 MOST_CHARS = 300
 YIELDS = ("^IRX", "^FVX", "^TNX", "^TYX")  # the only listings quoted in percent
@@ -29,6 +32,8 @@ SOURCE = re.compile(
 )
 PERIOD_FIRST = re.compile(r"(?i)\b(?:end|finish|close) (the (?:year|month|week)|20\d\d) (.+)")
 ANY_TIME = re.compile(r"(?i)\b(?:at )?any ?(?:time|point|(?:trading )?day)\b|\bat least once\b")
+END_OF_DAY = re.compile(r"(?i)\b(?:11:59 ?pm|23:59)")
+NEW_YORK_CLOSE = re.compile(r"(?i)\b(?:4(?::00)? ?pm|16:00)(?! (?:utc|gmt))")
 
 
 def read_market(question: Question, today: date) -> PriceMarket | None:
@@ -46,8 +51,11 @@ def read_market(question: Question, today: date) -> PriceMarket | None:
     if not when or not (rules := read_rules(question.rules, when, today)):
         return None
     subject = text[opening.end() : claim.start]
-    listing = find_subject(subject, question.rules, claim.currency)
-    if not listing or not _is_its_unit(claim, listing):
+    listing = find_subject(subject, f"{question.text} {question.rules}", claim.currency)
+    if not listing or not _is_its_unit(claim, listing) or _is_mid_session(time_words, listing):
+        return None
+    has_direction = claim.side is not None or claim.leans_up
+    if listing.kind == "currency" and has_direction and is_inverted(subject, listing):
         return None
     is_share = claim.verb == "close" or says_share(subject, question.rules, listing)
     may_be_product = listing.kind == "stock" and not is_share
@@ -65,7 +73,18 @@ def read_market(question: Question, today: date) -> PriceMarket | None:
 def _is_its_unit(claim: Claim, listing: Listing) -> bool:
     if claim.unit == "percent":
         return listing.symbol in YIELDS
+    if listing.kind == "currency" and claim.currency not in (None, quote_currency(listing)):
+        return False
     return listing.kind == "index" or claim.unit is None
+
+
+def _is_mid_session(time_words: str, listing: Listing) -> bool:
+    """Daily prices cannot answer for 10 am. A coin has no close, so any hour serves as one."""
+    if listing.kind == "crypto":
+        return False
+    if exchange_of(listing.symbol).zone == "America/New_York":
+        time_words = NEW_YORK_CLOSE.sub("", time_words)
+    return bool(CLOCK.search(END_OF_DAY.sub("", time_words)))
 
 
 def _is_at_the_end(claim: Claim, when: Timeframe, rules: PriceRules) -> bool | None:
