@@ -48,6 +48,8 @@ def plan_by_rules(question: str, earlier: tuple[str, ...]) -> Action | Decline |
         return None
     if not thread.companies:
         return Decline("no_company")
+    if not before and not thread.action.when and turn.pieces[-1].lower == "then":
+        return Decline("no_date")
     return missing_date(thread.action, turn.pieces, has_aside=turn.has_aside) or thread.action
 
 

@@ -15,6 +15,7 @@ from stock_price_chat.reading.tags import FIGURE_TAGS, PRICE_TAGS
 NOTHING = Piece("unknown", "", 0, 0)
 # A word, and the tag after it, that together mean something which we do not read.
 UNREAD = {("drop", "company"), ("up to", "date"), ("every", "date"), ("each", "date")}
+AT_AN_EVENT = re.compile(r"\b(at|on|as of) the$")
 POLITE = ("please", "pls", "thanks", "thank", "i")
 MODALS = ("can", "could", "might", "would")
 HOLDING_OR_PRICE = PRICE_TAGS | {"amount", "invest", "takings"}
@@ -37,6 +38,8 @@ def retagged(pieces: Sequence[Piece], at: int) -> Piece:
         return replace(piece, tag="date")
     if piece.lower in MODALS and after.tag == "company" and not tags_of(pieces) & HOLDING_OR_PRICE:
         return replace(piece, tag="future")  # "how high could Tesla go"
+    if piece.tag == "personal" and AT_AN_EVENT.search(text_of(pieces[max(0, at - 3) : at])):
+        return replace(piece, tag="beside_date")  # "its price at the meeting"
     if may_mean_more(pieces, at, after):
         return replace(piece, tag="unknown")
     if is_number(piece) and at and pieces[at - 1].tag == "threshold":

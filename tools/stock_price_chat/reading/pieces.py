@@ -43,4 +43,4 @@ def text_of(pieces: Iterable[Piece]) -> str:
 
 def is_past(pieces: Iterable[Piece]) -> bool:
     """Whether the words are in the past tense."""
-    return not words_in(pieces).isdisjoint({"was", "were", "did"})
+    return not words_in(pieces).isdisjoint({"was", "were", "did", "bought"})
