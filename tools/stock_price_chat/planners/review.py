@@ -34,7 +34,7 @@ from stock_price_chat.reading.clauses import (
 from stock_price_chat.reading.mentions import distinct, is_another_thing, is_plain
 from stock_price_chat.reading.pieces import Piece, tagged, tags_of, text_of, words_in
 from stock_price_chat.reading.scan import scan
-from stock_price_chat.reading.tags import FIGURE_TAGS, MARKET_TAGS, MEASURE_TAGS, Tag
+from stock_price_chat.reading.tags import FIGURE_TAGS, MARKET_TAGS, MEASURE_TAGS, PRICE_TAGS, Tag
 
 SAME_DATE = re.compile(r"(\w+ )?((that|those|the same|that same) \w+|the time|then)")
 
@@ -146,14 +146,16 @@ def is_talk(clause: Sequence[Piece], core: Sequence[Piece], action: Action) -> b
         return False
     if action.when and lends_its_year(words_in(tagged(clause, "date")), [action.when.lower()]):
         return False
-    if tags & (MEASURE_TAGS | {"unsupported"}) and not own & FIGURE_TAGS:
+    is_spot_price = "present" in own and (own & PRICE_TAGS or core[-1].lower == "at")
+    if tags & (MEASURE_TAGS | {"unsupported"}) and not (own & FIGURE_TAGS or is_spot_price):
         return False
     if QUESTION_WORD.match(text_of(clause)):
         return False
     if "company" in tags:
         is_listed = clause[0].tag == "company" and "unknown" not in tags
         return stands_alone(core) and not tags & MARKET_TAGS and not is_listed
-    return bool(tags & {"unknown", "personal", "invest"})
+    is_preamble = is_spot_price and clause[0].start < core[0].start and "date" not in tags
+    return bool(is_preamble or tags & {"unknown", "personal", "invest"})
 
 
 def after_corrections(asked: Sequence[Piece]) -> list[Piece]:
