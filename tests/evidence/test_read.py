@@ -260,3 +260,14 @@ def test_any_markup_gives_clean_text(caplog, html):
     text = read_page(html, URL).text
     assert clean_text(text) == text
     assert "could not be read" not in caplog.text
+
+
+def test_an_article_cut_into_boxes_between_adverts_is_read_to_its_end():
+    def box(part):
+        lines = "".join(f"<p>Part {part}.{n}: {PARAGRAPHS[n % 2]}</p>" for n in range(6))
+        return f'<div><div class="article__body">{lines}</div><div class="ad"></div></div>'
+
+    html = f"<html><body><article>{box(1)}{box(2)}</article><article>{box(3)}</article>"
+    text = read_page(html, URL).text
+    assert text.count("Part 1.5") == text.count("Part 2.5") == 1
+    assert "Part 3" not in text
