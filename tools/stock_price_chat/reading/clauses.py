@@ -22,7 +22,7 @@ LEANS = re.compile(
     r"\b(the time|that|those|same|then|before|after|later|earlier|next|following)\b", re.I
 )
 HAS_ITS_YEAR = re.compile(r"\d{4}|\d\W\d+\W\d|'\d\d|yest|last|this|past|ago|ytd|week|year|ever|all")
-NOW = frozenset({"today", "now", "right now", "tonight", "currently", "this morning"})
+NOW = re.compile(r"((at|for|as of|right) ){0,2}(today|now|tonight|currently|this morning)")
 QUESTION_WORD = re.compile(r"\b(what|whats|how|which|where|when|who|give|show|tell|need|want)\b")
 REQUEST = re.compile(
     r"\b(what|whats|how|need|want|wanted|like|know|wonder\w*|mean|meant|curious|interested|after"
@@ -123,7 +123,7 @@ def adds_nothing(talk: Sequence[Piece], question: Sequence[Piece]) -> bool:
     names_measure = tags & (MEASURE_TAGS | {"unsupported", "future", "advice"})
     if names_measure and (is_request or not own & FIGURE_TAGS):
         return False
-    told, asked = (words_in(tagged(part, "date")) - NOW for part in (talk, question))
+    told, asked = other_days_in(talk), other_days_in(question)
     if not told and not tags & {"time", "beside_date"}:
         return True
     if any(map(leans_on_date, asked)) or (told and tags & {"invest", "sold"}):
@@ -136,6 +136,10 @@ def adds_nothing(talk: Sequence[Piece], question: Sequence[Piece]) -> bool:
     is_exact = any(re.search(r"\d", phrase) for phrase in told) and "date" not in own
     is_offered = is_request or talk[0].lower == "for" or talk[0].tag == "date"
     return not (told and (is_exact or is_offered))
+
+
+def other_days_in(pieces: Sequence[Piece]) -> list[str]:
+    return [piece.lower for piece in tagged(pieces, "date") if not NOW.fullmatch(piece.lower)]
 
 
 def lends_its_year(told: Collection[str], asked: Collection[str]) -> bool:
