@@ -120,6 +120,8 @@ def test_a_clipped_or_loose_phrase_is_mended(proposing, conversation, fields, ex
         ("Nike price during the pandemic", {}),
         ("Nike price at 10:30 on Monday", {"when": "Monday"}),
         ("Nike price at graduation", {}),
+        ("did Nike beat the market in 2023", {"when": "2023", "metric": "return"}),
+        ("how many shares does Nike have", {"metric": "volume"}),
         ("what was Nike fetching, the week we wed", {}),
         ("Nike on 3 May 2022 >> and the tariff for Intel?", {"companies": ["Intel"]}),
         ("Hey Google, what's Nike at?", {"companies": ["Google", "Nike"]}),

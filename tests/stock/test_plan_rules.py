@@ -214,6 +214,7 @@ def test_a_reply_completes_the_question_before_it(conversation, expected):
         "which is cheapest, Nike or Intel",
         "the price of Apple Research",
         "ETH/BTC",
+        "Toyota's price on its home exchange",
         "did Nike beat the market in 2023",
         "what did Nike give per share in 2023",
         "Nike's P/E >> and Intel?",

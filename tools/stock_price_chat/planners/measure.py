@@ -97,6 +97,8 @@ def is_beyond_us(pieces: Sequence[Piece]) -> bool:
         return True  # "its biggest drop"
     if metrics & {"high", "low"} and re.search(r"\b(from|off) (its|their)\b", text_of(pieces)):
         return True  # "how far is it from its high"
+    if "how_many" in tags and not metrics and words_in(pieces) & {"have", "there"}:
+        return True  # "how many shares does it have"
     if re.match(r"is (?!.* (s|price|at)\b).* open\b", text_of(pieces)):
         return True  # "is Costco open on Sunday"
     changes_another = metrics & {"average", "return", "high", "low"} and len(metrics) > 1

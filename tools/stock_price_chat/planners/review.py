@@ -27,6 +27,7 @@ from stock_price_chat.reading.clauses import (
     clauses_of,
     date_told_first,
     lends_its_year,
+    other_days_in,
     stands_alone,
     without_asides,
     without_negated,
@@ -52,6 +53,7 @@ def reviewed(action: Action, question: str, earlier: tuple[str, ...]) -> Action 
         keeps_companies(whole, asked)
         and keeps_dates(whole, asked)
         and not lacks_its_date(asked)
+        and not tagged(asked, "unread")
         and not (earlier and drops_earlier_date(whole, asked, earlier[-1]))
         and keeps_measure(whole, asked)
     )
@@ -154,7 +156,8 @@ def is_talk(clause: Sequence[Piece], core: Sequence[Piece], action: Action) -> b
     if "company" in tags:
         is_listed = clause[0].tag == "company" and "unknown" not in tags
         return stands_alone(core) and not tags & MARKET_TAGS and not is_listed
-    is_preamble = is_spot_price and clause[0].start < core[0].start and "date" not in tags
+    is_idle = is_spot_price or ("date" in own and tags <= {"filler", "time", "date", "latest"})
+    is_preamble = is_idle and clause[0].start < core[0].start and not other_days_in(clause)
     return bool(is_preamble or tags & {"unknown", "personal", "invest"})
 
 

@@ -46,7 +46,7 @@ def read_turn(text: str) -> Turn | Decline | None:
     pieces = with_unnamed_subject(pieces)
     if decline := refusal(pieces):
         return decline
-    if tagged(pieces, "unknown", "time", "not") or lacks_its_date(pieces):
+    if tagged(pieces, "unknown", "unread", "time", "not") or lacks_its_date(pieces):
         return None
     if any(dates_own_affairs(clause) for clause in clauses_of(pieces)):
         return None

@@ -90,7 +90,9 @@ def stands_alone(question: Sequence[Piece]) -> bool:
 def is_small_talk(clause: Sequence[Piece], *, is_last: bool) -> bool:
     """A clause in everyday words about the asker's own affairs: "I'm sorting out my papers"."""
     text, tags = text_of(clause), tags_of(clause)
-    strange = [piece for piece in tagged(clause, "unknown", "company") if not is_plain(piece)]
+    strange = [
+        piece for piece in tagged(clause, "unknown", "unread", "company") if not is_plain(piece)
+    ]
     could_be_name = any(
         not piece.text.isalpha()
         or not (piece.text.islower() or piece is clause[0] is not clause[-1])

@@ -40,6 +40,8 @@ def retagged(pieces: Sequence[Piece], at: int) -> Piece:
         return replace(piece, tag="future")  # "how high could Tesla go"
     if piece.tag == "personal" and AT_AN_EVENT.search(text_of(pieces[max(0, at - 3) : at])):
         return replace(piece, tag="beside_date")  # "its price at the meeting"
+    if is_unread(pieces, at, after):
+        return replace(piece, tag="unread")
     if may_mean_more(pieces, at, after):
         return replace(piece, tag="unknown")
     if is_number(piece) and at and pieces[at - 1].tag == "threshold":
@@ -53,16 +55,21 @@ def retagged(pieces: Sequence[Piece], at: int) -> Piece:
     return piece
 
 
+def is_unread(pieces: Sequence[Piece], at: int, after: Piece) -> bool:
+    """Whether an idle word here changes the question, in a way that no action can hold."""
+    if pieces[at].lower == "market":
+        return after.tag not in PRICE_TAGS and is_the_market(pieces[:at])
+    return (pieces[at].lower, after.tag) in UNREAD
+
+
 def may_mean_more(pieces: Sequence[Piece], at: int, after: Piece) -> bool:
-    """Whether a word that is usually idle could, in this place, change the question."""
+    """Whether a word that is usually idle could change the question here. A model may tell."""
     piece = pieces[at]
     if piece.tag == "beside_measure" and words_in(tagged(pieces, *FIGURE_TAGS)) <= {"how much"}:
         return True
     if piece.tag == "threshold":
         return not is_number(after)
-    if piece.lower == "market":
-        return after.tag not in PRICE_TAGS and is_the_market(pieces[:at])
-    return (piece.lower, after.tag) in UNREAD or continues_a_name(pieces, at)
+    return continues_a_name(pieces, at)
 
 
 def is_number(piece: Piece) -> bool:

@@ -60,6 +60,7 @@ Tag = Literal[
     "unsupported",
     "off_topic",
     # Words that mean nothing in the right company, and otherwise something that we cannot read.
+    "unread",  # filler word by word, but not together: "its home exchange", "beat the market"
     "time",  # idle only in small talk: "during", "a while"
     "beside_date",  # idle beside a date, but alone it stands for one: "on the day of"
     "before_bell",  # idle with no date, but beside one it means the day before
