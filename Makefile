@@ -1,14 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
+DISPATCH := $(BIN)/mechsight dispatch --keys examples/api_keys.json --brief
 
 .PHONY: install demo test
 
 install: .venv/has-mechsight
 
+# The long deadlines leave time for the embedded model's first download.
 demo: install
-	$(BIN)/mechsight dispatch examples/stock_request.json --keys examples/api_keys.json --brief
-	$(BIN)/mechsight dispatch examples/forecast_request.json --keys examples/api_keys.json --brief
+	$(DISPATCH) examples/stock_request.json
+	MECHSIGHT_DEADLINE_S=1500 $(DISPATCH) examples/forecast_request.json --deadline 1600
 
 test: .venv/has-tox
 	$(BIN)/tox run

@@ -43,7 +43,7 @@ def backtest(
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
-    """Score the forecaster on resolved questions, each as of its date.
+    """Score the forecaster on resolved questions.
 
     Example: mechsight backtest examples/resolved_questions.jsonl
 

@@ -14,7 +14,7 @@ def calibrate(
     results: Annotated[Path, Argument(help="A backtest's folder, or its results.jsonl.")],
     out: Annotated[Path, Option(help="The file to write.")] = Path("calibration.json"),
 ) -> None:
-    """Fit the pooling to a backtest's results, and keep the fit only if it helps.
+    """Fit the pooling to a backtest, if that helps.
 
     Example: mechsight calibrate runs/resolved_questions
 

@@ -17,7 +17,7 @@ def doctor(
         typer.Option("--mech", help="Judge as a packaged tool, where local models are opt-in."),
     ] = False,
 ) -> None:
-    """Show the settings, try each service, and download what a first request would.
+    """Show the settings, try each service, and warm up.
 
     Example: mechsight doctor --keys examples/api_keys.json
 

@@ -11,7 +11,7 @@ def package(
     out: Annotated[Path, typer.Option(help="The folder to write to.")] = Path("dist"),
     name: Annotated[str, typer.Option(help="Your Mech's name on the Mech Hub.")] = "Mechsight",
 ) -> None:
-    """Build the locked, self-contained packages and their Mech Hub metadata.
+    """Build the Mech packages and their Hub metadata.
 
     Example: mechsight package --name "My Mech"
 

@@ -51,7 +51,7 @@ def predict(
     prices_dir: PricesOption = None,
     keys: KeysOption = None,
 ) -> None:
-    """Forecast a Yes/No question, and show the sources behind the number.
+    """Forecast a Yes/No question, and show its sources.
 
     Example: mechsight predict "Will the Fed cut rates by 30 June?" --market-prob 0.4
     """

@@ -41,7 +41,7 @@ def stock(
     as_json: JsonOption = False,
     chart: ChartOption = None,
 ) -> None:
-    """Answer a question about a price, a return, a dividend or a split.
+    """Answer a question about a price, return or dividend.
 
     Example: mechsight stock "Apple's close on 25 February 2005" --prices-dir examples/prices
 

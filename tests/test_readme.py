@@ -1,0 +1,54 @@
+"""The README's examples print what it says they print."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from mechsight.cli import app
+
+ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+COMMANDS = dict(re.findall(r"(?ms)^\$ mechsight (.+?)\n(.*?)(?=^\$ |^```)", README))
+
+
+@pytest.fixture(autouse=True)
+def beside_the_examples(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+def prints(command, expected):
+    printed = CliRunner().invoke(app, shlex.split(command)).stdout
+    return doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS)
+
+
+@pytest.mark.parametrize("command", [each for each in COMMANDS if each.startswith("stock")])
+def test_a_stock_example_prints_what_is_shown(command):
+    assert prints(command, COMMANDS[command])
+
+
+@pytest.mark.downloads
+def test_the_forecast_example_shows_its_sources(monkeypatch):
+    pytest.importorskip("transformers")
+    monkeypatch.setenv("MECHSIGHT_DEADLINE_S", "1500")
+    [command] = [each for each in COMMANDS if each.startswith("predict")]
+    # The model's last digits differ between processors.
+    assert prints(command, re.sub(r"\d+\.\d+", "...", COMMANDS[command]))
+
+
+def test_the_python_example_prints_what_its_comment_says(capsys):
+    [code] = re.findall(r"(?s)```python\n(.*?)```", README)
+    exec(code, {})
+    assert capsys.readouterr().out == code.rpartition("# ")[2]
+
+
+@pytest.mark.parametrize(
+    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+)
+def test_links_between_pages_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
