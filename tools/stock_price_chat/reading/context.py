@@ -58,7 +58,7 @@ def retagged(pieces: Sequence[Piece], at: int) -> Piece:
 def is_unread(pieces: Sequence[Piece], at: int, after: Piece) -> bool:
     """Whether an idle word here changes the question, in a way that no action can hold."""
     if pieces[at].lower == "market":
-        return after.tag not in PRICE_TAGS and is_the_market(pieces[:at])
+        return after.tag not in {*PRICE_TAGS, "open"} and is_the_market(pieces[:at])
     return (pieces[at].lower, after.tag) in UNREAD
 
 
@@ -114,7 +114,7 @@ def is_listed(pieces: Sequence[Piece], at: int) -> bool:
 
 def is_the_market(before: Sequence[Piece]) -> bool:
     """A thing with a price in "did it beat the market", but only a place in "on the market"."""
-    return bool(re.search(r"(?<!\b[oi]n )\bthe( stock)?$", text_of(before[-3:])))
+    return bool(re.search(r"(?<!\b(?:on|in|at|of) )\bthe( stock)?$", text_of(before[-3:])))
 
 
 def continues_a_name(pieces: Sequence[Piece], at: int) -> bool:
