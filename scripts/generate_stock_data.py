@@ -13,7 +13,7 @@ from mechsight.training.config import load_config
 from mechsight.training.rows import make_row
 
 
-def main(rows: int = 80_000, held_out: bool = False, config: Path | None = None) -> None:
+def main(rows: int = 100_000, held_out: bool = False, config: Path | None = None) -> None:
     seed = load_config(config).seed
     for number in range(rows):
         print(json.dumps(asdict(make_row(seed, number, held_out=held_out))))

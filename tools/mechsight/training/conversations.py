@@ -1,6 +1,7 @@
 """Conversations with their right reading: an opening question, then follow-ups that change it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from random import Random
@@ -11,11 +12,12 @@ from mechsight.training.names import load_companies, misspell, pick_company, spe
 from stock_price_chat.action import Action, Decline, Metric, Reason
 
 T = TypeVar("T")
+Aliases = Mapping[str, str]  # rules to expand in place of others
 
 FIELD = re.compile(r"\{(\w+):([^{}]*)\}")
 FIELD_OR_WORD = re.compile(r"\{[^{}]*\}|[A-Za-z]{4,}")
 YEAR = re.compile(r"\d{4}")
-DAY_OR_MONTH_NAME = re.compile(r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
+MONTH_NAME = re.compile(r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
 
 METRICS: dict[Metric, float] = {
     "close": 30,
@@ -71,6 +73,7 @@ FOLLOW_UPS = {
     "decline": 5,
 }
 DAY_METRICS: tuple[Metric, ...] = ("close", "open", "high", "low", "volume", "market_cap")
+NO_ALIASES: Aliases = {}
 PRONOUNS = {"co": "it", "one": "it", "co's": "its"}
 VAGUE = {"co": "vague", "one": "vague", "co's": "its"}
 
@@ -122,19 +125,19 @@ class Writer:
             action = reading
         return turns, action
 
-    def _pick(self, weights: dict[T, float]) -> T:
+    def _pick(self, weights: Mapping[T, float]) -> T:
         return self.random.choices(list(weights), list(weights.values()))[0]
 
-    def _question(self, chatty: float = 0.0, **aliases: str) -> tuple[Turn, Action]:
+    def _question(self, aliases: Aliases = NO_ALIASES, chatty: float = 0) -> tuple[Turn, Action]:
         metric = self._pick(METRICS)
         dateless = self.random.random() < SHARE_WITHOUT_DATE.get(metric, 0)
         rule = f"{metric}.{'latest' if dateless else 'dated'}"
-        turn = self._turn(rule, metric, chatty, **aliases)
+        turn = self._turn(rule, metric, aliases, chatty)
         return turn, turn.action(metric)
 
     def _decline(self) -> tuple[Turn, Decline]:
         while self.random.random() < 0.09:
-            turn, action = self._question(**VAGUE)
+            turn, action = self._question(VAGUE)
             if not action.companies:
                 return turn, Decline("no_company")
         rule, reason = self._pick(DECLINES)
@@ -144,15 +147,15 @@ class Writer:
         """A question that was declined, then the turn that puts it right."""
         kind = self._pick({"company": 3, "date": 2, "advice": 2, "fresh": 2})
         if kind == "company":
-            first, action = self._question(**VAGUE)
+            first, action = self._question(VAGUE)
             second = self._turn("follow.name")
         elif kind == "date":
             metric = self.random.choice(DAY_METRICS)
-            first = self._turn(f"{metric}.dated", metric, when="unknown_day")
+            first = self._turn(f"{metric}.dated", metric, {"when": "unknown_day"})
             action, second = first.action(metric), self._turn("follow.day")
         elif kind == "advice":
             first = self._turn(self.random.choice(("advice", "forecast")))
-            second, action = self._question(**PRONOUNS)
+            second, action = self._question(PRONOUNS)
             action = replace(action, companies=first.companies)
         else:
             first, _ = self._decline()
@@ -207,17 +210,17 @@ class Writer:
     def _change_metric(self, kind: str, last: Action) -> tuple[Turn, Action] | None:
         metric = self._pick({**METRICS, "close": 10})
         if kind == "pronoun":
-            turn = self._turn(f"{metric}.dated", metric, **PRONOUNS)
+            turn = self._turn(f"{metric}.dated", metric, PRONOUNS)
         elif kind == "pronoun_latest" and metric in ("close", "dividend", "split", "market_cap"):
             # After a dated question, only a word such as "now" makes it clear that the date goes.
             now = "now" if last.when and metric == "close" else "optional_now"
-            turn = self._turn(f"{metric}.latest", metric, optional_now=now, **PRONOUNS)
+            turn = self._turn(f"{metric}.latest", metric, {**PRONOUNS, "optional_now": now})
             last = Action(last.companies)
         elif metric in ("investment", last.metric) or last.until:
             return None
         elif kind == "pronoun_then" and last.when:
             then = "then" if metric in DAY_METRICS else "that_period"
-            turn = self._turn(f"{metric}.dated", metric, when=then, **PRONOUNS)
+            turn = self._turn(f"{metric}.dated", metric, {**PRONOUNS, "when": then})
         elif kind.startswith("metric"):
             turn = self._turn(f"follow.{kind}", metric)
         else:
@@ -226,13 +229,15 @@ class Writer:
             return None
         return turn, _updated(replace(last, metric=metric, amount=""), turn)
 
-    def _turn(self, rule: str, metric: Metric = "close", chatty: float = 0, **aliases: str) -> Turn:
+    def _turn(
+        self, rule: str, metric: Metric = "close", aliases: Aliases = NO_ALIASES, chatty: float = 0
+    ) -> Turn:
         random = self.random
         years_back = random.choice((7, 7, 7, 30))
         day = weekday_near(date(2026, 12, 31) - timedelta(random.randrange(365 * years_back)))
         by_metric = {name: f"{metric}.{name}" for name in ("noun", "verb", "verbed", "when")}
         terminals = {"name": self._name, "symbol": self._symbol, "named_symbol": lambda: self.named}
-        grammar = Expander(self.rules, random, day, terminals, by_metric | aliases)
+        grammar = Expander(self.rules, random, day, terminals, {**by_metric, **aliases})
         text = grammar.expand(rule).strip()
         if random.random() < 0.6:
             text = _capitalised(text)
@@ -285,7 +290,7 @@ def _updated(last: Action, turn: Turn) -> Action:
     if not when:
         return action
     # "And March 5?" after a day in 2021 means 2021.
-    yearless = DAY_OR_MONTH_NAME.search(when) and not re.search(r"(?i)\d{4}|'|last|year", when)
+    yearless = MONTH_NAME.search(when) and not re.search(r"(?i)\d{4}|'|last|year", when)
     anchor = last.anchor or last.when
     needs_year = yearless and len(re.findall(r"\d+", when)) < 2 and YEAR.search(anchor)
     return replace(

@@ -98,8 +98,9 @@ def compare(kind: str, due: Outcome, got: Outcome) -> Score:
     price = symbol and got.metric == due.metric and got.values == due.values
     right = price and day
     wrong = got.failed or (bool(got.symbols) and not right)
-    rouges = (rouge_n(got.text, due.text, n) for n in (1, 2))
-    return Score(kind, right, wrong, symbol, day, price, *rouges, rouge_l(got.text, due.text))
+    texts = got.text, due.text
+    rouges = rouge_n(*texts, 1), rouge_n(*texts, 2), rouge_l(*texts)
+    return Score(kind, right, wrong, symbol, day, price, *rouges)
 
 
 def _outcome(read: Callable[[Request], Query | Declined], question: str, planner: str) -> Outcome:
