@@ -25,6 +25,18 @@ def warm_worker(call_built):
             assert call_built(request, services.settings)[4]["status"] == "ok"
 
 
+def set_in_built(monkeypatch, module_name, name, value):
+    for full_name, module in list(sys.modules.items()):
+        if full_name.endswith(f".{module_name}"):
+            monkeypatch.setattr(module, name, value)
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    set_in_built(monkeypatch, "mechsight_core.llm", "PAUSES_S", (0.01, 0.01))
+    set_in_built(monkeypatch, "mechsight_core.markets.yahoo_client", "MOST_WAIT_S", 3)
+
+
 @pytest.fixture
 def deliver(call_built, services, caplog, tmp_path):
     """Return the result and metadata, once they are seen to be fit for a public delivery."""
@@ -115,9 +127,8 @@ def test_one_bad_page_leaves_the_others_as_evidence(deliver, services, fault):
 
 def test_a_public_page_cannot_redirect_to_a_private_address(deliver, services, monkeypatch):
     """Of two loopback addresses, the guard is told that the pages' own is public."""
-    for name, module in list(sys.modules.items()):
-        if name.endswith(".prediction_sentence_embedding.addresses"):
-            monkeypatch.setattr(module, "is_public", lambda address: address == "127.0.0.1")
+    guard = "prediction_sentence_embedding.addresses"
+    set_in_built(monkeypatch, guard, "is_public", lambda address: address == "127.0.0.1")
     with serve(lambda call: Response("<p>Private</p>", content_type=HTML), "127.0.0.2") as private:
         services.faults["page"] = lambda call: Response(
             status=302, headers={"Location": private.url}
