@@ -177,6 +177,7 @@ RULES = [
     Rule("range", "this <whole> so far", to_date),
     Rule("range", "this <whole> to date", to_date),
     Rule("range", "the <whole> so far", to_date),
+    Rule("range", "<whole> so far", to_date),
     Rule("range", "ytd", lambda now: to_date(now, "year")),
     Rule("range", "qtd", lambda now: to_date(now, "quarter")),
     Rule("range", "mtd", lambda now: to_date(now, "month")),
