@@ -91,8 +91,8 @@ def _match(
     return {
         "keywords": _blend([each / max(each.max(), 1e-9) for each in scores]),
         "meaning": meaning,
-        "meaning_before": np.append(0, meaning[:-1]),
-        "meaning_after": np.append(meaning[1:], 0),
+        "meaning_before": np.pad(meaning[:-1], (1, 0)),
+        "meaning_after": np.pad(meaning[1:], (0, 1)),
         "coverage": _blend([each.sum(axis=1) / max(each.shape[1], 1) for each in held]),
         "nearby_coverage": _blend([_nearby_coverage(each) for each in held]),
     }
