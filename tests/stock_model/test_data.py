@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from mechsight.training.grammar import REFERENCE, day_parts, load_rules
+from mechsight.training.grammar import REFERENCE, day_parts, rules_for
 from mechsight.training.names import load_companies
 from mechsight.training.rows import make_row
 from stock_price_chat.action import Action, Decline, Metric, Reason
@@ -13,7 +13,7 @@ from stock_price_chat.action import Action, Decline, Metric, Reason
 
 @pytest.fixture(scope="module")
 def rows():
-    return [make_row(7, number, held_out=number % 4 == 0) for number in range(0, 12_000, 5)]
+    return [make_row(7, number, held_out=number % 4 == 0) for number in range(0, 21_000, 8)]
 
 
 def test_a_seed_fixes_the_rows():
@@ -42,14 +42,14 @@ def test_evaluation_has_its_own_companies_and_templates():
     trained, held_out = load_companies(False), load_companies(True)
     assert len(trained) > 800 and len(held_out) > 100
     assert not set(trained) & set(held_out)
-    assert not any(each.held_out for rule in load_rules(False, True).values() for each in rule)
-    assert all(each.held_out for each in load_rules(True, True)["dated"])
+    assert not any(each.held_out for rule in rules_for(10**6, False).values() for each in rule)
+    assert all(each.held_out for each in rules_for(0, True)["dated"])
 
 
 def test_every_rule_that_a_template_names_exists():
-    known = {*load_rules(False, False), *day_parts(date(2020, 1, 1)), "later"}
+    known = {*rules_for(0, False), *day_parts(date(2020, 1, 1)), "later"}
     known |= {"name", "symbol", "named_symbol", "noun", "verb", "verbed", "when"}
-    templates = [each for split in (False, True) for each in load_rules(split, True).values()]
+    templates = [each for split in (False, True) for each in rules_for(10**6, split).values()]
     named = {name for rule in templates for each in rule for name in REFERENCE.findall(each.text)}
 
     assert {name for name in named if ".." not in name} <= known

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from random import Random
 from typing import TypeVar
 
-from mechsight.training.grammar import Expander, load_rules, weekday_near
+from mechsight.training.grammar import Expander, rules_for, weekday_near
 from mechsight.training.names import load_companies, misspell, pick_company, spell_name
 from stock_price_chat.action import Action, Decline, Metric, Reason
 
@@ -99,9 +99,9 @@ class Turn:
 class Writer:
     """Writes one conversation, drawing everything from `random`."""
 
-    def __init__(self, random: Random, *, held_out: bool, harder: bool) -> None:
+    def __init__(self, random: Random, row: int, held_out: bool) -> None:
         self.random = random
-        self.rules = load_rules(held_out, harder)
+        self.rules = rules_for(row, held_out)
         self.companies = load_companies(held_out)
         self.symbols: dict[str, str] = {}  # by the lower-cased phrase that names the company
         self.named = ""  # the symbol of the company last named

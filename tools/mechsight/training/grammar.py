@@ -19,8 +19,14 @@ from random import Random
 
 from mechsight_core.package_data import read_data
 
-FILES = ("dates.txt", "subjects.txt", "questions.txt")
-HARDER_FILE = "harder.txt"
+# Each file, and the training row from which it joins in: plain wording is learned first.
+FILES = {
+    "dates.txt": 0,
+    "subjects.txt": 0,
+    "questions.txt": 0,
+    "harder.txt": 5300,
+    "contrasts.txt": 14430,
+}
 TEMPLATE = re.compile(r"(?P<held_out>~ )?(?:(?P<weight>[\d.]+)\*(?: |$))?(?P<text>.*)")
 INNERMOST_CHOICE = re.compile(r"\(([^()]*)\)")
 REFERENCE = re.compile(r"<([^<>]+)>")
@@ -34,10 +40,18 @@ class Template:
     held_out: bool
 
 
+Rules = Mapping[str, list[Template]]
+
+
+def rules_for(row: int, held_out: bool) -> Rules:
+    files = tuple(file for file, first_row in FILES.items() if held_out or row >= first_row)
+    return _load_rules(files, held_out)
+
+
 @cache
-def load_rules(held_out: bool, harder: bool) -> dict[str, list[Template]]:
+def _load_rules(files: tuple[str, ...], held_out: bool) -> Rules:
     rules: dict[str, list[Template]] = {}
-    for file in (*FILES, HARDER_FILE) if harder else FILES:
+    for file in files:
         for line in read_data(__package__, f"data/{file}").splitlines():
             if line.startswith("= "):
                 templates = rules.setdefault(line[2:], [])
@@ -75,7 +89,7 @@ def day_parts(day: date) -> dict[str, str]:
 class Expander:
     """Expands rules for one turn. `aliases` swap one rule for another, as "it" for a company."""
 
-    rules: Mapping[str, list[Template]]
+    rules: Rules
     random: Random
     day: date
     terminals: Mapping[str, Callable[[], str]]

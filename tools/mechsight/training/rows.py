@@ -9,7 +9,6 @@ from mechsight.training.conversations import DAY_METRICS, Writer
 from stock_price_chat.action import Action, Decline
 from stock_price_chat.local.protocol import DECLINE_TEXT, KNOWLEDGE_HEADER
 
-HARDER_FROM_ROW = 5300  # training starts on plainer wording
 CURRENCIES = {"L": "GBp", "T": "JPY", "SW": "CHF", "ST": "SEK", "": "USD"}
 RESPONSES = {
     "close": "{name} closed at {value} {currency} on {day}.",
@@ -36,7 +35,7 @@ class Row:
 def make_row(seed: int, number: int, *, held_out: bool = False) -> Row:
     """Each row has its own random stream, so a longer data set extends a shorter one."""
     random = Random(f"{seed}/{held_out}/{number}")
-    writer = Writer(random, held_out=held_out, harder=held_out or number >= HARDER_FROM_ROW)
+    writer = Writer(random, number, held_out)
     turns, reading = writer.conversation()
     *earlier, prompt = (turn.text for turn in turns)
     if isinstance(reading, Decline):

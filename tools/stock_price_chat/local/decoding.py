@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from stock_price_chat.action import Action, Decline
+from stock_price_chat.local.agreement import MEASURE_WORDS
 from stock_price_chat.local.protocol import (
     ACTION,
     CLOSE,
@@ -79,7 +80,10 @@ class Decoder:
         self.ids += codec.reading(action, self.turns)
         self.ids += [*codec.between(KNOWLEDGE, knowledge, END_KNOWLEDGE), codec.ids[RESPONSE]]
         start = len(self.ids)
+        # A cell such as USD is another token once a space precedes it.
+        words = f" {MEASURE_WORDS[action.metric][0]} {knowledge.replace(',', ' ')}"
         options = {*range(min(COMMON_TOKENS, len(codec.tokenizer))), *self.ids}
+        options.update(codec.encode(words))
         options = options.difference(codec.ids.values()) | {codec.ids[END_RESPONSE]}
         for _ in range(MOST_RESPONSE_TOKENS):
             if self._choose(options) == codec.ids[END_RESPONSE]:

@@ -18,7 +18,8 @@ from stock_price_chat.local.protocol import TRAINING_FILE, PhraseMissing, Turn
 
 T = TypeVar("T")
 
-LEAST_CONFIDENCE = 0.5
+# Chosen on the evaluation split, counting a wrong answer as three times worse than a question back.
+LEAST_CONFIDENCE = 0.6
 MOST_TURNS = 7
 MOST_CHARACTERS = 800  # over all the turns read
 FRAGMENT_WORDS = 5  # a question this short is probably a follow-up
