@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from stock_price_chat.action import Action, Decline
 from stock_price_chat.local.decoding import Decoder
-from stock_price_chat.local.protocol import END_INPUT
+from stock_price_chat.local.protocol import END_INPUT, OPENERS
 
 CONVERSATION = ("If I put $1,000 in Nestlé or AT&T on May 5, 2020", "and sold the day after?")
 
@@ -43,6 +43,25 @@ def test_decoding_gives_back_what_training_encoded(codec, reading):
 
 def test_confidence_falls_with_every_doubtful_choice(codec):
     assert decode(codec, Decline("advice"), certainty=0.5).confidence == 0.25
+
+
+@pytest.mark.parametrize(
+    ("doubt", "named", "metric", "confidence"),
+    [(0.4, {"high"}, "high", 1), (0.4, set(), "close", 0.6), (0.1, {"high"}, "close", 0.9)],
+)
+def test_the_questions_words_settle_the_measure_only_for_a_torn_model(
+    codec, doubt, named, metric, confidence
+):
+    turns = [codec.turn(text) for text in CONVERSATION]
+    sure = scripted(codec.prompt(turns) + codec.reading(Action(("AT&T",)), turns))
+    torn = {codec.ids[OPENERS["close"]]: 1 - doubt, codec.ids[OPENERS["high"]]: doubt}
+
+    def score(ids, options, likely):
+        is_measure = torn.keys() <= set(options)
+        return [torn.get(one, 0) for one in options] if is_measure else sure(ids, options, likely)
+
+    proposal = Decoder(score, codec, turns).propose(named)
+    assert (proposal.reading.metric, proposal.confidence) == (metric, pytest.approx(confidence))
 
 
 def test_an_action_is_json_between_its_markers(codec):

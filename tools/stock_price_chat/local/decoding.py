@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from stock_price_chat.action import Action, Decline
+from stock_price_chat.action import Action, Decline, Metric
 from stock_price_chat.local.agreement import MEASURE_WORDS
 from stock_price_chat.local.protocol import (
     ACTION,
@@ -26,6 +26,7 @@ from stock_price_chat.local.protocol import (
 
 MOST_COMPANIES = 20
 MOST_RESPONSE_TOKENS = 80
+TORN = 0.15  # a second choice this likely is one that the model takes seriously
 # How much of the input to run through the model ahead of need, while copying each kind of phrase.
 NAME_LOOKAHEAD, DATE_LOOKAHEAD = 6, 14
 
@@ -68,10 +69,11 @@ class Decoder:
         self.ids = codec.prompt(turns)
         self.probabilities: list[float] = []
 
-    def propose(self) -> Proposal:
+    def propose(self, named: Collection[Metric] = ()) -> Proposal:
+        """`named` are the measures that the question names in so many words."""
         usual = [self.codec.ids[ACTION], self.codec.ids[OPENERS["close"]]]
         acts = self._marker((ACTION, RESPONSE), likely=usual) == ACTION
-        reading = self._action() if acts else self._decline()
+        reading = self._action(self._metric(named)) if acts else self._decline()
         return Proposal(reading, math.prod(self.probabilities))
 
     def respond(self, action: Action, knowledge: str) -> str | None:
@@ -94,9 +96,16 @@ class Decoder:
         reasons = {self.codec.encode(f" {text}")[0]: why for why, text in DECLINE_TEXT.items()}
         return Decline(reasons[self._choose(reasons)])
 
-    def _action(self) -> Action | Decline:
-        metrics = {opener: metric for metric, opener in OPENERS.items()}
-        metric = metrics[self._marker(metrics)]
+    def _metric(self, named: Collection[Metric]) -> Metric:
+        """Torn between two measures, take the one that is named: the other would fail review."""
+        metrics = {self.codec.ids[opener]: metric for metric, opener in OPENERS.items()}
+        (probability, token), (second_probability, second) = self._ranked(metrics)[:2]
+        settled = [one for one in (token, second) if metrics[one] in named]
+        if second_probability >= TORN and len(settled) == 1:
+            probability, token = probability + second_probability, settled[0]
+        return metrics[self._write(probability, token)]
+
+    def _action(self, metric: Metric) -> Action | Decline:
         companies: list[str] = []
         marker = NEXT_COMPANY
         while marker == NEXT_COMPANY:
@@ -144,9 +153,16 @@ class Decoder:
         return by_id[self._choose(by_id, likely)]
 
     def _choose(self, options: Collection[int], likely: Sequence[int] = ()) -> int:
+        return self._write(*self._ranked(options, likely)[0])
+
+    def _ranked(
+        self, options: Collection[int], likely: Sequence[int] = ()
+    ) -> list[tuple[float, int]]:
         ordered = sorted(options)
         chances = self.score(self.ids, ordered, list(likely)) if len(ordered) > 1 else [1.0]
-        probability, token = max(zip(chances, ordered, strict=True))
+        return sorted(zip(chances, ordered, strict=True), reverse=True)
+
+    def _write(self, probability: float, token: int) -> int:
         self.probabilities.append(probability)
         self.ids.append(token)
         return token

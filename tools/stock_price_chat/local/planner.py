@@ -15,6 +15,8 @@ from stock_price_chat.local.agreement import MEASURE_WORDS, agrees
 from stock_price_chat.local.decoding import Proposal
 from stock_price_chat.local.model import Model, load_model
 from stock_price_chat.local.protocol import TRAINING_FILE, PhraseMissing, Turn
+from stock_price_chat.planners.measure import named_metrics
+from stock_price_chat.reading.scan import scan
 
 T = TypeVar("T")
 
@@ -47,7 +49,7 @@ def propose(model: Model, question: str, earlier: tuple[str, ...]) -> Proposal:
     turns = _latest_turns(model, (*earlier, question))
     if not turns or not turns[-1].text.strip():
         return unsure
-    proposal = model.decoder(turns).propose()
+    proposal = model.decoder(turns).propose(named_metrics(scan(question)))
     dateless = isinstance(proposal.reading, Action) and not proposal.reading.when
     if dateless and len(turns) <= len(earlier) and len(question.split()) <= FRAGMENT_WORDS:
         return unsure  # its date may be in a turn that was left out
