@@ -86,6 +86,7 @@ def test_companies_are_told_from_the_words_around_them(question, expected):
         We moved in May 2019. How much is Nike up since then? => NKE return 2019-05-01..
         Before I forget: what did Nike close at yesterday? => NKE close 2025-09-16
         Happy Friday! What's Nike at? => NKE close
+        I know it's Sunday, but where is Nike trading? => NKE close
     """),
 )
 def test_small_talk_lends_the_question_only_what_it_points_to(question, expected):
@@ -184,6 +185,8 @@ def test_a_follow_up_keeps_what_it_does_not_replace(follow_up, expected):
         Nike's return in 2023 >> what's it at now => NKE close
         BP in London >> and Barclays? => BARC.L close
         Nike volume on Monday >> Intel ytd => INTC return 2025-01-01..
+        Nike's return in 2023 >> how did Intel do? => INTC return 2023-01-01..2023-12-31
+        Nike's return in 2023 >> how is Intel doing? => INTC close
     """),
 )
 def test_a_reply_completes_the_question_before_it(conversation, expected):

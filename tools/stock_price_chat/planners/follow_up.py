@@ -40,8 +40,9 @@ def leans_back(turn: Turn | None) -> bool:
         return True  # "what was Tesla's close?" just after a question about one day
     if any(shape_of(phrase) in ("to_date", "since") for phrase in dates):
         return False  # "TSLA ytd" is a question of its own
-    asks = turn.tags & (FIGURE_TAGS | {"present", "do", "doing"})
-    return not asks
+    if "how" in words_in(turn.pieces) and not dates:  # "how does Nike look?" names nothing new
+        return not turn.tags & (FIGURE_TAGS | {"latest", "doing"})
+    return not turn.tags & (FIGURE_TAGS | {"present", "do", "doing"})
 
 
 def companies_of(turn: Turn, before: Thread | None) -> tuple[Piece, ...]:

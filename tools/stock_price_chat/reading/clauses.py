@@ -18,6 +18,7 @@ NEW_CLAUSE = re.compile(
 )
 PERSONAL = re.compile(r"\b(i|im|my|we|our|me|you|your|for|just|this|it|quick|sorry|thanks)\b")
 STATEMENT = re.compile(r"(and |but |so )?(i|im|my|we|our)\b")
+TELLS_THE_DAY = re.compile(r"(i know )?(it ?s|it is|today ?s|today is)\b")
 LEANS = re.compile(
     r"\b(the time|that|those|same|then|before|after|later|earlier|next|following)\b", re.I
 )
@@ -102,6 +103,8 @@ def is_small_talk(clause: Sequence[Piece], *, is_last: bool) -> bool:
     seeks_opinion = "company" in tags and tags & {"advice", "future"}
     if could_be_name or is_in_a_list or seeks_opinion or tags & {"amount", "currency", "venue"}:
         return False
+    if TELLS_THE_DAY.match(text) and "date" in tags and not tags & {"company", *FIGURE_TAGS}:
+        return not is_last  # "It's Sunday, but what is Nike at?"
     if "personal" in tags or (STATEMENT.match(text) and not REQUEST.search(text)):
         return "company" not in tags or not REQUEST.search(text)
     if QUESTION_WORD.search(text):
