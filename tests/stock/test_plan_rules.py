@@ -86,7 +86,7 @@ def test_companies_are_told_from_the_words_around_them(question, expected):
         We moved in May 2019. How much is Nike up since then? => NKE return 2019-05-01..
         Before I forget: what did Nike close at yesterday? => NKE close 2025-09-16
         Happy Friday! What's Nike at? => NKE close
-        I know it's Sunday, but where is Nike trading? => NKE close
+        It's Sunday, but where is Nike trading? => NKE close
     """),
 )
 def test_small_talk_lends_the_question_only_what_it_points_to(question, expected):

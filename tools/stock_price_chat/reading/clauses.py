@@ -18,7 +18,7 @@ NEW_CLAUSE = re.compile(
 )
 PERSONAL = re.compile(r"\b(i|im|my|we|our|me|you|your|for|just|this|it|quick|sorry|thanks)\b")
 STATEMENT = re.compile(r"(and |but |so )?(i|im|my|we|our)\b")
-TELLS_THE_DAY = re.compile(r"(i know )?(it ?s|it is|today ?s|today is)\b")
+TELLS_THE_DAY = re.compile(r"(it ?s|it is|today ?s|today is)\b")
 LEANS = re.compile(
     r"\b(the time|that|those|same|then|before|after|later|earlier|next|following)\b", re.I
 )
