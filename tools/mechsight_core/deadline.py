@@ -55,6 +55,19 @@ class Deadline:
         self.check(what)
         return self.result(start(work), what)
 
+    def call_in_turn(self, turn: threading.Lock, work: Callable[[], T], what: str) -> T:
+        """Like `call`, one at a time. A request that gives up leaves the queue, so none pile up."""
+
+        def wait_and_work() -> T:
+            if not turn.acquire(timeout=self.remaining()):
+                raise self.exceeded(what)
+            try:
+                return work()
+            finally:
+                turn.release()
+
+        return self.call(wait_and_work, what)
+
     @staticmethod
     def exceeded(what: str) -> DeadlineExceeded:
         return DeadlineExceeded(f"Time ran out while waiting for {what}. Try again later.")

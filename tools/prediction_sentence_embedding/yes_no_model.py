@@ -2,16 +2,13 @@
 
 import math
 import threading
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from mechsight_core.deadline import Deadline
 from mechsight_core.errors import BadRequest, SetupError
 from mechsight_core.models import public_name
 from mechsight_core.pretrained import load_pretrained
-
-T = TypeVar("T")
 
 WAITING_FOR = "the embedded model"
 PLACEHOLDER = "<the user's text>"
@@ -22,12 +19,12 @@ _turn = threading.Lock()
 
 def load_model(name: str, deadline: Deadline) -> None:
     """A download that outlasts the deadline goes on, and serves a later request."""
-    _in_turn(lambda: _loaded(name), deadline)
+    deadline.call_in_turn(_turn, lambda: _loaded(name), WAITING_FOR)
 
 
 def yes_log_odds(name: str, prompt: str, deadline: Deadline) -> float:
     load_model(name, deadline)
-    return _in_turn(lambda: _loaded(name).log_odds(prompt), deadline)
+    return deadline.call_in_turn(_turn, lambda: _loaded(name).log_odds(prompt), WAITING_FOR)
 
 
 class YesNoModel:
@@ -71,19 +68,6 @@ class YesNoModel:
             self._encode(f"{gap}{form}") for gap in ("", " ") for form in (word, word.lower())
         ]
         return sorted({tokens[0] for tokens in encodings if len(tokens) == 1})
-
-
-def _in_turn(work: Callable[[], T], deadline: Deadline) -> T:
-    def wait_and_work() -> T:
-        # A request that gave up leaves the queue, so that abandoned work cannot pile up.
-        if not _turn.acquire(timeout=deadline.remaining()):
-            raise deadline.exceeded(WAITING_FOR)
-        try:
-            return work()
-        finally:
-            _turn.release()
-
-    return deadline.call(wait_and_work, WAITING_FOR)
 
 
 @lru_cache(maxsize=1)

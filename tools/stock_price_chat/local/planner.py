@@ -99,16 +99,7 @@ def _with_model(work: Callable[[Model], T], settings: Settings, deadline: Deadli
             "The local stock model has no weights here. "
             "The operator must set stock_adapter to the adapter's folder."
         )
-
-    def locked() -> T:
-        if not _model_lock.acquire(timeout=deadline.remaining()):
-            raise deadline.exceeded(WAITING_FOR)
-        try:
-            return work(load_model(adapter))
-        finally:
-            _model_lock.release()
-
-    return deadline.call(locked, WAITING_FOR)
+    return deadline.call_in_turn(_model_lock, lambda: work(load_model(adapter)), WAITING_FOR)
 
 
 def _adapter(settings: Settings) -> Path | None:
