@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from mechsight_core.settings import USUAL_VARIABLES
 from support.loopback import closed_url
+from support.services import serve_everything
 
 settings.register_profile(
     "quick",
@@ -41,6 +42,12 @@ def network_for_downloads(request):
     if request.node.get_closest_marker("downloads"):
         isolation.undo()
         request.addfinalizer(isolate)
+
+
+@pytest.fixture
+def services():
+    with serve_everything() as services:
+        yield services
 
 
 def isolate():

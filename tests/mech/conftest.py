@@ -4,7 +4,6 @@ from typer.testing import CliRunner
 from mechsight.cli import app
 from mechsight.registry import read_components
 from mechsight_core.keychain import KeyChain
-from support.services import serve_everything
 
 
 @pytest.fixture(scope="session")
@@ -12,12 +11,6 @@ def dist(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
     assert CliRunner().invoke(app, ["package", "--out", str(folder)]).exit_code == 0
     return folder
-
-
-@pytest.fixture
-def services():
-    with serve_everything() as services:
-        yield services
 
 
 @pytest.fixture(scope="session")

@@ -7,16 +7,10 @@ import threading
 import pytest
 
 from support.loopback import Response
-from support.services import FORECAST, STOCK, serve_everything
+from support.services import FORECAST, STOCK
 from support.trader import bet_on
 
 MECHSIGHT = [sys.executable, "-m", "mechsight"]
-
-
-@pytest.fixture
-def services():
-    with serve_everything() as services:
-        yield services
 
 
 @pytest.fixture

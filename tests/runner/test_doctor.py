@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from mechsight.cli import app
 from mechsight.doctor.configured import NAMES
 from support.openai_server import KEY, completion, failure, schema_name
-from support.services import SEARCH_KEY, serve_everything
+from support.services import SEARCH_KEY
 
 STOCK_READING = {"verdict": "answer", "companies": ["Apple"], "metric": "close"} | dict.fromkeys(
     ("when", "until", "anchor", "amount"), ""
@@ -16,13 +16,12 @@ STOCK_READING = {"verdict": "answer", "companies": ["Apple"], "metric": "close"}
 
 
 @pytest.fixture
-def services():
-    with serve_everything() as services:
-        services.faults["model"] = lambda call: (
-            completion(STOCK_READING) if schema_name(call) == "StockQuestion" else None
-        )
-        services.yahoo.securities["SPY"] = services.yahoo.securities["MSFT"]
-        yield services
+def services(services):
+    services.faults["model"] = lambda call: (
+        completion(STOCK_READING) if schema_name(call) == "StockQuestion" else None
+    )
+    services.yahoo.securities["SPY"] = services.yahoo.securities["MSFT"]
+    return services
 
 
 @pytest.fixture
