@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 from mechsight_core.dates import WrittenDate, find_dates
+from mechsight_core.dates.spans import moved
 
 Kind = Literal["by", "during", "at"]  # any time until, any time within, or at the very end
 
@@ -105,7 +106,8 @@ def is_only_time(text: str, today: date) -> bool:
 
 def latest_by(day: date, last: date) -> date:
     """The same day of the year, at or before `last`."""
-    return _in_year(day, last.year - ((day.month, day.day) > (last.month, last.day)))
+    year = last.year - ((day.month, day.day) > (last.month, last.day))
+    return moved(day, year - day.year, "year")
 
 
 def _timeframes(
@@ -181,15 +183,8 @@ def _is_year(when: WrittenDate) -> bool:
 
 
 def _moved(when: WrittenDate, years: int) -> WrittenDate:
-    first, last = (_in_year(day, day.year + years) for day in (when.first, when.last))
+    first, last = (moved(day, years, "year") for day in (when.first, when.last))
     return replace(when, first=first, last=last)
-
-
-def _in_year(day: date, year: int) -> date:
-    try:
-        return day.replace(year=year)
-    except ValueError:  # 29 February
-        return date(year, 2, 28)
 
 
 def _respelt(text: str, today: date) -> str:
