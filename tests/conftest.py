@@ -7,7 +7,7 @@ import socket
 import pytest
 from hypothesis import HealthCheck, settings
 
-from mechsight_core.settings import USUAL_VARIABLES
+from mechsight_core.setting_table import SETTINGS
 from support.loopback import closed_url
 from support.services import serve_everything
 
@@ -31,8 +31,9 @@ look_up, connect = socket.getaddrinfo, socket.socket.connect
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "downloads: may fetch a model from Hugging Face")
+    usual = {setting.variable for setting in SETTINGS.values()}
     for name in list(os.environ):
-        if name.startswith("MECHSIGHT_") or name in USUAL_VARIABLES.values():
+        if name.startswith("MECHSIGHT_") or name in usual:
             del os.environ[name]
     isolate()
 

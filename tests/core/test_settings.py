@@ -14,20 +14,21 @@ def test_api_keys_come_before_our_variable_and_that_before_the_usual_one(monkeyp
 
 @pytest.mark.parametrize(("value", "on"), [(True, True), ("TRUE", True), ("0", False), ("", False)])
 def test_flags_take_their_usual_spellings(value, on):
-    assert Settings({"flag": value}).flag("flag") is on
+    assert Settings({"allow_private_hosts": value}).flag("allow_private_hosts") is on
 
 
 @pytest.mark.parametrize(
-    "read",
+    ("read", "name"),
     [
-        lambda settings: settings.flag("name"),
-        lambda settings: settings.folder("name"),
-        lambda settings: settings.number("name", 1, least=0, most=2),
+        (Settings.flag, "second_search"),
+        (Settings.folder, "prices_dir"),
+        (Settings.number, "samples"),
+        (Settings.choice, "forecaster"),
     ],
 )
-def test_a_bad_value_is_refused_without_being_repeated(read):
-    with pytest.raises(SetupError, match="must set name to") as caught:
-        read(Settings({"name": "/private/value"}))
+def test_a_bad_value_is_refused_without_being_repeated(read, name):
+    with pytest.raises(SetupError, match=f"must set {name} to") as caught:
+        read(Settings({name: "/private/value"}), name)
     assert "private" not in str(caught.value)
 
 

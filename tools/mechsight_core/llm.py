@@ -84,7 +84,7 @@ class ChatModel:
     def _send(self, body: dict[str, Any], key: str) -> dict[str, Any] | Fault:
         client = shared_client().with_options(
             api_key=key or "unused",  # a self-hosted server may need none, but the SDK does
-            base_url=self.settings.get("openai_base_url", OPENAI_URL),
+            base_url=self.settings.get("openai_base_url") or OPENAI_URL,
             timeout=self.deadline.check(WAITING_FOR),
         )
         try:

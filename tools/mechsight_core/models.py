@@ -5,8 +5,6 @@ from pathlib import PurePosixPath
 
 from mechsight_core.settings import Settings
 
-DEFAULT_MODEL = "gpt-6-luna"
-
 Price = tuple[float, float]  # US dollars for a million tokens in and out
 
 # As listed in January 2027.
@@ -47,7 +45,7 @@ def sampling_options(model: str, temperature: float, effort: str) -> dict[str, o
 
 def choose_model(settings: Settings, requested: str | None, default: str) -> str:
     """A requester's model spends the operator's money, so it counts only if it is listed."""
-    allowed = settings.get("allowed_models").replace(",", " ").split()
+    allowed = settings.names("allowed_models")
     return requested if requested is not None and requested in allowed else default
 
 

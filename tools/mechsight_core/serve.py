@@ -17,7 +17,6 @@ Reply = tuple[str, str, Metadata]  # result, prompt, metadata
 # it had learnt is still there after a failure.
 Recipe = Callable[[Request, Metadata], tuple[str, str]]
 
-DEFAULT_DEADLINE_S = 120
 STEPS_SHARE = 0.95  # steps give up a little early, so that the reply can say which one was slow
 OUR_FAULT = "The tool failed on this request. Try again, or report it to the operator."
 
@@ -31,7 +30,7 @@ def serve(recipe: Recipe, tools: Sequence[str], kwargs: Mapping[str, Any]) -> Re
     metadata: Metadata = {"status": "ok"}
     request = None
     try:
-        seconds = settings.number("deadline_s", DEFAULT_DEADLINE_S, least=0.1, most=3600)
+        seconds = settings.number("deadline_s")
         request = read_request(kwargs, tools, settings, Deadline(seconds * STEPS_SHARE))
         last_call = Deadline(seconds * (1 + STEPS_SHARE) / 2)
         result, prompt = last_call.call(lambda: recipe(request, metadata), "the answer")

@@ -8,15 +8,8 @@ from typing import Any
 
 from mechsight_core.errors import SetupError
 from mechsight_core.keychain import KeyChain
+from mechsight_core.setting_table import SETTINGS
 
-USUAL_VARIABLES = {
-    "openai": "OPENAI_API_KEY",
-    "openai_base_url": "OPENAI_BASE_URL",
-    "serperapi": "SERPER_API_KEY",
-    "tavily": "TAVILY_API_KEY",
-    "google_api_key": "GOOGLE_API_KEY",
-    "google_engine_id": "GOOGLE_ENGINE_ID",
-}
 YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
@@ -30,16 +23,19 @@ class Settings:
         self._rotation = threading.Lock()
         self.on_mech = on_mech  # True in a packaged tool, where local models are opt-in
 
-    def get(self, name: str, default: str = "") -> str:
-        """An empty value counts as unset: Olas's benchmark fills missing keys with ""."""
+    def get(self, name: str) -> str:
+        return self.given(name) or SETTINGS[name].default
+
+    def given(self, name: str) -> str:
+        """What the operator set. Empty counts as unset: Olas's benchmark fills keys with ""."""
         for value in (
             self._from_keychain(name),
             os.environ.get(f"MECHSIGHT_{name.upper()}"),
-            os.environ.get(USUAL_VARIABLES.get(name, "")),
+            os.environ.get(SETTINGS[name].variable),
         ):
             if value is not None and (text := str(value).strip()):
                 return text
-        return default
+        return ""
 
     def _from_keychain(self, name: str) -> object:
         if not hasattr(self._keychain, "rotate"):
@@ -49,19 +45,26 @@ class Settings:
         except IndexError:  # a Mech's KeyChain, on a name whose list is empty
             return None
 
-    def choice(self, name: str, choices: Sequence[str], default: str) -> str:
+    def choice(self, name: str) -> str:
+        return self._one_of(name, SETTINGS[name].choices)
+
+    def flag(self, name: str) -> bool:
+        return self._one_of(name, YES + NO) in YES
+
+    def _one_of(self, name: str, choices: Sequence[str]) -> str:
         value = self.get(name).lower()
         if value and value not in choices:
             raise SetupError(f"The operator must set {name} to one of: {', '.join(choices)}.")
-        return value or default
+        return value
 
-    def flag(self, name: str) -> bool:
-        return self.choice(name, YES + NO, "false") in YES
+    def names(self, name: str) -> list[str]:
+        return self.get(name).replace(",", " ").split()
 
-    def number(self, name: str, default: float, *, least: float, most: float) -> float:
+    def number(self, name: str) -> float:
+        least, most = SETTINGS[name].bounds
         problem = SetupError(f"The operator must set {name} to a number from {least} to {most}.")
         try:
-            value = float(self.get(name) or default)
+            value = float(self.get(name))
         except ValueError:
             raise problem from None
         if not least <= value <= most:

@@ -4,16 +4,15 @@ from typing import Protocol
 
 from mechsight_core.errors import SetupError
 from mechsight_core.extras import has_extra, require_extra
-from mechsight_core.models import DEFAULT_MODEL, choose_model, has_hosted_model
+from mechsight_core.models import choose_model, has_hosted_model
 from mechsight_core.request import Request
 from mechsight_core.settings import Settings
-from prediction_sentence_embedding.embedded import DEFAULT_LOCAL_MODEL, EmbeddedForecaster
+from prediction_sentence_embedding.embedded import EmbeddedForecaster
 from prediction_sentence_embedding.hosted import HostedForecaster
 from prediction_sentence_embedding.opinion import Opinion
 from prediction_sentence_embedding.question import Question
 from prediction_sentence_embedding.variants import VARIANTS
 
-DEFAULT_STRONG_MODEL = "gpt-6.2-sol"
 NO_KEY = (
     "No language model is set up. The operator must set the openai key (OPENAI_API_KEY) "
     "or openai_base_url"
@@ -45,16 +44,20 @@ def choose_forecaster(request: Request) -> Forecaster:
 def model_for(settings: Settings, tool: str) -> str:
     """The operator's model for a tool name. It may be a path: show only its `public_name`."""
     if uses_embedded_model(settings):
-        return settings.get("local_model", DEFAULT_LOCAL_MODEL)
+        return settings.get("local_model")
     if not VARIANTS[tool].strong:
-        return settings.get("forecast_model", DEFAULT_MODEL)
+        return settings.get("forecast_model")
     # An operator who named one model has not agreed to pay for, or to serve, another.
-    return settings.get("strong_model") or settings.get("forecast_model", DEFAULT_STRONG_MODEL)
+    return (
+        settings.given("strong_model")
+        or settings.given("forecast_model")
+        or settings.get("strong_model")
+    )
 
 
 def uses_embedded_model(settings: Settings) -> bool:
     """Raise if there is no model at all. A Mech sells a weak one's answers only by choice."""
-    choice = settings.choice("forecaster", ("auto", "openai", "local"), "auto")
+    choice = settings.choice("forecaster")
     if choice == "local":
         require_extra("local", "The embedded model")
         return True

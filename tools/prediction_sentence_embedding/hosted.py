@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from mechsight_core.deadline import Deadline
 from mechsight_core.errors import SetupError
-from mechsight_core.models import DEFAULT_MODEL
 from mechsight_core.request import Request, printable
 from prediction_sentence_embedding.opinion import Opinion
 from prediction_sentence_embedding.prompt import INSTRUCTIONS, write_prompt
@@ -44,21 +43,20 @@ class HostedForecaster:
     def configured(cls, model: str, request: Request) -> "HostedForecaster":
         """Read every setting now, so that a bad one costs no search."""
         settings, strong = request.settings, VARIANTS[request.tool].strong
-        samples = settings.number("samples", 3, least=1, most=15)
+        samples = settings.number("samples")
         if strong:
-            samples = settings.number("strong_samples", min(samples + 2, 15), least=1, most=15)
+            chosen = settings.given("strong_samples")
+            samples = settings.number("strong_samples") if chosen else min(samples + 2, 15)
         # Another server need not have OpenAI's cheap model.
-        cheap = settings.get("forecast_model") if settings.get("openai_base_url") else ""
+        cheap = settings.given("forecast_model") if settings.get("openai_base_url") else ""
         return cls(
             model=model,
             request=request,
-            query_model=settings.get("query_model", cheap or DEFAULT_MODEL),
+            query_model=settings.given("query_model") or cheap or settings.get("query_model"),
             effort="medium" if strong else "low",
             samples=int(samples),
-            context_tokens=int(settings.number("context_tokens", 32_000, least=2048, most=10**7)),
-            most_evidence_tokens=int(
-                settings.number("evidence_tokens", 3_000, least=LEAST_EVIDENCE_TOKENS, most=100_000)
-            ),
+            context_tokens=int(settings.number("context_tokens")),
+            most_evidence_tokens=int(settings.number("evidence_tokens")),
         )
 
     @property

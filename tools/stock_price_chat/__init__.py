@@ -60,7 +60,7 @@ def ask(**kwargs: Any) -> Answer:
 
 def _answer(request: Request, metadata: Metadata, figures: list[Figure]) -> str:
     check_options(request)
-    by_model = request.settings.choice("stock_sentence", ("code", "model"), "code") == "model"
+    by_model = request.settings.choice("stock_sentence") == "model"
     source = price_source(request.settings, request.deadline)
 
     search = source.search if isinstance(source, Yahoo) else None

@@ -19,14 +19,13 @@ from stock_price_chat.query import Understood
 from stock_price_chat.resolve import resolve
 from stock_price_chat.resolve.listing import Search
 
-PLANNERS = ("auto", "rules", "local", "openai")
 TURNS_REMEMBERED = 20
 CHARACTERS_REMEMBERED = 4000  # bounds the time spent reading, and what a model is paid for
 
 
 def understand(request: Request, earlier: tuple[str, ...], search: Search | None) -> Understood:
     """`search` is asked only for names that the directory lacks. A failing service raises."""
-    choice = request.settings.choice("stock_planner", PLANNERS, "auto")
+    choice = request.settings.choice("stock_planner")
     question, planner = request.prompt, "rules" if choice == "auto" else choice
     earlier = earlier[-TURNS_REMEMBERED:]
     while sum(map(len, earlier)) > CHARACTERS_REMEMBERED:

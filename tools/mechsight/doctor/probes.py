@@ -19,7 +19,7 @@ from prediction_sentence_embedding.replies import Queries
 from prediction_sentence_embedding.search.choice import provider_name
 from prediction_sentence_embedding.search.folder import read_folder
 from prediction_sentence_embedding.tokens import load_encoding
-from stock_price_chat.understand import PLANNERS, model_at_hand, model_planner
+from stock_price_chat.understand import model_at_hand, model_planner
 
 SERVICE_S = 30  # a download gets the whole of the doctor's deadline; a service, this
 
@@ -83,7 +83,7 @@ def prices(request: Request) -> str:
 
 
 def stock_planner(request: Request) -> str:
-    name = request.settings.choice("stock_planner", PLANNERS, "auto")
+    name = request.settings.choice("stock_planner")
     if name == "auto":
         name = model_at_hand(request) or "rules"
     if name == "rules":

@@ -65,12 +65,12 @@ def select_evidence(
 
 def embedder_for(settings: Settings) -> "Embedder | None":
     """None stands for the default, WordLlama, which is loaded only once there are pages."""
-    if settings.choice("embedder", ("wordllama", "spacy"), "wordllama") == "wordllama":
+    if settings.choice("embedder") == "wordllama":
         return None
 
     from prediction_sentence_embedding.evidence.embedders import spacy_vectors
 
-    return spacy_vectors(settings.get("spacy_model", "en_core_web_md"))
+    return spacy_vectors(settings.get("spacy_model"))
 
 
 def warm_up(settings: Settings) -> None:

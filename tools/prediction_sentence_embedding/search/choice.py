@@ -43,7 +43,7 @@ PROVIDERS = {
 
 def provider_name(settings: Settings) -> str:
     keyed = (name for name, provider in PROVIDERS.items() if settings.get(provider.key_setting))
-    return settings.choice("search_provider", list(PROVIDERS), next(keyed, "tavily"))
+    return settings.choice("search_provider") or next(keyed, "tavily")
 
 
 def web_search(settings: Settings, lines: Lines) -> Search:

@@ -15,15 +15,12 @@ from prediction_sentence_embedding.page_dates import now
 from prediction_sentence_embedding.search.hits import MOST_HITS, distinct, read_hits
 from prediction_sentence_embedding.search.service import Service
 
-SERPER_URL = "https://google.serper.dev"
-TAVILY_URL = "https://api.tavily.com"
-GOOGLE_URL = "https://customsearch.googleapis.com"
 SECOND_LIST_S = 2.0  # how long one of Serper's lists waits for the other
 
 
 def search_serper(service: Service, query: str, last_day: date | None) -> list[Page]:
     """News and web results take turns. Either list is enough."""
-    base_url = _base_url(service, "serper_base_url", SERPER_URL)
+    base_url = _base_url(service, "serper_base_url")
     body: dict[str, object] = {"q": query, "num": MOST_HITS}
     if last_day:
         body["tbs"] = (
@@ -45,7 +42,7 @@ def search_serper(service: Service, query: str, last_day: date | None) -> list[P
 
 
 def search_tavily(service: Service, query: str, last_day: date | None) -> list[Page]:
-    url = f"{_base_url(service, 'tavily_base_url', TAVILY_URL)}/search"
+    url = f"{_base_url(service, 'tavily_base_url')}/search"
     body = {"query": query, "topic": "news", "max_results": MOST_HITS}
     if last_day:
         body["end_date"] = last_day.isoformat()
@@ -59,7 +56,7 @@ def search_tavily(service: Service, query: str, last_day: date | None) -> list[P
 
 def search_searxng(service: Service, query: str, last_day: date | None) -> list[Page]:
     """SearXNG has no end date to set, so only the pages' own dates keep later ones out."""
-    url = f"{_base_url(service, 'searxng_base_url', '')}/search"
+    url = f"{_base_url(service, 'searxng_base_url')}/search"
     params = {"q": query, "format": "json", "categories": "news,general"}
     reply = service.ask(lambda _: Request("GET", url, params=params))
     if not reply.get("results") and reply.get("unresponsive_engines"):
@@ -72,7 +69,7 @@ def search_google(service: Service, query: str, last_day: date | None) -> list[P
     options = {"q": query, "cx": service.settings.get("google_engine_id"), "num": MOST_HITS}
     if last_day:
         options["sort"] = f"date:r::{last_day:%Y%m%d}"
-    call = _google_client(_base_url(service, "google_base_url", GOOGLE_URL)).list(**options)
+    call = _google_client(_base_url(service, "google_base_url")).list(**options)
     # In a header, the key stays out of any log of addresses.
     reply = service.ask(
         lambda key: Request(
@@ -96,5 +93,5 @@ def _google_client(base_url: str) -> Any:
     ).cse()
 
 
-def _base_url(service: Service, setting: str, default: str) -> str:
-    return service.settings.get(setting, default).rstrip("/")
+def _base_url(service: Service, setting: str) -> str:
+    return service.settings.get(setting).rstrip("/")

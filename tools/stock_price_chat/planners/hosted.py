@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from mechsight_core.llm import ChatModel
-from mechsight_core.models import DEFAULT_MODEL, choose_model
+from mechsight_core.models import choose_model
 from mechsight_core.request import Request
 from stock_price_chat.action import Action, Decline, Metric, Planner
 
@@ -53,7 +53,7 @@ class StockQuestion(BaseModel):
 
 
 def hosted_planner(request: Request) -> Planner:
-    default = request.settings.get("stock_model", DEFAULT_MODEL)
+    default = request.settings.get("stock_model")
     name = choose_model(request.settings, request.model, default)
     model = ChatModel(name, request.settings, request.deadline, request.usage)
 
