@@ -9,8 +9,9 @@ from pydantic import BaseModel
 from mechsight_core.deadline import Deadline, start
 from mechsight_core.errors import DeadlineExceeded, ServiceError, ToolError
 from mechsight_core.keychain import KeyChain
-from mechsight_core.llm import ChatModel, parse_reply
+from mechsight_core.llm import ChatModel
 from mechsight_core.llm_errors import BadReply
+from mechsight_core.llm_replies import parse_reply
 from mechsight_core.models import choose_model, public_name
 from mechsight_core.settings import Settings
 from mechsight_core.usage import Usage
@@ -28,7 +29,7 @@ RED = completion({"name": "red"})
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr("mechsight_core.llm.PAUSES_S", (0.01, 0.01))
+    monkeypatch.setattr("mechsight_core.retry.PAUSES_S", (0.01, 0.01))
 
 
 def ask(settings, model="gpt-6-luna", seconds=20, usage=None):
@@ -66,11 +67,11 @@ def test_a_temperature_goes_only_to_models_that_accept_one(model, options):
 
 
 def test_rejected_options_are_dropped_but_the_output_limit_stays():
-    rejections = [failure(400, param=name) for name in ("temperature", "max_completion_tokens")]
+    rejections = [failure(400, param=name) for name in ("temperature", "max_tokens")]
     with in_turn(*rejections, RED) as server:
         ask(openai_settings(server), "llama3.3")
     assert "temperature" not in server.calls[-1].json
-    assert server.calls[-1].json["max_tokens"] == 50
+    assert server.calls[-1].json["max_completion_tokens"] == 50
 
 
 def test_calls_side_by_side_move_past_a_limited_key_only_once():
@@ -105,14 +106,14 @@ def test_a_busy_server_is_tried_again():
         (failure(200, code=402), "out of credit", 1),
         (failure(429, retry_after="3600"), "limiting requests", 1),
         (failure(500, type="exceed_context_size_error"), "too long", 1),
-        (failure(400, param="response_format"), "structured output", 1),
+        (failure(400, param="response_format"), "rejected the request", 3),
         (failure(403, message="Your input was flagged"), "Reword", 1),
         (failure(400, code="invalid_prompt"), "Reword", 1),
         (failure(503), "status 503", 3),
         (Response("<html>Hello</html>", content_type="text/html"), "unreadable", 3),
         (Response('{"choices": [{"mess'), "unreadable", 3),
         (completion(None, refusal="I cannot."), "refusal", 1),
-        (completion('{"name": "re', "length"), "cut off", 1),
+        (completion('{"name": "re', "length"), "cut off", 2),
         (completion({"colour": "red"}), "not in the form", 1),
         (Response(itertools.repeat(b" " * 65536)), "far too long", 1),
     ],

@@ -33,7 +33,7 @@ def set_in_built(monkeypatch, module_name, name, value):
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    set_in_built(monkeypatch, "mechsight_core.llm", "PAUSES_S", (0.01, 0.01))
+    set_in_built(monkeypatch, "mechsight_core.retry", "PAUSES_S", (0.01, 0.01))
     set_in_built(monkeypatch, "mechsight_core.markets.yahoo_client", "MOST_WAIT_S", 3)
 
 

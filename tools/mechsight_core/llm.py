@@ -1,28 +1,48 @@
 """Structured answers from any OpenAI-compatible server, within the request's deadline."""
 
 import json
-import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, TypeVar
-
-import openai
-from pydantic import BaseModel, ValidationError
+from typing import TYPE_CHECKING, Any
 
 from mechsight_core.deadline import Deadline
-from mechsight_core.errors import ServiceError
-from mechsight_core.llm_errors import BadReply, Fault, diagnose
-from mechsight_core.models import public_name, sampling_options
+from mechsight_core.errors import ServiceError, SetupError
+from mechsight_core.llm_errors import ABOUT_FORMAT, BadReply, Rejected, diagnose
+from mechsight_core.llm_replies import CutOff, Shape, parse_reply
+from mechsight_core.models import (
+    OPENAI_URL,
+    ModelSetting,
+    choose_model,
+    is_openai_model,
+    named_model,
+    options_for,
+    public_name,
+)
+from mechsight_core.request import Request
+from mechsight_core.retry import Fault, with_retries
 from mechsight_core.settings import Settings
 from mechsight_core.usage import ModelCall, Usage
 
-Shape = TypeVar("Shape", bound=BaseModel)
+if TYPE_CHECKING:
+    import openai
+    from pydantic import BaseModel
 
-OPENAI_URL = "https://api.openai.com/v1"
+Body = dict[str, Any]
+
 MOST_REPLY_BYTES = 2_000_000
-PAUSES_S = (0.5, 2.0)  # before each further try of a busy or unreachable server
+ROOMY_REPLY_TOKENS = 16_000  # for the second try of a reply that was cut off
+CAPS = ("max_tokens", "max_completion_tokens")
 WAITING_FOR = "the language model"
+
+
+def hosted_model(request: Request, setting: ModelSetting) -> "ChatModel":
+    """The model for one job. A requester may choose an allowed one, except to write queries."""
+    name, source = named_model(request.settings, setting)
+    requested = None if setting == "query_model" else request.model
+    if (chosen := choose_model(request.settings, requested, name)) != name:
+        name, source = chosen, "allowed_models"
+    return ChatModel(name, request.settings, request.deadline, request.usage, source)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +51,10 @@ class ChatModel:
     settings: Settings
     deadline: Deadline
     usage: Usage
+    setting: str = "forecast_model"  # the one that named this model, for error messages
+
+    def within(self, seconds: float) -> "ChatModel":
+        return replace(self, deadline=self.deadline.within(seconds))
 
     def ask(
         self,
@@ -47,64 +71,80 @@ class ChatModel:
         Strict output needs a `shape` with no defaults and `extra="forbid"`.
         `max_tokens` includes hidden reasoning.
         """
-        schema = {"name": shape.__name__, "strict": True, "schema": shape.model_json_schema()}
+        schema = {"name": shape.__name__, "strict": True, "schema": _schema(shape)}
         body = {
             "model": self.name,
             "messages": [{"role": "system", "content": system}, {"role": "user", "content": user}],
             "response_format": {"type": "json_schema", "json_schema": schema},
-            "max_completion_tokens": max_tokens,
-            **sampling_options(self.name, temperature, effort),
+            **options_for(self.name, max_tokens, temperature, effort),
         }
-        completion = self.deadline.call(lambda: self._complete(body), WAITING_FOR)
-        self._count(completion.get("usage"))
-        return parse_reply(completion, shape)
+        if not is_openai_model(self.name):
+            # Its server may ignore the schema, or enforce it without showing it to the model.
+            _spell_out(body, shape)
+        return self.deadline.call(lambda: self._answer(body, shape, max_tokens), WAITING_FOR)
 
-    def _complete(self, body: dict[str, Any]) -> dict[str, Any]:
-        """Mend what can be mended: a rejected option, a spent key, a busy server."""
-        keys, pauses = self.settings.keys_in_turn("openai"), iter(PAUSES_S)
-        key = next(keys)
+    def _answer(self, body: Body, shape: type[Shape], max_tokens: int) -> Shape:
+        completion = self._complete(body, shape)
+        try:
+            return parse_reply(completion, shape)
+        except CutOff as cut_off:
+            # Where the server gives no count, three characters a token errs on the safe side.
+            used = _tokens(completion)[0] or len(json.dumps(body["messages"])) // 3
+            context = int(self.settings.number("context_tokens"))
+            room = min(max(ROOMY_REPLY_TOKENS, 2 * max_tokens), context - used)
+            if room <= max_tokens:
+                raise
+            body |= {cap: room for cap in CAPS if cap in body}
+            try:
+                return parse_reply(self._complete(body, shape), shape)
+            except SetupError:  # the model has less room than that
+                raise cut_off from None
+
+    def _complete(self, body: Body, shape: "type[BaseModel]") -> Body:
+        """Make `body` plainer until the server takes it."""
+        swapped = False
         while True:
-            outcome = self._send(body, key)
-            if not isinstance(outcome, Fault):
-                return outcome
-            if outcome.rejected_option in body:
-                value = body.pop(outcome.rejected_option)
-                if outcome.rejected_option == "max_completion_tokens":
-                    body["max_tokens"] = value
-            elif outcome.another_key_helps and (next_key := next(keys, None)):
-                key = next_key
-            elif outcome.waiting_helps and (pause := next(pauses, None)):
-                pause = outcome.retry_after_s or pause
-                if pause >= self.deadline.remaining():
-                    raise outcome.error
-                time.sleep(pause)
+            keys = self.settings.keys_in_turn("openai")
+            try:
+                completion = with_retries(lambda key: self._send(body, key), keys, self.deadline)
+            except Rejected as rejection:
+                options = (*CAPS[: 0 if swapped else 2], "temperature", "reasoning_effort")
+                option = _option_named(rejection.complaint, [o for o in options if o in body])
+                if option in CAPS:
+                    body[CAPS[1 - CAPS.index(option)]], swapped = body.pop(option), True
+                elif option:
+                    del body[option]
+                elif not _loosen_format(body, shape):
+                    raise
             else:
-                raise outcome.error
+                if any(tokens := _tokens(completion)):
+                    self.usage.calls.append(ModelCall(public_name(self.name), *tokens))
+                return completion
 
-    def _send(self, body: dict[str, Any], key: str) -> dict[str, Any] | Fault:
+    def _send(self, body: Body, key: str) -> Body | Fault:
         client = shared_client().with_options(
             api_key=key or "unused",  # a self-hosted server may need none, but the SDK does
             base_url=self.settings.get("openai_base_url") or OPENAI_URL,
             timeout=self.deadline.check(WAITING_FOR),
         )
+        from openai import APIStatusError
+
         try:
             with client.chat.completions.with_streaming_response.create(**body) as response:
                 completion = json.loads(self._read(response.iter_bytes()))
-        except openai.APIStatusError as error:
+        except APIStatusError as error:
             retry_after = error.response.headers.get("retry-after", "")
-            return diagnose(self.name, error.status_code, error.body, retry_after)
+            return diagnose(self.name, self.setting, error.status_code, error.body, retry_after)
         except ServiceError:
             raise
         except (json.JSONDecodeError, RecursionError):
             completion = None
         except Exception:  # noqa: BLE001 - a broken stream raises the HTTP library's own errors
             self.deadline.check(WAITING_FOR)
-            return diagnose(self.name, None, None)
+            return diagnose(self.name, self.setting, None, None)
         if isinstance(completion, dict) and completion.get("choices"):
             return completion
-        return diagnose(
-            self.name, 200, completion.get("error") if type(completion) is dict else None
-        )
+        return diagnose(self.name, self.setting, 200, completion)
 
     def _read(self, chunks: Iterable[bytes]) -> str:
         """The SDK's timeout is for each read, so a trickling reply would never meet it."""
@@ -116,37 +156,51 @@ class ChatModel:
                 raise BadReply("The language model's reply was far too long. Try again later.")
         return body.decode(errors="replace")
 
-    def _count(self, usage: object) -> None:
-        if isinstance(usage, dict):
-            counts = (usage.get("prompt_tokens"), usage.get("completion_tokens"))
-            tokens = [count if isinstance(count, int) else 0 for count in counts]
-            self.usage.calls.append(ModelCall(public_name(self.name), *tokens))
-
 
 @cache
-def shared_client() -> openai.OpenAI:
+def shared_client() -> "openai.OpenAI":
     """One connection pool for the worker's life. Retries are ours, so they keep the deadline."""
+    import openai
+
     client = openai.OpenAI(api_key="unused", max_retries=0)
     client.chat.completions  # noqa: B018 - the SDK imports this part on first use
     return client
 
 
-def parse_reply(completion: dict[str, Any], shape: type[Shape]) -> Shape:
-    match completion.get("choices"):
-        case [{"finish_reason": "length"}, *_]:
-            problem = "was cut off"
-        case [
-            {"finish_reason": "content_filter"} | {"message": {"refusal": str(), "content": None}},
-            *_,
-        ]:
-            problem = "was a refusal"
-        case [{"message": {"content": str(content)}}, *_]:
-            # Compatible servers may put their thinking or a code fence round the JSON.
-            answer = content.rpartition("</think>")[2]
-            try:
-                return shape.model_validate_json(answer[answer.find("{") : answer.rfind("}") + 1])
-            except ValidationError:
-                problem = "was not in the form asked for"
-        case _:
-            problem = "was empty"
-    raise BadReply(f"The language model's reply {problem}. Try again, or reword the question.")
+@cache
+def _schema(shape: "type[BaseModel]") -> Body:
+    return shape.model_json_schema()
+
+
+def schema_note(shape: "type[BaseModel]") -> str:
+    """What `ask` may add to the system message. Count it against the context."""
+    schema = json.dumps(_schema(shape), separators=(",", ":"), ensure_ascii=False)
+    return f"\n\nReply with one JSON object, and nothing else, that fits this schema: {schema}"
+
+
+def _spell_out(body: Body, shape: "type[BaseModel]") -> None:
+    system, note = body["messages"][0], schema_note(shape)
+    system["content"] = system["content"].removesuffix(note) + note
+
+
+def _option_named(complaint: str, options: list[str]) -> str | None:
+    if ABOUT_FORMAT.search(complaint):
+        return None
+    return next((option for option in options if option.replace("_", " ") in complaint), None)
+
+
+def _loosen_format(body: Body, shape: "type[BaseModel]") -> bool:
+    """From a schema to any JSON, and from that to free text. False when there is no step left."""
+    if (strictest := body.pop("response_format", None)) is None:
+        return False
+    if strictest["type"] == "json_schema":
+        body["response_format"] = {"type": "json_object"}
+    _spell_out(body, shape)
+    return True
+
+
+def _tokens(completion: Body) -> tuple[int, int]:
+    usage = completion.get("usage")
+    counts = usage if isinstance(usage, dict) else {}
+    sent, written = counts.get("prompt_tokens"), counts.get("completion_tokens")
+    return sent if isinstance(sent, int) else 0, written if isinstance(written, int) else 0

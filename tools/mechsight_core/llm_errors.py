@@ -1,78 +1,105 @@
-"""What a model server's failure means, in our words: its own may hold a key."""
+"""What a model server's failure means, in our words: its own may hold a key.
+
+Servers disagree on status codes, so the words of the complaint come first.
+"""
 
 import re
-from dataclasses import dataclass
 
-from mechsight_core.errors import BadRequest, ServiceError, SetupError, ToolError
+from mechsight_core.errors import BadRequest, ServiceError, SetupError
 from mechsight_core.models import public_name
+from mechsight_core.retry import Fault
 
-DROPPABLE_OPTIONS = ("temperature", "reasoning_effort", "max_completion_tokens")
-NO_CREDIT = re.compile(r"insufficient_quota|credit_balance|spend_limit|usage_limit")
-MODERATED = re.compile(r"invalid_prompt|content_filter|content_policy|moderation|flagged")
-TOO_LONG = re.compile(r"context[_ ](length|size)")
-MOST_RETRY_AFTER_S = 20.0  # a Mech serves nobody else while it waits
+MOST_COMPLAINT_CHARS = 2_000
+NO_CREDIT = re.compile(
+    r"insufficient (quota|balance|credit|fund)|credit balance|(spend(ing)?|usage) limit"
+    r"|(out of|not enough|no|any|more) credits|credits? (are |is )?(exhausted|depleted)"
+    r"|billing (hard limit|not active)|payment required|balance is (too low|insufficient)"
+)
+BAD_KEY = re.compile(
+    r"(invalid|incorrect|wrong|missing|expired|valid) (x )?(api ?key|(access|bearer) token)"
+    r"|api ?key (is |was |has )?(not valid|invalid|incorrect|expired|revoked|missing|not found)"
+    r"|authentication (error|fail)|unauthenticated|unauthorized"
+)
+NO_MODEL = re.compile(
+    r"(unknown|invalid|no such|not a valid) model|model (\S+ ){0,6}"
+    r"(not found|not exist|decommissioned|retired|(been|is) deprecated|no longer)"
+)
+MODERATED = re.compile(r"invalid prompt|content (filter|policy)|moderation|flagged")
+TOO_LONG = re.compile(r"context (length|size|window)|prompt is too long")
+ABOUT_FORMAT = re.compile(r"response format|json (schema|object)|grammar")
 
 
 class BadReply(ServiceError):
     """The server answered, but with nothing usable. Asking again may help."""
 
 
-@dataclass(frozen=True, slots=True)
-class Fault:
-    error: ToolError  # raised when nothing helps
-    rejected_option: str = ""
-    another_key_helps: bool = False
-    waiting_helps: bool = False
-    retry_after_s: float = 0.0
+class Rejected(SetupError):
+    """The server will not take the request in this form. A plainer one may do."""
+
+    def __init__(self, message: str, complaint: str = "") -> None:
+        super().__init__(message)
+        self.complaint = complaint  # in lower case, with spaces for underscores; never shown
 
 
-def diagnose(model: str, status: int | None, body: object, retry_after: str = "") -> Fault:
-    """`body` is the reply's `error` object. `status` is None when no whole reply came."""
-    details = body if isinstance(body, dict) else {}
-    if status == 200 and isinstance(details.get("code"), int):
-        status = details["code"]  # OpenRouter reports a failure during generation this way
-    kind = f"{details.get('type')} {details.get('code')}"
-    if status == 402 or NO_CREDIT.search(kind):
-        text = "The language model account is out of credit. The operator must top it up."
-        return Fault(SetupError(text), another_key_helps=True)
-    if status in (400, 403) and MODERATED.search(f"{kind} {details.get('message')}"):
-        return Fault(
-            BadRequest("The language model service refused this text. Reword the question.")
-        )
-    if status in (401, 403):
-        text = "The language model service refused the key. The operator must check the openai key."
-        return Fault(SetupError(text), another_key_helps=True)
-    if status == 404:
-        text = (
-            f"The model {public_name(model)} is unknown or retired. "
-            "The operator must name another, or check openai_base_url."
-        )
-        return Fault(SetupError(text))
-    if status in (400, 413, 422) or TOO_LONG.search(kind):
-        return _rejection(f"{kind} {details.get('param')} {details.get('message')}")
+def diagnose(
+    model: str, setting: str, status: int | None, body: object, retry_after: str = ""
+) -> Fault:
+    """`setting` named the model. `status` is None when no whole reply came."""
+    details = _details(body)
+    if status == 200 and isinstance(code := details.get("code"), int):
+        status = code  # OpenRouter reports a failure during generation this way
+    fields = ("type", "code", "status", "param", "message", "detail", "metadata")
+    said = " ".join(str(details[name]) for name in fields if details.get(name))
+    complaint = re.sub(r"[_-]", " ", said[:MOST_COMPLAINT_CHARS].lower())
+
+    if fault := _lasting_fault(model, setting, status, complaint):
+        return fault
     if status == 429:
-        wait_s = float(retry_after) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after) else 0
-        return Fault(
-            ServiceError("The language model service is limiting requests. Try again shortly."),
-            another_key_helps=True,
-            waiting_helps=wait_s <= MOST_RETRY_AFTER_S,
-            retry_after_s=wait_s,
-        )
+        text = "The language model service is limiting requests. Try again shortly."
+        return Fault(ServiceError(text), True, True, retry_after)
     if status is None:
         cause = "could not be reached"
     else:
         cause = "sent an unreadable reply" if status == 200 else f"failed with status {status}"
     text = f"The language model service {cause}. Try again later."
-    return Fault(ServiceError(text), waiting_helps=True)
+    return Fault(ServiceError(text), waiting_helps=True, retry_after=retry_after)
 
 
-def _rejection(complaint: str) -> Fault:
-    if TOO_LONG.search(complaint):
+def _lasting_fault(model: str, setting: str, status: int | None, complaint: str) -> Fault | None:
+    """A failure that waiting will not mend."""
+    unknown_model = SetupError(
+        f"The model {public_name(model)} is unknown or retired. "
+        f"The operator must name another in {setting}, or check openai_base_url."
+    )
+    if status == 402 or NO_CREDIT.search(complaint):
+        text = "The language model account is out of credit. The operator must top it up."
+        return Fault(SetupError(text), another_key_helps=True)
+    if status in (400, 403) and MODERATED.search(complaint):
+        text = "The language model service refused this text. Reword the question."
+        return Fault(BadRequest(text))
+    if NO_MODEL.search(complaint) and not ABOUT_FORMAT.search(complaint):
+        return Fault(unknown_model)
+    if status in (401, 403) or BAD_KEY.search(complaint):
+        text = "The language model service refused the key. The operator must check the openai key."
+        return Fault(SetupError(text), another_key_helps=True)
+    if status == 413 or TOO_LONG.search(complaint):
         text = "The prompt is too long for the model. The operator must lower context_tokens."
         return Fault(SetupError(text))
-    text = (
-        "The language model service rejected the request. "
-        "The operator must choose a model that supports structured output."
-    )
-    named = (option for option in DROPPABLE_OPTIONS if option in complaint)
-    return Fault(SetupError(text), rejected_option=next(named, ""))
+    if status in (400, 422) or ABOUT_FORMAT.search(complaint):
+        text = (
+            f"The language model service rejected the request. The operator must check {setting} "
+            "and openai_base_url."
+        )
+        return Fault(Rejected(text, complaint))
+    return Fault(unknown_model) if status in (404, 410) else None
+
+
+def _details(body: object) -> dict[str, object]:
+    """The error's fields. Gemini wraps them in a list, and Ollama may send only words."""
+    if isinstance(body, list) and body:
+        body = body[0]
+    if isinstance(body, dict):
+        body = body.get("error") or body
+    if isinstance(body, str) and not body.lstrip().startswith("<"):
+        return {"message": body}
+    return body if isinstance(body, dict) else {}

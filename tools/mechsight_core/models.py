@@ -2,9 +2,13 @@
 
 import re
 from pathlib import PurePosixPath
+from typing import Literal
 
 from mechsight_core.settings import Settings
 
+OPENAI_URL = "https://api.openai.com/v1"
+
+ModelSetting = Literal["forecast_model", "strong_model", "query_model", "stock_model"]
 Price = tuple[float, float]  # US dollars for a million tokens in and out
 
 # As listed in January 2027.
@@ -25,6 +29,10 @@ def family_of(model: str) -> str:
     return re.sub(r"-\d{4}-\d\d-\d\d$", "", model.rpartition("/")[2])
 
 
+def is_openai_model(model: str) -> bool:
+    return bool(re.match(r"(gpt-|o)\d", family_of(model)))
+
+
 def price_per_million(model: str) -> Price | None:
     return PRICES.get(family_of(model))
 
@@ -33,14 +41,26 @@ def cost_at(price: Price, input_tokens: int, output_tokens: int) -> float:
     return (input_tokens * price[0] + output_tokens * price[1]) / 1e6
 
 
-def sampling_options(model: str, temperature: float, effort: str) -> dict[str, object]:
-    """Reasoning models take an effort and may reject a temperature; others, the reverse."""
+def options_for(model: str, max_tokens: int, temperature: float, effort: str) -> dict[str, object]:
+    """OpenAI's reasoning models reject the usual options, and Ollama ignores their own."""
     family = family_of(model)
     if not REASONING.match(family):
-        return {"temperature": temperature}
+        return {"max_tokens": max_tokens, "temperature": temperature}
     if effort == "none" and ALWAYS_REASONING.match(family):
         effort = "low"
-    return {"reasoning_effort": effort}
+    return {"max_completion_tokens": max_tokens, "reasoning_effort": effort}
+
+
+def named_model(settings: Settings, setting: ModelSetting) -> tuple[str, str]:
+    """The operator's model for a job, and the setting by which to change it."""
+    general = settings.given("forecast_model")
+    is_elsewhere = (settings.get("openai_base_url") or OPENAI_URL).rstrip("/") != OPENAI_URL
+    # Another server need not have OpenAI's models, and an operator who named one model has not
+    # agreed to pay for a dearer one.
+    follows = is_elsewhere or bool(general and setting == "strong_model")
+    if follows and not settings.given(setting):
+        return general or settings.get(setting), "forecast_model"
+    return settings.get(setting), setting
 
 
 def choose_model(settings: Settings, requested: str | None, default: str) -> str:
