@@ -5,13 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mechsight_core.dates import UnclearDate, Viewpoint, find_dates, grammar, read_period
+from mechsight_core.dates import UnclearDate, Viewpoint, find_dates, grammar, read_phrase
 from mechsight_core.period import Period
 from support.questions import days, table
 
 TODAY = date(2025, 9, 17)  # a Wednesday
 NOW = Viewpoint(TODAY)
 PAST_DAYS = st.dates(date(1980, 1, 1), TODAY)
+
+
+def read_period(phrase, now):
+    found = read_phrase(phrase)
+    return found and found.period(now)
 
 
 @pytest.mark.parametrize(
@@ -56,6 +61,18 @@ PAST_DAYS = st.dates(date(1980, 1, 1), TODAY)
         since Easter => 2025-04-20..
         all-time => 1900-01-01..
         right now =>
+        the 5 trading days after 2 April 2025 => 2025-04-03..2025-04-09
+        5 trading days after 2 April 2025 => 2025-04-09
+        in the week after 2 April 2025 => 2025-04-03..2025-04-09
+        the 3 sessions before 7 April 2025 => 2025-04-02..2025-04-04
+        the ten days leading up to Christmas 2022 => 2022-12-15..2022-12-24
+        the 3 months after January 2023 => 2023-02-01..2023-04-30
+        the month after March 2023 => 2023-04-01..2023-04-30
+        the 12 months ending June 2024 => 2023-07-01..2024-06-30
+        the quarter ended March 2025 => 2025-01-01..2025-03-31
+        after 2022 => 2023-01-01..
+        before 2022 => 1900-01-01..2021-12-31
+        the 2010s => 2010-01-01..2019-12-31
     """),
 )
 def test_a_phrase_is_read_as_its_days(phrase, expected):
@@ -121,11 +138,42 @@ def test_an_unclear_date_names_the_choices(phrase, question):
         that month => 2021-12-01..2021-12-31
         since then => 2021-12-30..
         yesterday => 2025-09-16
+        the next 3 trading days => 2021-12-31..2022-01-04
     """),
 )
 def test_a_phrase_may_lean_on_the_date_before_it(phrase, expected):
     anchor = Period(date(2021, 12, 30), date(2021, 12, 30))
     assert days(read_period(phrase, Viewpoint(TODAY, anchor))) == expected
+
+
+@pytest.mark.parametrize(
+    ("phrase", "shape", "leans", "has_year"),
+    [
+        ("3 May 2020", "day", False, True),
+        ("3 May", "day", False, False),
+        ("03/04/22", "day", False, True),
+        ("yesterday", "day", False, True),
+        ("a week later", "day", True, False),
+        ("in March", "calendar", False, False),
+        ("ytd", "to_date", False, True),
+        ("since then", "since", True, False),
+        ("200-day", "trailing", False, True),
+        ("from 2020 to 2022", "between", False, True),
+        ("the 5 days after 2 April", "window", False, False),
+        ("FY2024", "fiscal", False, True),
+    ],
+)
+def test_a_phrase_tells_its_kind_before_today_is_known(phrase, shape, leans, has_year):
+    found = read_phrase(phrase)
+    assert (found.shape, found.leans, found.has_year) == (shape, leans, has_year)
+
+
+@given(day=PAST_DAYS, count=st.integers(2, 60), side=st.sampled_from(["before", "after"]))
+def test_a_window_holds_as_many_trading_days_as_it_says_and_not_its_edge(day, count, side):
+    period = read_period(f"the {count} trading days {side} {day}", NOW)
+    inside = map(date.fromordinal, range(period.start.toordinal(), period.end.toordinal() + 1))
+    assert sum(one.weekday() < 5 for one in inside) == count
+    assert abs(((period.start if side == "after" else period.end) - day).days) == 1
 
 
 def test_trading_days_follow_the_calendar_given():

@@ -1,19 +1,36 @@
-"""Dates as people write them: found in a text, or read from a phrase as a period."""
+"""Dates as people write them.
+
+`find_dates` gives the plain dates of a text, leaning to the future, as a deadline does.
+`date_phrases` gives whole phrases ("since the end of May"), leaning to the past.
+"""
 
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
 from mechsight_core.dates.grammar import Grammar, Parser, UnclearDate
+from mechsight_core.dates.phrase import ANY_TIME, DatePhrase, Shape
 from mechsight_core.dates.ranges import RULES as RANGE_RULES
 from mechsight_core.dates.relative import RULES as RELATIVE_RULES
 from mechsight_core.dates.spans import Recurring, Viewpoint
+from mechsight_core.dates.windows import RULES as WINDOW_RULES
 from mechsight_core.dates.words import RULES as WORD_RULES
 from mechsight_core.dates.words import TERMINALS, WEEKDAY_NAMES
 from mechsight_core.dates.written import RULES as WRITTEN_RULES
 from mechsight_core.period import Period
 
-__all__ = ["UnclearDate", "Viewpoint", "WrittenDate", "find_dates", "period_ends", "read_period"]
+__all__ = [
+    "DatePhrase",
+    "Shape",
+    "UnclearDate",
+    "Viewpoint",
+    "WrittenDate",
+    "date_phrases",
+    "find_dates",
+    "period_ends",
+    "read_period",
+    "read_phrase",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +44,8 @@ class WrittenDate:
 
 @cache
 def grammar() -> Grammar:
-    return Grammar([*WORD_RULES, *WRITTEN_RULES, *RELATIVE_RULES, *RANGE_RULES], TERMINALS)
+    rules = [*WORD_RULES, *WRITTEN_RULES, *RELATIVE_RULES, *WINDOW_RULES, *RANGE_RULES]
+    return Grammar(rules, TERMINALS)
 
 
 def find_dates(text: str, today: date) -> list[WrittenDate]:
@@ -37,7 +55,8 @@ def find_dates(text: str, today: date) -> list[WrittenDate]:
     while at < len(parser.tokens):
         readings = parser.readings("date", at)
         end = max(readings, default=at + 1)
-        when, offsets = readings.get(end), (parser.tokens[at].start(), parser.tokens[end - 1].end())
+        when = readings[end].value if readings else None
+        offsets = parser.tokens[at].start(), parser.tokens[end - 1].end()
         at = end
         if when is None or isinstance(when, UnclearDate) or is_mere_word(text, *offsets):
             continue
@@ -60,20 +79,30 @@ def is_mere_word(text: str, start: int, end: int) -> bool:
     return is_short_day or written in ("may", "march", "mar", "spring") or written.lower() == "nye"
 
 
-def period_ends(text: str) -> dict[int, list[int]]:
-    """For each offset where a phrase for a period starts, where it may end."""
-    parser = Parser(grammar(), text, Viewpoint(date(2000, 1, 1)))
+def date_phrases(text: str) -> dict[int, list[DatePhrase]]:
+    """Every way to read a period in `text`, by the offset where it starts."""
+    parser = Parser(grammar(), text, ANY_TIME)
     return {
-        token.start(): [parser.tokens[end - 1].end() for end in readings]
+        token.start(): [
+            DatePhrase(text[token.start() : parser.tokens[end - 1].end()], parse)
+            for end, parse in readings.items()
+        ]
         for at, token in enumerate(parser.tokens)
         if (readings := parser.readings("period", at))
     }
 
 
+def read_phrase(phrase: str) -> DatePhrase | None:
+    """None if the whole of it is no date that we know."""
+    parser = Parser(grammar(), phrase, ANY_TIME)
+    parse = parser.readings("period", 0).get(len(parser.tokens))
+    return parse and DatePhrase(phrase, parse)
+
+
+def period_ends(text: str) -> dict[int, list[int]]:
+    return {at: [at + len(p.text) for p in found] for at, found in date_phrases(text).items()}
+
+
 def read_period(phrase: str, now: Viewpoint) -> Period | None:
-    """None if the whole phrase is no date that we know. Raises UnclearDate."""
-    parser = Parser(grammar(), phrase, now)
-    period: Period | UnclearDate | None = parser.readings("period", 0).get(len(parser.tokens))
-    if isinstance(period, UnclearDate):
-        raise period
-    return period
+    found = read_phrase(phrase)
+    return found and found.period(now)

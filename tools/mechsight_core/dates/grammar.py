@@ -12,8 +12,6 @@ from typing import Any, NamedTuple
 
 from mechsight_core.errors import BadRequest
 
-Readings = dict[int, Any]  # the value of each reading, by the index of the token after it
-
 # Sums of money and percentages are single tokens, so that "$2,025" holds no year.
 TOKEN = re.compile(
     r"[$€£¥₹] ?\d[\d,.]{0,20}|\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,9} ?%"
@@ -37,6 +35,39 @@ class Rule(NamedTuple):
     symbol: str
     pattern: str
     build: Callable[..., Any]
+
+
+class Parse(NamedTuple):
+    """How some words were read. It can be valued again, in another context, without the words."""
+
+    value: Any
+    build: Callable[..., Any] | None = None
+    parts: tuple[Any, ...] = ()  # each a Parse
+
+    def value_in(self, context: Any) -> Any:
+        if self.build is None:
+            return self.value
+        values = [part.value_in(context) for part in self.parts]
+        if any(new is None and old.build for new, old in zip(values, self.parts, strict=True)):
+            return None
+        return built(self.build, context, values)
+
+
+ABSENT = Parse(None)
+Readings = dict[int, Parse]  # by the index of the token after each
+
+
+def built(build: Callable[..., Any], context: Any, values: Sequence[Any]) -> Any:
+    """An UnclearDate that a builder raises becomes the value of whatever holds it."""
+    for value in values:
+        if isinstance(value, UnclearDate):
+            return value
+    try:
+        return build(context, *values)
+    except UnclearDate as problem:
+        return problem.with_traceback(None)
+    except (ValueError, OverflowError):
+        return UnclearDate("That date is not on the calendar. Which day do you mean?")
 
 
 class Element(NamedTuple):
@@ -88,7 +119,7 @@ class Grammar:
 
 
 class Parser:
-    """Reads one text. An UnclearDate that a builder raises becomes the value of what holds it."""
+    """Reads one text."""
 
     def __init__(self, grammar: Grammar, text: str, context: Any) -> None:
         self.tokens = list(TOKEN.finditer(text.translate(PLAIN)))
@@ -102,43 +133,34 @@ class Parser:
             return {}
         if read := self._grammar.terminals.get(symbol):
             value = read(self.words[at])
-            return {} if value is None else {at + 1: value}
+            return {} if value is None else {at + 1: Parse(value)}
         if (symbol, at) not in self._known:
             if self._depth == MOST_DEPTH:
                 return {}
             self._depth += 1
             found: Readings = {}
             for elements, build in self._grammar.rules_at(symbol, self.words[at]):
-                for end, values in self._match(elements, at):
-                    if end not in found and (value := self._build(build, values)) is not None:
-                        found[end] = value
+                for end, parts in self._match(elements, at):
+                    if end not in found:
+                        value = built(build, self._context, [part.value for part in parts])
+                        if value is not None:
+                            found[end] = Parse(value, build, parts)
             self._known[symbol, at] = found
             self._depth -= 1
         return self._known[symbol, at]
 
-    def _match(self, elements: list[Element], start: int) -> list[tuple[int, tuple[Any, ...]]]:
-        paths: list[tuple[int, tuple[Any, ...]]] = [(start, ())]
+    def _match(self, elements: list[Element], start: int) -> list[tuple[int, tuple[Parse, ...]]]:
+        paths: list[tuple[int, tuple[Parse, ...]]] = [(start, ())]
         for words, symbol, optional in elements:
             longer = []
-            for at, values in paths:
+            for at, parts in paths:
                 if symbol:
-                    for end, value in self.readings(symbol, at).items():
-                        longer.append((end, (*values, value)))
+                    for end, part in self.readings(symbol, at).items():
+                        longer.append((end, (*parts, part)))
                 elif at < len(self.words) and self.words[at] in words:
-                    longer.append((at + 1, values))
+                    longer.append((at + 1, parts))
                 if optional:
-                    longer.append((at, (*values, None) if symbol else values))
+                    longer.append((at, (*parts, ABSENT) if symbol else parts))
             if not (paths := longer):
                 break
         return paths
-
-    def _build(self, build: Callable[..., Any], values: tuple[Any, ...]) -> Any:
-        for value in values:
-            if isinstance(value, UnclearDate):
-                return value
-        try:
-            return build(self._context, *values)
-        except UnclearDate as problem:
-            return problem
-        except (ValueError, OverflowError):
-            return UnclearDate("That date is not on the calendar. Which day do you mean?")

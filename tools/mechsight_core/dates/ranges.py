@@ -4,8 +4,10 @@ from contextlib import suppress
 from datetime import timedelta
 
 from mechsight_core.dates.grammar import Rule, UnclearDate
-from mechsight_core.dates.relative import Length, calendar_unit, from_today
+from mechsight_core.dates.phrase import Reach, Shape
+from mechsight_core.dates.relative import calendar_unit, from_today
 from mechsight_core.dates.spans import (
+    Length,
     Recurring,
     Span,
     Viewpoint,
@@ -21,6 +23,7 @@ from mechsight_core.period import ALL_TIME, Period
 ON = "on|in|at|for|during|over|of|from|throughout|across|within|by"
 TO = "to|through|thru|until|till|til|-|→"
 NEARBY_DAYS = 45  # after 30 December, "3 January" is in the next year
+LATEST = Reach(Period(), "latest")
 
 
 def settled(now: Viewpoint, when: When) -> Span:
@@ -54,23 +57,41 @@ def checked(span: Span) -> Span:
     )
 
 
-def at(now: Viewpoint, when: When) -> Period:
+def at(now: Viewpoint, when: When) -> Reach:
     span = settled(now, when)
     if span.unit == "now":
-        return Period()
+        return LATEST
     if span.unit == "opening":
         day = now.trading_day(span.first, 1)
-        return Period(day, day)
-    still_running = span.first < span.last and span.first <= now.today <= span.last
-    return Period(span.first, None if still_running else span.last)
+        return Reach(Period(day, day), "day")
+    if span.first == span.last:
+        return Reach(Period(span.first, span.last), "day")
+    if span.first <= now.today <= span.last:
+        return Reach(Period(span.first), "to_date")
+    return Reach(Period(span.first, span.last), "calendar", (1, span.unit))
 
 
-def since(now: Viewpoint, when: When) -> Period:
+def since(now: Viewpoint, when: When) -> Reach:
     span = settled(now, when)
-    return Period() if span.unit == "now" else Period(span.first, None, from_start_close=True)
+    if span.unit == "now":
+        return LATEST
+    return Reach(Period(span.first, None, from_start_close=True), "since")
 
 
-def between(now: Viewpoint, start: When, end: When) -> Period:
+def after(now: Viewpoint, when: When) -> Reach:
+    return Reach(Period(settled(now, when).last + timedelta(1)), "since")
+
+
+def before(now: Viewpoint, when: When) -> Reach:
+    return Reach(Period(ALL_TIME, settled(now, when).first - timedelta(1), True), "until")
+
+
+def until(now: Viewpoint, when: When) -> Reach:
+    span = settled(now, when)
+    return LATEST if span.unit == "now" else Reach(Period(ALL_TIME, span.last, True), "until")
+
+
+def between(now: Viewpoint, start: When, end: When) -> Reach:
     """An end with no year borrows the other's: "from 19 February to 8 April 2025"."""
     if isinstance(start, Span) and isinstance(end, Recurring):
         first, last = checked(start), checked(end.coming(start.first))
@@ -86,54 +107,65 @@ def between(now: Viewpoint, start: When, end: When) -> Period:
             "Which dates do you mean?"
         )
     to_present = last.unit == "now" or last.first <= now.today < last.last
-    return Period(first.first, None if to_present else last.last, from_start_close=True)
+    period = Period(first.first, None if to_present else last.last, from_start_close=True)
+    return Reach(period, "between")
 
 
-def days_of_month(now: Viewpoint, month: int, first: int, last: int, year: int | None) -> Period:
+def days_of_month(now: Viewpoint, month: int, first: int, last: int, year: int | None) -> Reach:
     return between(now, month_and_day(month, first, year), month_and_day(month, last, year))
 
 
-def trailing(now: Viewpoint, length: Length) -> Period:
+def trailing(now: Viewpoint, length: Length) -> Reach:
     count, unit = length
     if unit == "session":
-        return Period(now.trading_day(now.today, -1, count - 1))
+        return Reach(Period(now.trading_day(now.today, -1, count - 1)), "trailing", length)
     if length in ((52, "week"), (365, "day")):
         count, unit = 1, "year"
-    return Period(moved(now.today, -count, unit), None, from_start_close=True)
+    period = Period(moved(now.today, -count, unit), None, from_start_close=True)
+    return Reach(period, "trailing", length)
 
 
-def to_date(now: Viewpoint, unit: str) -> Period:
-    return Period(calendar_unit(0, now, unit).first)
+def to_date(now: Viewpoint, unit: str) -> Reach:
+    return Reach(Period(calendar_unit(0, now, unit).first), "to_date")
 
 
-def the_whole(now: Viewpoint, unit: str) -> Period:
+def the_whole(now: Viewpoint, unit: str) -> Reach:
     """As in "up for the year": the one last spoken of, or else this one."""
     return at(now, holding(now.anchor_span().first if now.anchor else now.today, unit))
 
 
-def all_time(now: Viewpoint) -> Period:
-    return Period(ALL_TIME, None, from_start_close=True)
+def all_time(now: Viewpoint) -> Reach:
+    return Reach(Period(ALL_TIME, None, from_start_close=True), "all_time")
 
 
-def as_before(now: Viewpoint) -> Period:
-    return now.anchor or at(now, now.anchor_span())
+def as_before(now: Viewpoint) -> Reach:
+    span, period = now.anchor_span(), now.anchor or Period()
+    shape: Shape = "day" if span.first == span.last else "between"
+    return Reach(period, shape)
 
 
-def that_day(now: Viewpoint) -> Period:
+def that_day(now: Viewpoint) -> Reach:
     """After "its high in 2023", "that day" is one that only the answer named."""
-    period = as_before(now)
-    if period.start != period.end:
+    if (reach := as_before(now)).shape != "day":
         raise UnclearDate("Which day do you mean? Give the date, like 3 March 2025.")
-    return period
+    return reach
 
 
-def back_then(now: Viewpoint) -> Period:
-    if (period := as_before(now)).start is None:
+def back_then(now: Viewpoint) -> Reach:
+    if (reach := as_before(now)).period.start is None:
         raise UnclearDate("Which day do you mean? No date has come up before this question.")
-    return period
+    return reach
 
 
-def year_so_far(now: Viewpoint, year: int) -> Period:
+def fiscal(now: Viewpoint, when: When) -> Reach:
+    return at(now, when)._replace(shape="fiscal")
+
+
+def last_fiscal(now: Viewpoint, unit: str) -> Reach:
+    return Reach(Period(), "fiscal", (1, unit))
+
+
+def year_so_far(now: Viewpoint, year: int) -> Reach:
     return at(now, whole_year(year))
 
 
@@ -148,10 +180,19 @@ RULES = [
     Rule("range", "those same? days|dates", as_before),
     Rule("period", "back? then", back_then),
     Rule("period", "at the time", back_then),
-    Rule("range", "up? until|till|til|through now|today", lambda _: Period()),
+    Rule("range", "up? until|till|til|through now|today", lambda _: LATEST),
     Rule("range", "<point>", at),
     Rule("range", "ever? since <edge>", since),
-    Rule("range", "starting|beginning in|on|from? <edge>", since),
+    Rule("range", "starting|beginning|commencing in|on|from|at|with? <edge>", since),
+    Rule("range", "going? back to <edge>", since),
+    Rule("period", "after <edge>", after),
+    Rule("period", "before <edge>", before),
+    Rule("period", "prior to <edge>", before),
+    Rule("period", "up? until|till|til|through|thru <edge>", until),
+    Rule("period", "up to <edge>", until),
+    Rule("range", "the|its? fiscal|fy|financial year? <written>", fiscal),
+    Rule("range", "fy '? <nn>", lambda now, yy: fiscal(now, whole_year(2000 + yy))),
+    Rule("range", "the|its? last|latest|previous fiscal|financial <whole>", last_fiscal),
     Rule("range", "<point> onward|onwards", since),
     Rule("range", f"since|between? <edge> up? {TO} <edge>", between),
     Rule("range", "<point> -? > <point>", between),
@@ -165,9 +206,11 @@ RULES = [
     Rule("range", "the|this? past|trailing <some>", trailing),
     Rule("range", "the last|latest <step>", trailing),
     Rule("range", "the|its? last|latest|previous|recent <length>", trailing),
+    Rule("range", "the most recent <length>", trailing),
+    Rule("range", "the|a? rolling <length>", trailing),
     Rule("range", "<length>", trailing),
     Rule("range", "the? last <count> daily? closes", lambda now, n: trailing(now, (n, "session"))),
-    Rule("range", "the? past|last? 24 -? hours|hour|hrs|hr|h", lambda _: Period()),
+    Rule("range", "the? past|last? 24 -? hours|hour|hrs|hr|h", lambda _: LATEST),
     Rule("range", "ttm|yoy|ltm", lambda now: trailing(now, (1, "year"))),
     Rule("range", "year -? over|on -? year", lambda now: trailing(now, (1, "year"))),
     Rule("range", "the? <whole> -? to -? date", to_date),
@@ -183,11 +226,16 @@ RULES = [
     Rule("range", "mtd", lambda now: to_date(now, "month")),
     Rule("range", "wtd", lambda now: to_date(now, "week")),
     Rule("range", "<year> ytd", year_so_far),
+    Rule("range", "<year> so far", year_so_far),
+    Rule("range", "<year> year -? to -? date", year_so_far),
     Rule("range", "ytd in|for? <year>", year_so_far),
     Rule("range", "so far in <year>", year_so_far),
     Rule("range", "all -? time", all_time),
     Rule("range", "ever|alltime|lifetime|record|ath|atl", all_time),
     Rule("range", "since its|the|their? ipo|inception|listing|launch|debut", all_time),
+    Rule("range", "its|their|the? whole|entire|full history", all_time),
+    Rule("range", "since the beginning|start", all_time),
+    Rule("period", "in its|their? history", all_time),
     Rule("range", "since it|they went public", all_time),
     Rule("range", "since it|they listed|launched", all_time),
     Rule("period", "in <length> '? time?", lambda now, n: at(now, from_today(1, now, n))),

@@ -7,6 +7,7 @@ from functools import partial
 from mechsight_core.dates.grammar import Rule
 from mechsight_core.dates.spans import (
     MONTHS_IN,
+    Length,
     Recurring,
     Span,
     Viewpoint,
@@ -21,8 +22,6 @@ from mechsight_core.dates.spans import (
 )
 from mechsight_core.dates.words import itself
 from mechsight_core.dates.written import day_of_week, whole_year
-
-Length = tuple[int, str]  # a count and a unit, which may also be "session"
 
 EARLIER = "before|earlier|prior|previously"
 LATER = "after|later|afterwards"
@@ -184,10 +183,12 @@ def and_a_half(now: Viewpoint, count: int) -> Length:
 
 RULES = [
     Rule("step", "<unit>", lambda _, unit: (1, unit)),
-    Rule("step", "trading|business|market|working day|days", lambda _: (1, "session")),
+    Rule("step", "trading|business|market|working -? day|days", lambda _: (1, "session")),
     Rule("step", "trading? session|sessions", lambda _: (1, "session")),
     Rule(
-        "length", "<count> -? full|calendar? <step>", lambda _, n, step: (n, step[1]) if n else None
+        "length",
+        "<count> -? full|calendar|complete? <step>",
+        lambda _, n, step: (n, step[1]) if n else None,
     ),
     Rule("length", "half a|-? year", lambda _: (6, "month")),
     Rule("length", "<count> year|years and a half", and_a_half),
@@ -265,6 +266,7 @@ RULES = [
     Rule("point", "year|quarter|month -? end of? <date>", end_of),
     Rule("point", "<date> year|quarter|month -? end", end_of),
     Rule("point", "eoy <year_or_near>", end_of),
+    Rule("point", "the? end - <date>", end_of),
     Rule("point", "<place> half of <owner>", half_of),
     Rule("point", "<place> <some> of|in <owner>", nth_part),
     Rule("point", "<place> <step> <year_or_near>", nth_part),

@@ -13,6 +13,8 @@ DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12, "decade": 120}
 MOST_CYCLES = 9  # 29 February can be eight years away
 
+Length = tuple[int, str]  # a count and a unit, which may also be "session"
+
 
 @dataclass(frozen=True, slots=True)
 class Span:

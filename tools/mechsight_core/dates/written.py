@@ -159,6 +159,9 @@ RULES = [
     Rule("written", "<yyyy> <month>", lambda _, year, n: part_of_year("month", n, year)),
     Rule("written", "<yyyy> -|/ <nn>", lambda _, year, n: part_of_year("month", n, year)),
     Rule("written", "<n> -|/ <yyyy>", lambda _, n, year: part_of_year("month", n, year)),
+    Rule(
+        "written", "the <yyyy> s", lambda _, y: None if y % 10 else holding(date(y, 1, 1), "decade")
+    ),
     Rule("written", "calendar|cy? <year>", lambda _, year: whole_year(year)),
     Rule("written", "the? calendar|full? year of? <year>", lambda _, year: whole_year(year)),
 ]
