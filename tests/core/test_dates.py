@@ -173,7 +173,7 @@ def test_a_window_holds_as_many_trading_days_as_it_says_and_not_its_edge(day, co
     period = read_period(f"the {count} trading days {side} {day}", NOW)
     inside = map(date.fromordinal, range(period.start.toordinal(), period.end.toordinal() + 1))
     assert sum(one.weekday() < 5 for one in inside) == count
-    assert abs(((period.start if side == "after" else period.end) - day).days) == 1
+    assert 1 <= ((period.start - day) if side == "after" else (day - period.end)).days <= 3
 
 
 def test_trading_days_follow_the_calendar_given():

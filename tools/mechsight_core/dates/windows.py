@@ -18,7 +18,8 @@ def window(now: Viewpoint, step: int, length: Length, edge: Span) -> Reach:
     far = settled(now, offset(step, now, length, one_day(near))).first
     if step > 0 and edge.first < edge.last == month_end(near) and length[1] in ("month", "quarter"):
         far = month_end(far)
-    first, last = sorted((near + step * DAY, far))
+    near += step * DAY
+    first, last = sorted((now.trading_day(near, step) if length[1] == "session" else near, far))
     return Reach(Period(first, last), "window", length)
 
 
