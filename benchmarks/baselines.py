@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from prediction_sentence_embedding.evidence.embedders import unit_rows
-from prediction_sentence_embedding.page import Page
+from prediction_sentence_embedding.pages.page import Page
 
 OPENING_PAGES, OPENING_WORDS = 5, 400
 LEAST_WORDS = 5

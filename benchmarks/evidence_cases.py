@@ -13,7 +13,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from prediction_sentence_embedding.page import Page
+from prediction_sentence_embedding.pages.page import Page
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,8 +19,13 @@ from statistics import fmean, median_low
 
 from mechsight_core.markets.folder import PriceFolder
 from mechsight_core.markets.history import Bar
-from prediction_sentence_embedding.price_markets.prior import extreme
-from prediction_sentence_embedding.price_markets.walk import FITTED, Coefficients, Volatility, Walk
+from prediction_sentence_embedding.specialists.prices.prior import extreme
+from prediction_sentence_embedding.specialists.prices.walk import (
+    FITTED,
+    Coefficients,
+    Volatility,
+    Walk,
+)
 
 LOGNORMAL = Coefficients(scale=1, recent_weight=0.5, uncertainty=0, drift=0, skew=0, gap=0)
 PAST_DAYS, MOST_DAYS = 260, 60

@@ -16,7 +16,7 @@ from mechsight.backtest.fitting import FOLDS, fit_logistic
 from mechsight.backtest.scores import Floats, score
 from mechsight.backtest.terminal import score_table
 from mechsight.jsonl import Journal, read_lines
-from prediction_sentence_embedding.embedded import MOST_LOG_ODDS
+from prediction_sentence_embedding.models.embedded import MOST_LOG_ODDS
 from prediction_sentence_embedding.pooling import probability
 
 

@@ -20,7 +20,7 @@ from prediction_sentence_embedding.evidence.embedders import wordllama
 from prediction_sentence_embedding.evidence.features import Pool, Topic, describe
 from prediction_sentence_embedding.evidence.packing import Budget, pack
 from prediction_sentence_embedding.evidence.scoring import score
-from prediction_sentence_embedding.keywords import Vector
+from prediction_sentence_embedding.pages.keywords import Vector
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "benchmarks"))

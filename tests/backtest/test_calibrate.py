@@ -10,8 +10,8 @@ from mechsight.backtest.results import Observation, read_observations
 from mechsight.commands.calibrate import calibrate
 from mechsight_core.errors import ToolError
 from mechsight_core.settings import Settings
-from prediction_sentence_embedding.calibration import SHIPPED, load_calibration
 from prediction_sentence_embedding.pooling import probability
+from prediction_sentence_embedding.pooling.calibration import SHIPPED, load_calibration
 
 
 def overconfident(count, seed):

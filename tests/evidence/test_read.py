@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prediction_sentence_embedding import Page, read_page
-from prediction_sentence_embedding.cleaning import clean_text
-from prediction_sentence_embedding.page import MOST_TEXT_CHARS
-from prediction_sentence_embedding.page_dates import today
-from prediction_sentence_embedding.read import read_download
+from prediction_sentence_embedding.pages.cleaning import clean_text
+from prediction_sentence_embedding.pages.dates import today
+from prediction_sentence_embedding.pages.page import MOST_TEXT_CHARS
+from prediction_sentence_embedding.pages.read import read_download
 
 URL = "https://news.example/bridge"
 PARAGRAPHS = [

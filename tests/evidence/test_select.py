@@ -12,7 +12,7 @@ from mechsight_core.settings import Settings
 from prediction_sentence_embedding import Page, select_evidence
 from prediction_sentence_embedding.evidence import embedder_for
 from prediction_sentence_embedding.evidence.sentences import sentence_splitter
-from prediction_sentence_embedding.tokens import count_tokens, estimate_tokens
+from prediction_sentence_embedding.evidence.tokens import count_tokens, estimate_tokens
 
 QUESTION = "Will the Port Avel bridge open by 30 June 2026?"
 AS_OF = date(2026, 3, 10)

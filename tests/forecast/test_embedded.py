@@ -4,8 +4,8 @@ import pytest
 
 from mechsight_core.mech import for_mech
 from prediction_sentence_embedding import run
-from prediction_sentence_embedding.embedded import SKILL, shrink
-from prediction_sentence_embedding.yes_no_model import YesNoModel
+from prediction_sentence_embedding.models.embedded import SKILL, shrink
+from prediction_sentence_embedding.models.yes_no_model import YesNoModel
 from support.forecasting import NO_PAGES, QUESTION, TOOL
 
 torch = pytest.importorskip("torch")

@@ -5,9 +5,9 @@ import pytest
 
 from mechsight_core.markets.exchanges import exchange_of
 from mechsight_core.markets.history import Bar, History, Live, NoData, Split
-from prediction_sentence_embedding.price_markets.prior import compute_prior
-from prediction_sentence_embedding.price_markets.wording import read_market
 from prediction_sentence_embedding.question import Question
+from prediction_sentence_embedding.specialists.prices.prior import compute_prior
+from prediction_sentence_embedding.specialists.prices.wording import read_market
 from support.forecasting import forecast
 from support.loopback import Response, serve
 from support.yahoo_server import FakeYahoo

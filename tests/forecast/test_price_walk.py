@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prediction_sentence_embedding.price_markets.walk import Coefficients, Volatility, Walk
+from prediction_sentence_embedding.specialists.prices.walk import Coefficients, Volatility, Walk
 
 PLAIN = Coefficients(scale=1, recent_weight=0, uncertainty=0, drift=1.5, skew=0, gap=0)
 WALK = Walk(Volatility(0.02, 0.02), days=20, coefficients=PLAIN)

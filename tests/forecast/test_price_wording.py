@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prediction_sentence_embedding.price_markets.market import Close, Touch
-from prediction_sentence_embedding.price_markets.wording import read_market
 from prediction_sentence_embedding.question import Question
+from prediction_sentence_embedding.specialists.prices.market import Close, Touch
+from prediction_sentence_embedding.specialists.prices.wording import read_market
 
 TODAY, MARCH_1 = date(2027, 3, 2), date(2027, 3, 1)
 

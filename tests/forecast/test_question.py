@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prediction_sentence_embedding.question import Question, unwrap, with_context
-from prediction_sentence_embedding.timeframe import read_timeframe
+from prediction_sentence_embedding.question.timeframe import read_timeframe
 from support.forecasting import in_template
 
 TODAY = date(2027, 3, 10)

@@ -6,7 +6,7 @@ import pytest
 
 from mechsight_core.mech import for_mech
 from prediction_sentence_embedding import ALLOWED_TOOLS, run
-from prediction_sentence_embedding.tokens import count_tokens
+from prediction_sentence_embedding.evidence.tokens import count_tokens
 from support.forecast_replies import QUERIES, forecast_reply, sample
 from support.forecasting import QUESTION, TOOL, forecast, in_template
 from support.openai_server import KEY, completion, failure, schema_name
@@ -109,7 +109,7 @@ def test_too_few_samples_is_an_error_and_not_a_number():
 
 
 def test_one_stuck_sample_does_not_hold_up_the_rest(monkeypatch):
-    monkeypatch.setattr("prediction_sentence_embedding.samples.LEAST_GRACE_S", 0.1)
+    monkeypatch.setattr("prediction_sentence_embedding.models.samples.LEAST_GRACE_S", 0.1)
     good = completion(sample(0.2))
     stuck = type(good)(completion(sample(0.9)).body, delay_s=60)
     started = time.monotonic()

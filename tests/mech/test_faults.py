@@ -127,7 +127,7 @@ def test_one_bad_page_leaves_the_others_as_evidence(deliver, services, fault):
 
 def test_a_public_page_cannot_redirect_to_a_private_address(deliver, services, monkeypatch):
     """Of two loopback addresses, the guard is told that the pages' own is public."""
-    guard = "prediction_sentence_embedding.addresses"
+    guard = "prediction_sentence_embedding.web.addresses"
     set_in_built(monkeypatch, guard, "is_public", lambda address: address == "127.0.0.1")
     with serve(lambda call: Response("<p>Private</p>", content_type=HTML), "127.0.0.2") as private:
         services.faults["page"] = lambda call: Response(

@@ -1,12 +1,9 @@
 import json
-import re
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from mechsight.cli import app
-from mechsight.doctor.configured import NAMES
 from support.openai_server import KEY, completion, failure, schema_name
 from support.services import SEARCH_KEY
 
@@ -62,13 +59,3 @@ def test_a_misspelt_setting_is_pointed_out(doctor, services):
 def test_a_mech_with_no_key_is_told_that_it_has_no_model(doctor, services):
     [problem] = broken(doctor({**services.settings, "openai": "", "openai_base_url": ""}, "--mech"))
     assert "No language model is set up" in problem
-
-
-def test_doctor_and_the_manual_know_every_setting_that_the_code_reads():
-    root = Path(__file__).parents[2]
-    code = "".join(path.read_text() for path in (root / "tools").rglob("*.py"))
-    read = set(re.findall(r'settings\.(?:get|choice|flag|number|folder)\(\s*"(\w+)"', code))
-    assert "deadline_s" in read
-    assert (
-        read <= set(NAMES) <= set(re.findall(r"`(\w+)`", (root / "docs/settings.md").read_text()))
-    )

@@ -46,7 +46,7 @@ FORECASTER = (
     ),
     Setting("forecast_model", "the hosted model that forecasts", "gpt-6-luna"),
     Setting("strong_model", "for `-strong`; `forecast_model` if only that is set", "gpt-6.2-sol"),
-    Setting("query_model", "writes search queries", "gpt-6-luna"),
+    Setting("query_model", "writes queries; on another server, `forecast_model`", "gpt-6-luna"),
     Setting(
         "local_model",
         "the embedded model, by hub name or folder",
@@ -78,7 +78,7 @@ FORECASTER = (
 )
 STOCK_CHAT = (
     Setting("stock_planner", "what reads questions", "auto", ("auto", "rules", "local", "openai")),
-    Setting("stock_model", "the hosted planner's model", "gpt-6-luna"),
+    Setting("stock_model", "plans; on another server, `forecast_model`", "gpt-6-luna"),
     Setting("stock_adapter", "the folder of another adapter; a Mech has none without it"),
     Setting("stock_sentence", "what words a single figure", "code", ("code", "model")),
 )

@@ -13,8 +13,8 @@ import numpy as np
 from mechsight.backtest.results import Observation
 from mechsight.backtest.scores import Floats, Score, log_losses, score
 from mechsight_core.errors import BadRequest
-from prediction_sentence_embedding.calibration import RANGES, SHIPPED, Calibration
 from prediction_sentence_embedding.pooling import log_odds
+from prediction_sentence_embedding.pooling.calibration import RANGES, SHIPPED, Calibration
 
 FOLDS = 5
 LEAST_MARKETS, LEAST_OF_EACH_OUTCOME = 50, 5

@@ -10,8 +10,8 @@ from mechsight.backtest.fields import Fields
 from mechsight.backtest.ledger import Answer, Setup
 from mechsight.jsonl import read_lines
 from mechsight_core.errors import BadRequest
-from prediction_sentence_embedding.calibration import Calibration
 from prediction_sentence_embedding.pooling import pool
+from prediction_sentence_embedding.pooling.calibration import Calibration
 
 VERSION = 1
 FILE_NAME = "results.jsonl"

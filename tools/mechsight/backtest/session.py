@@ -17,8 +17,8 @@ from mechsight_core.errors import BadRequest, SetupError, quoted
 from mechsight_core.models import Price, price_per_million, public_name
 from mechsight_core.settings import Settings
 from prediction_sentence_embedding import run
-from prediction_sentence_embedding.calibration import load_calibration
-from prediction_sentence_embedding.forecaster import model_for, uses_embedded_model
+from prediction_sentence_embedding.models.choice import model_for, uses_embedded_model
+from prediction_sentence_embedding.pooling.calibration import load_calibration
 from prediction_sentence_embedding.variants import VARIANTS
 
 

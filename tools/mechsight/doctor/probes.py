@@ -9,16 +9,16 @@ from mechsight_core.llm import ChatModel
 from mechsight_core.markets.source import price_source
 from mechsight_core.request import Request
 from prediction_sentence_embedding import ALLOWED_TOOLS
-from prediction_sentence_embedding.calibration import SHIPPED, load_calibration
-from prediction_sentence_embedding.crawl import Crawl
-from prediction_sentence_embedding.evidence import warm_up
-from prediction_sentence_embedding.forecaster import choose_forecaster
-from prediction_sentence_embedding.hosted import HostedForecaster
+from prediction_sentence_embedding.evidence import Evidence, warm_up
+from prediction_sentence_embedding.evidence.tokens import load_encoding
+from prediction_sentence_embedding.models.choice import choose_forecaster
+from prediction_sentence_embedding.models.hosted import HostedForecaster
+from prediction_sentence_embedding.models.replies import Queries
+from prediction_sentence_embedding.pooling.calibration import SHIPPED, load_calibration
 from prediction_sentence_embedding.question import Question
-from prediction_sentence_embedding.replies import Queries
-from prediction_sentence_embedding.search.choice import provider_name
-from prediction_sentence_embedding.search.folder import read_folder
-from prediction_sentence_embedding.tokens import load_encoding
+from prediction_sentence_embedding.research.folder import read_folder
+from prediction_sentence_embedding.web.choice import provider_name
+from prediction_sentence_embedding.web.crawl import Crawl
 from stock_price_chat.understand import model_at_hand, model_planner
 
 SERVICE_S = 30  # a download gets the whole of the doctor's deadline; a service, this
@@ -28,7 +28,7 @@ def forecast_models(request: Request) -> str:
     forecasters = [choose_forecaster(replace(request, tool=tool)) for tool in ALLOWED_TOOLS]
     hosted = [each for each in forecasters if isinstance(each, HostedForecaster)]
     if not hosted:
-        forecasters[0].forecast(Question("Will it rain tomorrow?"), "", "")
+        forecasters[0].forecast(Question("Will it rain tomorrow?"), Evidence(), "")
         return f"{forecasters[0].model}, embedded and weak; set OPENAI_API_KEY for a hosted model"
     names = dict.fromkeys(name for each in hosted for name in (each.model, each.query_model))
     for name in names:

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from mechsight_core.settings import Settings
 from prediction_sentence_embedding.evidence.quoting import Evidence, Source
-from prediction_sentence_embedding.page import Page
-from prediction_sentence_embedding.read import read_page
-from prediction_sentence_embedding.tokens import load_encoding
+from prediction_sentence_embedding.evidence.tokens import load_encoding
+from prediction_sentence_embedding.pages.page import Page
+from prediction_sentence_embedding.pages.read import read_page
 
 if TYPE_CHECKING:
     from prediction_sentence_embedding.evidence.embedders import Embedder

@@ -8,10 +8,10 @@ from datetime import date
 from itertools import islice
 from textwrap import wrap
 
-from prediction_sentence_embedding.cleaning import clean_text
 from prediction_sentence_embedding.evidence.sentences import sentence_splitter
-from prediction_sentence_embedding.keywords import WORD, terms
-from prediction_sentence_embedding.page import MOST_TITLE_CHARS, Page
+from prediction_sentence_embedding.pages.cleaning import clean_text
+from prediction_sentence_embedding.pages.keywords import WORD, terms
+from prediction_sentence_embedding.pages.page import MOST_TITLE_CHARS, Page
 
 LEAST_WORDS = 4
 MOST_SENTENCE_CHARS = 450

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from mechsight_core.errors import SetupError
 from mechsight_core.extras import require_extra
-from prediction_sentence_embedding.keywords import Vector
+from prediction_sentence_embedding.pages.keywords import Vector
 
 CACHED_WORDS = 40_000
 LONG_WORD = 24

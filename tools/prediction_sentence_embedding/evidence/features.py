@@ -9,11 +9,11 @@ from datetime import date
 
 import numpy as np
 
-from prediction_sentence_embedding.cleaning import one_line
 from prediction_sentence_embedding.evidence.candidates import Candidate
 from prediction_sentence_embedding.evidence.embedders import Embedder, unit_rows
-from prediction_sentence_embedding.keywords import Vector, bm25, count_terms, rarity, terms
-from prediction_sentence_embedding.page import Page
+from prediction_sentence_embedding.pages.cleaning import one_line
+from prediction_sentence_embedding.pages.keywords import Vector, bm25, count_terms, rarity, terms
+from prediction_sentence_embedding.pages.page import Page
 
 Features = dict[str, Vector]
 

@@ -10,8 +10,8 @@ import numpy as np
 from prediction_sentence_embedding.evidence.candidates import Candidate, Sentence
 from prediction_sentence_embedding.evidence.features import Pool
 from prediction_sentence_embedding.evidence.quoting import Source, label, quote
-from prediction_sentence_embedding.keywords import Vector
-from prediction_sentence_embedding.tokens import count_tokens
+from prediction_sentence_embedding.evidence.tokens import count_tokens
+from prediction_sentence_embedding.pages.keywords import Vector
 
 REPEAT_COST = 2.5  # for each unit of cosine with the nearest sentence already chosen
 SAME_WORDS = 0.75  # two sentences that share so many of their words are one, lightly edited

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from prediction_sentence_embedding.page import Page
-from prediction_sentence_embedding.page_dates import iso
+from prediction_sentence_embedding.pages.dates import iso
+from prediction_sentence_embedding.pages.page import Page
 
 # Anything that could open or close a tag, a code fence or a model's own markers. "<5%" stays.
 MARKUP = re.compile(r"[<＜](?![ =]?[\d$€£.-])|```")

@@ -6,7 +6,7 @@ import numpy as np
 
 from mechsight_core.package_data import read_data
 from prediction_sentence_embedding.evidence.features import Pool, best_by_page, weighted_sum
-from prediction_sentence_embedding.keywords import Vector
+from prediction_sentence_embedding.pages.keywords import Vector
 
 # Set by judgement: the fitted cases have no deadlines, and recall gains nothing by a second source.
 DEADLINE_BONUS = 2.5

@@ -1,0 +1,1 @@
+"""The models that give an opinion: hosted or embedded."""

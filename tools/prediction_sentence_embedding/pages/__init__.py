@@ -1,0 +1,1 @@
+"""Pages: what they are, and how they are read, cleaned and dated."""

@@ -1,0 +1,114 @@
+"""The market question, read from the prompt and from the trader's `request_context`."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timezone
+from typing import Any
+
+from mechsight_core.errors import BadRequest, quoted
+from mechsight_core.request import Request, printable, read_time
+from prediction_sentence_embedding.question.timeframe import read_timeframe
+
+MOST_QUESTION_CHARS = 4_000
+MOST_RULES_CHARS = 10_000  # the rest is not read; the trader sends at most 5,000
+TEMPLATE_OPENING = re.compile(r"(?i)with the given question\s[\"“]")
+TEMPLATE_CLOSING = re.compile(
+    r"(?i)[\"”]\sand the `?yes`? option represented by (?P<yes>.{1,200}?) "
+    r"and the `?no`? option represented by (?P<no>.{1,200}?)(?:, what are|[.?]?$)"
+)
+OPEN_ENDED = re.compile(
+    r"(?i)(?:(?:who|what|when|where|why|how)(?:['’]s| will| is| was| are| does| did)"
+    r"|which|how (?:many|much))\s(?!.*\b(?:yes|chances?|odds|probability|likel\w+)\b)",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    deadline: date | None = None  # the last day that counts, where the question names one
+    rules: str = ""  # the market's resolution rules
+    closes_at: datetime | None = None
+    market_prob: float | None = None
+    liquidity_usd: float | None = None
+    spread: float | None = None
+    outcomes: tuple[str, str] | None = None  # the market's names for Yes and No, if not those
+    is_period: bool = False  # the deadline ends a period asked about, as "for December" does
+
+    @property
+    def closes_on(self) -> date | None:
+        return self.closes_at.astimezone(timezone.utc).date() if self.closes_at else None
+
+    def with_outcomes(self) -> str:
+        if not self.outcomes:
+            return self.text
+        return '{}\nHere Yes means "{}" and No means "{}".'.format(self.text, *self.outcomes)
+
+    def with_rules_cut(self, most_chars: int) -> "Question":
+        return replace(self, rules=self.rules[:most_chars])
+
+
+def read_question(request: Request) -> Question:
+    text, outcomes = unwrap(request.prompt)
+    if len(text) > MOST_QUESTION_CHARS:
+        raise BadRequest(
+            f"The question is over {MOST_QUESTION_CHARS:,} characters. Send a shorter one, with "
+            "its resolution rules in request_context's description."
+        )
+    context = request.extras.get("request_context")
+    question = with_context(Question(text, outcomes=outcomes), context)
+    is_market = text != request.prompt or bool(context)
+    if not any(map(str.isalpha, text)) or (OPEN_ENDED.match(text) and not is_market):
+        raise BadRequest(
+            f"This tool forecasts Yes/No questions, and {quoted(text)} is not one. "
+            'Ask like this: "Will it happen by 30 June?"'
+        )
+    when = read_timeframe(text, request.as_of.date(), question.closes_on, question.rules)
+    if when is None:
+        return question
+    return replace(question, deadline=when.deadline, is_period=when.kind == "during")
+
+
+def unwrap(prompt: str) -> tuple[str, tuple[str, str] | None]:
+    """The question inside the trader's template, and its outcomes. Any other prompt is kept whole.
+
+    The question may hold quotes, so it runs to the template's last words and not to a quote mark.
+    """
+    opening = TEMPLATE_OPENING.search(prompt)
+    closings = list(TEMPLATE_CLOSING.finditer(prompt, opening.end())) if opening else []
+    if not opening or not closings:
+        return prompt, None
+    yes, no = (closings[-1][side].strip("`\"' ") for side in ("yes", "no"))
+    outcomes = None if (yes.lower(), no.lower()) == ("yes", "no") else (yes, no)
+    return prompt[opening.end() : closings[-1].start()].strip(), outcomes
+
+
+def with_context(question: Question, context: Any) -> Question:
+    """Any part may be missing, and one that makes no sense counts as missing."""
+    if not isinstance(context, Mapping):
+        return question
+    rules = context.get("description")
+    try:
+        closes_at = read_time(context.get("market_close_at"), "market_close_at")
+    except BadRequest:
+        closes_at = None
+    return replace(
+        question,
+        rules=printable(rules[:MOST_RULES_CHARS]).strip() if isinstance(rules, str) else "",
+        closes_at=closes_at,
+        market_prob=_number(context.get("market_prob"), most=1),
+        liquidity_usd=_number(context.get("market_liquidity_usd")),
+        spread=_number(context.get("market_spread"), most=1),
+    )
+
+
+def _number(value: Any, most: float = math.inf) -> float | None:
+    if isinstance(value, bool):
+        return None
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) and 0 <= number <= most else None

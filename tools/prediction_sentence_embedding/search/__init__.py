@@ -1,1 +1,0 @@
-"""Search: web services, or a folder of saved pages."""
