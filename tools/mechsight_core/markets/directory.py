@@ -19,6 +19,7 @@ from mechsight_core.markets.names import (
     stem_of,
     words_of,
 )
+from mechsight_core.markets.symbols import kind_by_spelling, spelt_symbol
 from mechsight_core.markets.venues import VENUES, currency_of, suffix_of
 
 How = Literal["ticker", "alias", "name", "partial", "typo", "guess"]
@@ -30,7 +31,7 @@ TICKER = re.compile(r"\^?[A-Z0-9]{1,10}([-./=][A-Z]{1,3}){0,2}")
 ISSUERS = ("vanguard", "ishares", "spdr", "invesco", "schwab", "vaneck", "proshares", "ark")
 KINDS_NAMED: dict[str, tuple[Kind, ...]] = {
     "etf": ("etf",),
-    "fund": ("etf", "stock"),
+    "fund": ("etf", "fund", "stock"),
     "index": ("index",),
     "futures": ("commodity",),
 }
@@ -65,7 +66,11 @@ def look_up(phrase: str, *, typos: bool = True) -> Match | None:
 
 @lru_cache(maxsize=4096)
 def exact_match(phrase: str) -> Match | None:
-    marked = phrase.startswith("$") or (phrase.isupper() and phrase not in catalog().not_tickers)
+    marked = (
+        phrase.startswith("$")
+        or spelt_symbol(phrase)
+        or (phrase.isupper() and phrase not in catalog().not_tickers)
+    )
     if marked and (match := by_ticker(phrase.removeprefix("$"))):
         return match
     words = words_of(phrase)
@@ -90,8 +95,9 @@ def exact_match(phrase: str) -> Match | None:
 
 
 def by_ticker(text: str, *, known_only: bool = False) -> Match | None:
-    symbol, tickers = text.upper(), catalog().tickers
-    if not TICKER.fullmatch(symbol):
+    spelt, tickers = spelt_symbol(text), catalog().tickers
+    symbol = spelt or text.upper()
+    if not (spelt or TICKER.fullmatch(symbol)):
         return None
     # Class shares are written BRK.B, BRK/B or BRK-B.
     if entry := tickers.get(symbol) or tickers.get(re.sub("[./]", "-", symbol)):
@@ -99,19 +105,10 @@ def by_ticker(text: str, *, known_only: bool = False) -> Match | None:
     coin, _, currency = symbol.replace("/", "-").partition("-")
     if currency.lower() in CODES and (entry := tickers.get(f"{coin}-USD")):
         return Match((Listing(f"{coin}-{currency}", entry.name, "crypto"),), "ticker")
-    if known_only or not (kind := kind_by_spelling(symbol)):
+    if known_only or not (spelt or spelt_symbol(symbol)):
         return None
-    return by_exchange_rate(symbol) or Match((Listing(symbol, symbol, kind),), "ticker")
-
-
-def kind_by_spelling(symbol: str) -> Kind | None:
-    """Yahoo's own notation vouches for a symbol that our tables lack."""
-    endings: dict[str, Kind] = {"=F": "commodity", "=X": "currency", "-USD": "crypto"}
-    if symbol.startswith("^"):
-        return "index"
-    if "." in symbol and suffix_of(symbol) in VENUES:
-        return "stock"
-    return next((kind for ending, kind in endings.items() if symbol.endswith(ending)), None)
+    unnamed = Listing(symbol, symbol, kind_by_spelling(symbol) or "stock")
+    return by_exchange_rate(symbol) or Match((unnamed,), "ticker")
 
 
 def by_exchange_rate(phrase: str) -> Match | None:

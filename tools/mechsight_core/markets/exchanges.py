@@ -46,6 +46,10 @@ class Exchange:
             return "a Saturday" if day.weekday() == SATURDAY else "a Sunday"
         return (_holidays(self.calendar, day.year, "public") or {}).get(day)
 
+    def sessions(self, year: int) -> frozenset[date]:
+        """The year's days that are no day off."""
+        return _sessions(self, year)
+
     def knows_holidays(self, year: int) -> bool:
         return self.calendar == EVERY_DAY or _holidays(self.calendar, year, "public") is not None
 
@@ -85,6 +89,40 @@ BY_SUFFIX = {
     "AX": Exchange("Australia/Sydney", time(16, 12), "AUD", "XASX", time(14, 12)),
     "NZ": Exchange("Pacific/Auckland", time(17), "NZD", "XNZE"),
     "JO": Exchange("Africa/Johannesburg", time(17), "ZAc", "XJSE"),
+    "WA": Exchange("Europe/Warsaw", time(17, 5), "PLN", "XWAR"),
+    "PR": Exchange("Europe/Prague", time(16, 25), "CZK", "XPRA"),
+    "BD": Exchange("Europe/Budapest", time(17, 5), "HUF", "XBUD"),
+    "RO": Exchange("Europe/Bucharest", time(18), "RON"),
+    "AT": Exchange("Europe/Athens", time(17, 20), "EUR", "XATH"),
+    "IS": Exchange("Europe/Istanbul", time(18, 10), "TRY", "XIST", time(12, 40)),
+    "IC": Exchange("Atlantic/Reykjavik", time(15, 30), "ISK", "XICE"),
+    "TL": Exchange("Europe/Tallinn", time(16), "EUR", "XTAL"),
+    "RG": Exchange("Europe/Riga", time(16), "EUR", "XRIS"),
+    "VS": Exchange("Europe/Vilnius", time(16), "EUR", "XLIT"),
+    "ME": Exchange("Europe/Moscow", time(18, 50), "RUB"),
+    "IL": Exchange("Europe/London", time(16, 35), "USD", "XLON", time(12, 35)),
+    **dict.fromkeys(
+        ("F", "SG", "MU", "BE", "DU", "HM", "HA"),
+        Exchange("Europe/Berlin", time(22), "EUR", "XETR"),
+    ),
+    **dict.fromkeys(("CN", "NE"), Exchange("America/Toronto", time(16), "CAD", "XTSE", time(13))),
+    "BA": Exchange("America/Argentina/Buenos_Aires", time(17), "ARS", "XBUE"),
+    "SN": Exchange("America/Santiago", time(16), "CLP"),
+    "CL": Exchange("America/Bogota", time(16), "COP"),
+    "KQ": Exchange("Asia/Seoul", time(15, 30), "KRW", "XKRX"),
+    "TWO": Exchange("Asia/Taipei", time(13, 30), "TWD", "XTAI"),
+    "BJ": Exchange("Asia/Shanghai", time(15), "CNY", "XSHG"),
+    "JK": Exchange("Asia/Jakarta", time(16, 15), "IDR"),
+    "KL": Exchange("Asia/Kuala_Lumpur", time(17), "MYR"),
+    "BK": Exchange("Asia/Bangkok", time(16, 40), "THB"),
+    "PS": Exchange("Asia/Manila", time(15), "PHP"),
+    "VN": Exchange("Asia/Ho_Chi_Minh", time(15), "VND"),
+    "AE": Exchange("Asia/Dubai", time(15), "AED"),
+    "TA": Exchange("Asia/Jerusalem", time(17, 25), "ILA"),
+    "SR": Exchange("Asia/Riyadh", time(15, 20), "SAR"),
+    "QA": Exchange("Asia/Qatar", time(13, 15), "QAR"),
+    "KW": Exchange("Asia/Kuwait", time(13, 15), "KWF"),
+    "CA": Exchange("Africa/Cairo", time(14, 30), "EGP"),
 }
 INDEX_SUFFIX = {
     "^FTSE": "L", "^FTMC": "L", "^FCHI": "PA", "^N100": "PA", "^AEX": "AS", "^BFX": "BR",
@@ -127,6 +165,12 @@ def _by_spelling(symbol: str) -> Exchange:
     if suffix := INDEX_SUFFIX.get(symbol) or symbol.partition(".")[2]:
         return BY_SUFFIX.get(suffix, Exchange("UTC"))
     return NEW_YORK
+
+
+@lru_cache(maxsize=512)
+def _sessions(exchange: Exchange, year: int) -> frozenset[date]:
+    ordinals = range(date(year, 1, 1).toordinal(), date(year, 12, 31).toordinal() + 1)
+    return frozenset(day for day in map(date.fromordinal, ordinals) if not exchange.day_off(day))
 
 
 @lru_cache(maxsize=2048)

@@ -12,9 +12,12 @@ from mechsight_core.errors import SetupError
 from mechsight_core.files import read_text
 from mechsight_core.markets.cache import HistoryCache
 from mechsight_core.markets.exchanges import COIN, Exchange, check_symbol, exchange_of
+from mechsight_core.markets.fundamentals import Fundamentals
 from mechsight_core.markets.history import Dividend, History, NoData, Split
+from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.price_file import read_price_file
 from mechsight_core.markets.restate import as_traded
+from mechsight_core.markets.symbols import kind_by_spelling
 
 MOST_FILE_BYTES = 10_000_000
 INDEX = "index.json"
@@ -33,6 +36,7 @@ class Entry:
     """What index.json says of a symbol."""
 
     exchange: Exchange
+    name: str | None
     file: str | None
     currency: str | None
     splits: tuple[tuple[date, float], ...] | None
@@ -61,6 +65,20 @@ class PriceFolder:
         raise NoData(
             f"The market cap of {history.symbol} needs a share count, which price files do not "
             "hold. Ask for its price, or ask a tool that reads Yahoo."
+        )
+
+    def listing(self, symbol: str) -> Listing | None:
+        entry = self._entry(check_symbol(symbol))
+        try:
+            self._find(symbol, entry)
+        except NoData:
+            return None
+        return Listing(symbol, entry.name or symbol, kind_by_spelling(symbol) or "stock")
+
+    def fundamentals(self, symbol: str, at: datetime) -> Fundamentals:
+        raise NoData(
+            f"Price files hold no earnings, revenue or other company figures for {symbol}. Ask "
+            "for its prices, or ask a tool that reads Yahoo."
         )
 
     def _entry(self, symbol: str) -> Entry:
@@ -112,7 +130,15 @@ def _read_entry(symbol: str, fields: Any) -> Entry:
         raise ValueError(symbol)
     exchange = exchange_of(symbol, text("timezone"))
     currency = "GBp" if text("currency") == "GBX" else text("currency") or exchange.currency
-    return Entry(exchange, text("file"), currency, splits, text("dividends"), text("date_order"))
+    return Entry(
+        exchange,
+        text("name"),
+        text("file"),
+        currency,
+        splits,
+        text("dividends"),
+        text("date_order"),
+    )
 
 
 def _load(path: Path, symbol: str, entry: Entry) -> History:
@@ -141,6 +167,7 @@ def _load(path: Path, symbol: str, entry: Entry) -> History:
             bars=tuple(bars),
             splits=splits if knows_splits else None,
             dividends=dividends if knows_dividends else None,
+            dividend_adjusted=DIVIDEND_ADJUSTED in caveats,
             caveats=tuple(caveat.format(symbol) for caveat in caveats),
         )
     )

@@ -7,38 +7,21 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from fractions import Fraction
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Literal, cast
 
 from mechsight_core.errors import ToolError
+from mechsight_core.markets.bars import Arrays, Bars
+from mechsight_core.markets.bars import Bar as Bar
 from mechsight_core.markets.exchanges import Exchange
 
 DAY = timedelta(days=1)
 day_of = attrgetter("day")
 
+Flaw = Literal["adjusted", "no_splits", "closes_only", "gaps", "jump"]
+
 
 class NoData(ToolError):
     """The source works, but lacks the symbol, the day or the figure."""
-
-
-class Bar(NamedTuple):
-    """None means unknown. A tuple, since these are made by the hundred thousand."""
-
-    day: date  # at the exchange
-    open: float | None
-    high: float | None
-    low: float | None
-    close: float
-    volume: float | None
-
-    def scaled(self, prices: float, volume: float) -> "Bar":
-        return Bar(
-            self.day,
-            self.open and self.open * prices,
-            self.high and self.high * prices,
-            self.low and self.low * prices,
-            self.close * prices,
-            self.volume and self.volume * volume,
-        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +44,15 @@ class Split:
 class Dividend:
     day: date  # the ex-dividend date
     amount: float  # per share
+    currency: str | None = None  # only where it is not the one that the prices are in
+
+
+@dataclass(frozen=True, slots=True)
+class Jump:
+    """A move from one close to the next that looks like a split, though the data has none such."""
+
+    day: date  # the first day at the new price
+    ratio: float  # the close before it over its own, as a split's ratio would be
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,20 +74,34 @@ class History:
     live: Live | None = None
     listed_on: date | None = None  # the first day the source has at all, where it says
     caveats: tuple[str, ...] = ()  # sentences that must go with any price
+    capital_gains: tuple[Dividend, ...] = ()  # a fund's other payouts, which `dividends` leaves out
+    dividend_adjusted: bool = False  # the prices already allow for payouts, so are not as traded
+    jumps: tuple[Jump, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.bars, Bars):
+            object.__setattr__(self, "bars", Bars(self.bars))
 
     def known_at(self, moment: datetime) -> "History":
         """Hide what came after `moment`, and a day that was still trading then."""
         today = self.exchange.day_at(moment)
-        bars = self.between(date.min, today)
-        if bars and not self.exchange.has_closed(bars[-1].day, moment):
-            bars = bars[:-1]
+        count = bisect_right(self.bars, today, key=day_of)
+        if count and not self.exchange.has_closed(self.bars[count - 1].day, moment):
+            count -= 1
         return replace(
             self,
-            bars=bars,
+            bars=cast(Bars, self.bars).cut(count),
+            capital_gains=tuple(one for one in self.capital_gains if one.day <= today),
+            jumps=tuple(one for one in self.jumps if one.day <= today),
             splits=self.splits and tuple(one for one in self.splits if one.day <= today),
             dividends=self.dividends and tuple(one for one in self.dividends if one.day <= today),
             live=self.live if self.live and self.live.at <= moment else None,
         )
+
+    def with_live_bar(self) -> "History":
+        """The day that is still trading, if there is one, becomes the last bar."""
+        running = [self.live.bar] if self.live else []
+        return replace(self, bars=cast(Bars, self.bars).cut(len(self.bars), running))
 
     def without_spin_offs(self) -> "History":
         """For figures that count shares: a spin-off lowers the price but makes no new ones."""
@@ -119,6 +125,56 @@ class History:
     def adjusted(self, first: date = date.min, last: date = date.max) -> list[Bar]:
         """The bars in the shares of the day `last`, so that they compare across splits."""
         return rescale(self.between(first, last), self.splits_between(first, last), power=-1)
+
+    def arrays(
+        self, first: date = date.min, last: date = date.max, *, traded: bool = False
+    ) -> Arrays:
+        """`adjusted` as numpy columns, or with `traded` the bars of `between`."""
+        start = bisect_left(self.bars, first, key=day_of)
+        stop = bisect_right(self.bars, last, key=day_of)
+        table = cast(Bars, self.bars).table[:, start:stop].copy()
+        for split in () if traded else self.splits_between(first, last):
+            before = max(0, bisect_left(self.bars, split.day, key=day_of) - start)
+            table[1:5, :before] /= split.ratio
+            table[5, :before] *= split.ratio
+        return Arrays(table[0].astype("int64").astype("datetime64[D]"), *table[1:])
+
+    def require_comparable(self, first: date, last: date) -> None:
+        """Raise NoData if a suspect jump keeps the prices of these days from being compared."""
+        for jump in self.jumps:
+            if first < jump.day <= last:
+                raise NoData(
+                    f"The prices of {self.symbol} {'drop' if jump.ratio > 1 else 'rise'} by a "
+                    f"factor of {max(jump.ratio, 1 / jump.ratio):.1f} on {jump.day.day} "
+                    f"{jump.day:%B %Y}. That looks like a split which the data lacks or "
+                    "misapplies, so no figure is given across that day. Ask about a period "
+                    "before or after it."
+                )
+
+    def gaps(self, first: date = date.min, last: date = date.max) -> list[date]:
+        """The sure trading days that have no bar, though earlier and later days do."""
+        if not self.bars:
+            return []
+        first, last = max(first, self.bars[0].day), min(last, self.bars[-1].day)
+        present = set(map(day_of, self.between(first, last)))
+        return [
+            day
+            for year in range(first.year, last.year + 1)
+            if self.exchange.knows_holidays(year)
+            for day in sorted(self.exchange.sessions(year) - present)
+            if first <= day <= last
+        ]
+
+    def flaws(self, first: date = date.min, last: date = date.max) -> set[Flaw]:
+        """What is known to be wrong with these days."""
+        found: dict[Flaw, object] = {
+            "adjusted": self.dividend_adjusted,
+            "no_splits": self.splits is None,
+            "closes_only": any(not (bar.high and bar.low) for bar in self.between(first, last)),
+            "gaps": self.gaps(first, last),
+            "jump": any(first < jump.day <= last for jump in self.jumps),
+        }
+        return {flaw for flaw, holds in found.items() if holds}
 
 
 def rescale(bars: Sequence[Bar], splits: Sequence[Split], power: int) -> list[Bar]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["stock", "etf", "index", "crypto", "commodity", "currency"]
+Kind = Literal["stock", "etf", "fund", "index", "crypto", "commodity", "currency"]
 
 
 @dataclass(frozen=True, slots=True)

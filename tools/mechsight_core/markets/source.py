@@ -1,17 +1,22 @@
 """Where prices come from: the operator's folder of files, or else Yahoo."""
 
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 from typing import Protocol
 
 from mechsight_core.deadline import Deadline
+from mechsight_core.errors import ToolError
+from mechsight_core.markets.exchanges import NEW_YORK
 from mechsight_core.markets.folder import PriceFolder
-from mechsight_core.markets.history import History
+from mechsight_core.markets.fundamentals import Earnings, Fundamentals, Quote
+from mechsight_core.markets.history import History, NoData
+from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.yahoo import Yahoo
 from mechsight_core.settings import Settings
 
 
 class PriceSource(Protocol):
-    """Both methods raise NoData for what the source lacks, and another ToolError if it fails."""
+    """Methods raise NoData for what the source lacks, and another ToolError if it fails."""
 
     def history(self, symbol: str, first: date | None = None, last: date | None = None) -> History:
         """At least the days from `first` to `last`; None is as far as the data goes.
@@ -22,8 +27,57 @@ class PriceSource(Protocol):
     def share_count(self, history: History, day: date) -> float:
         """The whole company on `day`, all classes counted, in shares of this symbol."""
 
+    def listing(self, symbol: str) -> Listing | None:
+        """Whoever has the symbol in this source, by the source's name for it."""
+
+    def fundamentals(self, symbol: str, at: datetime) -> Fundamentals:
+        """The company's figures, as far as they were known at `at`."""
+
 
 def price_source(settings: Settings, deadline: Deadline) -> PriceSource:
     if folder := settings.folder("prices_dir"):
         return PriceFolder(folder)
     return Yahoo(settings.get("yahoo_base_url"), deadline)
+
+
+def holder_on(listing: Listing, day: date, source: PriceSource, *, by_ticker: bool) -> Listing:
+    """Who is meant on `day`: a reused ticker is its new holder's once the old one has left.
+
+    A listing that is known only by its spelling gets the source's name and kind.
+    """
+    if not listing.last_year:
+        is_unnamed = listing.name == listing.symbol
+        return (is_unnamed and source.listing(listing.symbol)) or listing
+    if day.year <= listing.last_year:
+        return listing
+    if by_ticker and (holder := source.listing(listing.symbol)):
+        bars = source.history(listing.symbol, date(listing.last_year + 1, 1, 1)).bars
+        if bars and bars[-1].day.year > listing.last_year:
+            return holder
+    raise NoData(
+        f"{listing.name} ({listing.symbol}) left the stock market in {listing.last_year}, so it "
+        "has no later price. Ask about an earlier day."
+    )
+
+
+def freshest_price(source: PriceSource, history: History, at: datetime) -> Quote | None:
+    """A price later than the history's last close and known at `at`, after hours included."""
+    live = history.live
+    quotes = [Quote(live.bar.close, live.at, "regular")] if live else []
+    if history.exchange == NEW_YORK:  # only there does Yahoo have prices out of hours
+        with suppress(ToolError):
+            quotes += source.fundamentals(history.symbol, at).snapshot().out_of_hours
+    last = history.known_at(at).last_by(date.max)
+    fresh = [
+        quote
+        for quote in quotes
+        if quote.at <= at and (not last or history.exchange.has_closed(last.day, quote.at))
+    ]
+    return max(fresh, key=lambda quote: quote.at, default=None)
+
+
+def next_earnings(source: PriceSource, symbol: str, at: datetime) -> Earnings | None:
+    """None wherever it cannot be known: from a folder, for a past `at`, or in an outage."""
+    with suppress(ToolError):
+        return source.fundamentals(symbol, at).next_earnings()
+    return None

@@ -1,8 +1,8 @@
 """Prices, share counts and symbol search from Yahoo Finance."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone
 from typing import Any
@@ -11,11 +11,13 @@ from urllib.parse import quote
 from mechsight_core.deadline import Deadline
 from mechsight_core.markets.cache import HistoryCache
 from mechsight_core.markets.exchanges import SYMBOL, check_symbol
+from mechsight_core.markets.fundamentals import Fundamentals
 from mechsight_core.markets.history import DAY, History, NoData
 from mechsight_core.markets.listing import Kind, Listing
 from mechsight_core.markets.restate import whole_currency
 from mechsight_core.markets.yahoo_chart import EPOCH, moment, number, read_chart
-from mechsight_core.markets.yahoo_client import get_json, unreadable
+from mechsight_core.markets.yahoo_client import get_json, reading
+from mechsight_core.markets.yahoo_fundamentals import YahooFundamentals
 from mechsight_core.period import ALL_TIME
 from mechsight_core.request import printable
 
@@ -33,6 +35,8 @@ MOST_NAME_CHARS = 100
 KINDS: Mapping[str, Kind] = {
     "EQUITY": "stock",
     "ETF": "etf",
+    "MUTUALFUND": "fund",
+    "MONEYMARKET": "fund",
     "INDEX": "index",
     "CRYPTOCURRENCY": "crypto",
     "FUTURE": "commodity",
@@ -72,7 +76,7 @@ class Yahoo:
 
     def share_count(self, history: History, day: date) -> float:
         symbol, today = history.symbol, history.exchange.day_at(self.clock())
-        with _reading():
+        with reading():
             quotes = self._get(QUOTE, symbols=symbol, formatted="false")["quoteResponse"]["result"]
             latest = quotes[0] if quotes else {}
             value, price = number(latest.get("marketCap")), number(latest.get("regularMarketPrice"))
@@ -92,9 +96,19 @@ class Yahoo:
             "Ask for the market cap now."
         )
 
+    def listing(self, symbol: str) -> Listing | None:
+        with suppress(NoData):
+            return self._listing(check_symbol(symbol))
+        return None
+
+    def fundamentals(self, symbol: str, at: datetime) -> Fundamentals:
+        return YahooFundamentals(
+            check_symbol(symbol), at, self.clock(), self.base_url, self.deadline
+        )
+
     def search(self, name: str) -> list[Listing]:
         """Yahoo's matches in its own order, but with home exchanges before relistings."""
-        with _reading():
+        with reading():
             hits = self._get(SEARCH, q=name[:MOST_NAME_CHARS], quotesCount=10, newsCount=0)[
                 "quotes"
             ]
@@ -106,7 +120,17 @@ class Yahoo:
             usable.sort(key=lambda hit: hit.get("exchange") in RELISTING)
             return [Listing(hit["symbol"], _name(hit), KINDS[hit["quoteType"]]) for hit in usable]
 
+    def _listing(self, symbol: str) -> Listing:
+        now = self.clock()
+        meta = self._chart(symbol, now.date(), now)["meta"]
+        name = _name({"symbol": symbol, "longname": meta.get("longName") or meta.get("shortName")})
+        return Listing(symbol, name, KINDS.get(meta.get("instrumentType"), "stock"))
+
     def _fetch(self, symbol: str, first: date, now: datetime) -> History:
+        with reading():
+            return read_chart(symbol, self._chart(symbol, first, now), now)
+
+    def _chart(self, symbol: str, first: date, now: datetime) -> Any:
         """Always up to the present: every later split is needed to get a traded price back."""
         reply = self._get(
             CHART + quote(symbol),
@@ -115,19 +139,19 @@ class Yahoo:
             includePrePost="false",
             events="div,splits",
         )
-        with _reading():
+        with reading():
             error = reply["chart"].get("error") or {}
             if error.get("code") == "Not Found" or "Data doesn't exist" in str(error):
                 raise NoData(
                     f"Yahoo Finance has no prices for {symbol}, which may be delisted or renamed. "
                     "Check the ticker."
                 )
-            return read_chart(symbol, reply["chart"]["result"][0], now)
+            return reply["chart"]["result"][0]
 
     def _reported_counts(self, history: History, first: date) -> dict[date, float]:
         symbol = history.symbol
         reply = self._get(SHARES + quote(symbol), symbol=symbol, **_span(first, self.clock()))
-        with _reading():
+        with reading():
             series = reply["timeseries"]["result"][0]
             pairs = zip(series.get("timestamp", []), series.get("shares_out", []), strict=False)
             counts = {moment(stamp).date(): number(count) for stamp, count in pairs}
@@ -146,12 +170,3 @@ def _span(first: date, now: datetime) -> dict[str, int]:
 def _name(hit: Mapping[str, Any]) -> str:
     name = hit.get("longname") or hit.get("shortname") or hit["symbol"]
     return " ".join(printable(name[:MOST_NAME_CHARS]).split())
-
-
-@contextmanager
-def _reading() -> Iterator[None]:
-    """JSON of another shape than Yahoo's is the service's failure."""
-    try:
-        yield
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-        raise unreadable() from None

@@ -6,7 +6,8 @@ symbol, and the switch against that is shared with every other tool in a Mech's 
 
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -26,6 +27,15 @@ _importing = threading.Lock()
 
 def unreadable() -> ServiceError:
     return ServiceError(f"{WHAT} sent a reply that could not be read. Try again later.")
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """JSON of another shape than Yahoo's is the service's failure."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+        raise unreadable() from None
 
 
 def load_yfinance() -> Any:
