@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import subprocess
@@ -6,6 +7,7 @@ import threading
 
 import pytest
 
+from mechsight.cli import main
 from support.loopback import Response
 from support.services import FORECAST, STOCK
 from support.trader import bet_on
@@ -105,3 +107,42 @@ def test_a_killed_run_keeps_its_finished_work_and_a_rerun_continues(command, ser
 def test_a_missing_file_is_a_sentence_and_no_traceback(tmp_path):
     done, _ = finish([*MECHSIGHT, "dispatch", tmp_path / "absent.jsonl"])
     assert (done.returncode, done.stderr[:24]) == (1, "Cannot read absent.jsonl")
+
+
+def test_a_rerun_tries_failed_requests_again_and_records_each_outcome_once(
+    command, services, tmp_path
+):
+    out = tmp_path / "deliveries.jsonl"
+    advice = {**STOCK, "prompt": "Should I buy Apple?"}
+    arguments = [*command(STOCK, advice, "{not json"), "--out", out]
+    services.faults["yahoo"] = lambda call: Response(status=500)
+    finish(arguments)
+    services.faults.clear()
+    done, [answer, still_bad] = finish(arguments)
+    assert "499.23" in answer["result"] and still_bad["result"] == "Invalid response"
+    assert "1 of 3 requests are already delivered" in done.stderr
+    assert [json.loads(line) for line in out.open()][3:] == [answer]
+
+
+def test_a_full_disk_is_called_that_and_the_answer_is_still_shown(
+    command, tmp_path, monkeypatch, capsys
+):
+    def no_room(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", no_room)
+    arguments = [*command("{not json")[len(MECHSIGHT) :], "--out", tmp_path / "out.jsonl"]
+    with pytest.raises(SystemExit, match=r"disk is full, so .*out\.jsonl could not be written"):
+        main(list(map(str, arguments)))
+    assert "Invalid response" in capsys.readouterr().out
+
+
+def test_escape_codes_in_names_and_data_do_not_reach_the_terminal(command, tmp_path):
+    retitle = "\x1b]0;owned\x07"
+    requests = STOCK, {"tool": retitle, "prompt": "Hi"}, {**STOCK, "prompt": f"{retitle} price"}
+    arguments = [*command(*requests), "--brief", "--out", tmp_path / f"{retitle}.jsonl"]
+    runs = arguments, arguments, [*MECHSIGHT, "dispatch", tmp_path / retitle]
+    for run in runs:
+        done = subprocess.run(run, capture_output=True, text=True)
+        assert "owned" in done.stderr
+        assert "\x1b" not in done.stdout + done.stderr

@@ -4,10 +4,13 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mechsight.jsonl import Journal, read_lines
 from mechsight_core.errors import SetupError
 from mechsight_core.files import read_text
+from support.json_values import json_values
 
 ROWS = [{"prompt": "Nestlé’s price?", "list": [1]}, {"prompt": "And in €?"}]
 CLEAN = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
@@ -32,6 +35,33 @@ def test_a_bad_line_keeps_its_number_and_spoils_no_other(tmp_path):
     (path := tmp_path / "rows.jsonl").write_text("My requests\n\n" + CLEAN + "[" * 100_000)
     found = [(line.number, line.row) for line in read_lines(path)]
     assert found == [(1, None), (3, ROWS[0]), (4, ROWS[1]), (5, None)]
+
+
+def rows_of(folder, text):
+    (path := folder / "rows.json").write_text(text, encoding="utf-8")
+    return [line.row for line in read_lines(path)]
+
+
+@pytest.mark.parametrize("layout", ["[{}, {}, {}]", "[\n  {},\n  {},\n  {}\n]"])
+@pytest.mark.parametrize(
+    "bad", ["null", "7", '"a, {b}"', '[{"a": 1}, 2]', "oops", '{"a": 1,}', "{'a': [1, 2]}"]
+)
+def test_a_bad_item_in_an_array_spoils_only_itself(tmp_path, layout, bad):
+    text = layout.format(json.dumps(ROWS[0]), bad, json.dumps(ROWS[1]))
+    assert rows_of(tmp_path, text) == [ROWS[0], None, ROWS[1]]
+
+
+@pytest.mark.parametrize(("whole", "broken"), [('"b"\n  }', '"b"'), ('"b"', '"b')])
+def test_an_item_that_is_never_closed_ends_where_the_next_begins(tmp_path, whole, broken):
+    text = json.dumps([ROWS[0], {"a": "b"}, ROWS[1]], indent=2).replace(whole, broken)
+    assert rows_of(tmp_path, text) == [ROWS[0], None, ROWS[1]]
+
+
+@given(st.lists(json_values, max_size=5), st.sampled_from([None, 0, 2, "\t"]))
+def test_any_array_gives_one_entry_for_each_item(tmp_path_factory, items, indent):
+    found = rows_of(tmp_path_factory.getbasetemp(), json.dumps(items, indent=indent))
+    wanted = [item if isinstance(item, dict) else None for item in items]
+    assert json.dumps(found) == json.dumps(wanted)
 
 
 def test_the_size_limit_counts_what_a_gzip_file_unpacks_to(tmp_path):

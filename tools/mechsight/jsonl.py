@@ -11,13 +11,16 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from mechsight.terminal import file_trouble
 from mechsight_core.errors import SetupError
 from mechsight_core.files import read_text
 
 Row = dict[str, Any]
 
 MOST_INPUT_BYTES = 200_000_000
-BETWEEN_ROWS = re.compile(r"[\s,\[\]]*")
+MOST_BROKEN_ITEMS = 100  # each costs a pass over the file; past them it is read line by line
+ITEM_START = re.compile(r"[^\s,]")
+TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"?|[\[\]{},]|\n(?P<indent>[ \t]*)(?P<object>(?=\{))?')
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +33,14 @@ class Line:
 def read_lines(path: Path) -> Iterator[Line]:
     """One object a line, or objects spread over lines, bare or in one JSON array."""
     text = re.sub(r"\r\n?", "\n", read_text(path, MOST_INPUT_BYTES))
-    lines = [
-        _parse(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()
-    ]
-    if lines and lines[0].row is None and (spread := _spread_objects(text)):
-        return iter(spread)
-    return iter(lines)
+    first = next(_by_line(text), None)
+    is_spread = first is not None and first.row is None
+    return _by_item(text) if is_spread else _by_line(text)
+
+
+def _by_line(text: str, first: int = 1) -> Iterator[Line]:
+    lines = enumerate(text.split("\n"), first)
+    return (_parse(number, line) for number, line in lines if line.strip())
 
 
 def _parse(number: int, text: str) -> Line:
@@ -46,19 +51,45 @@ def _parse(number: int, text: str) -> Line:
     return Line(number, text, value if isinstance(value, dict) else None)
 
 
-def _spread_objects(text: str) -> list[Line]:
-    """Every object of a pretty-printed file; none if any part of it is something else."""
-    decoder, found, end, number, counted = json.JSONDecoder(), [], 0, 1, 0
-    while (gap := BETWEEN_ROWS.match(text, end)) and (start := gap.end()) < len(text):
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError):
-            return []
-        if not isinstance(value, dict):
-            return []
+def _by_item(text: str) -> Iterator[Line]:
+    """The items of a pretty-printed file or an array. A bad one spoils only itself."""
+    decoder, in_array, broken = json.JSONDecoder(), False, 0
+    end, number, counted = 0, 1, 0
+    while found := ITEM_START.search(text, end):
+        start, end = found.span()
+        if found[0] == ("]" if in_array else "["):
+            in_array = not in_array
+            continue
         number, counted = number + text.count("\n", counted, start), start
-        found.append(Line(number, text[start:end], value))
-    return found
+        if broken == MOST_BROKEN_ITEMS:
+            yield from _by_line(text[start:], number)
+            return
+        value = None
+        if found[0] == "{":
+            try:
+                value, end = decoder.raw_decode(text, start)
+            except (ValueError, RecursionError):
+                broken += 1
+        if value is None:
+            end = max(end, _end_of_bad_item(text, start, in_array))
+        yield Line(number, text[start:end], value)
+
+
+def _end_of_bad_item(text: str, start: int, in_array: bool) -> int:
+    """Where its brackets balance or, if they never do, where the next object lines up with it."""
+    depth = 0
+    for token in TOKEN.finditer(text, start):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if token["indent"] is None:
+            is_end = in_array and (depth < 0 or (depth == 0 and token[0] == ","))
+        elif token["object"] is None:
+            is_end = depth <= 0
+        else:
+            column = start - text.rfind("\n", 0, start) - 1
+            is_end = depth <= 0 or len(token["indent"]) <= column
+        if is_end:
+            return token.start()
+    return len(text)
 
 
 class Journal:
@@ -76,16 +107,24 @@ class Journal:
         except Timeout:
             raise SetupError(f"Another run is writing {path}. Let it finish first.") from None
         except OSError as error:
-            raise SetupError(f"Cannot write {path}: {error.strerror}. Name another file.") from None
+            raise SetupError(file_trouble(error, path)) from None
 
     def rows(self) -> Iterator[Row]:
         """The rows so far, less any that a kill cut short."""
+        if not self._path.is_file():  # a device may never end
+            return
         with self._path.open(encoding="utf-8", errors="replace") as file:
             for number, text in enumerate(file, 1):
                 if (row := _parse(number, text).row) is not None:
                     yield row
 
     def append(self, row: Row) -> None:
+        try:
+            self._write(row)
+        except OSError as error:
+            raise SetupError(file_trouble(error, self._path)) from None
+
+    def _write(self, row: Row) -> None:
         with self._writing, self._path.open("a+b") as file:
             # A kill can leave half a line; the next row must not join it.
             file.seek(max(0, file.seek(0, os.SEEK_END) - 1))

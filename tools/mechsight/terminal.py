@@ -12,9 +12,9 @@ def say(text: object = "", *, err: bool = False) -> None:
     typer.echo(printable(str(text)), err=err)
 
 
-def file_trouble(error: OSError) -> str:
+def file_trouble(error: OSError, path: object = None) -> str:
     """The cause and the remedy of a failed read or write."""
-    name = error.filename
+    name = path or error.filename
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         unwritten = f", so {name} could not be written" if name else ""
         return f"The disk is full{unwritten}. Free some space, then run the command again."

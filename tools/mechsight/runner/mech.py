@@ -33,6 +33,14 @@ class Outcome:
     problem: str = ""  # for the operator: why the request got no answer
 
 
+def has_failed(delivery: Row) -> bool:
+    """A refusal or a question back is an answer; an error is not."""
+    match delivery:
+        case {"metadata": {"params": dict(params)}}:
+            return params.get("status") == "error"
+    return True
+
+
 class LocalMech:
     """Close it when done, to end the worker."""
 
@@ -58,8 +66,7 @@ class LocalMech:
         }
         try:
             delivery |= self._answer(request.line)
-            failed = delivery["metadata"]["params"].get("status") == "error"
-            problem = delivery["result"] if failed else ""
+            problem = delivery["result"] if has_failed(delivery) else ""
         except ToolError as error:
             problem = str(error)
         delivery["executed_at"] = datetime.now(timezone.utc).isoformat().replace("+00:00", "Z")
