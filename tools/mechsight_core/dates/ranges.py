@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from mechsight_core.dates.grammar import Rule, UnclearDate
 from mechsight_core.dates.phrase import Reach, Shape
-from mechsight_core.dates.relative import calendar_unit, from_today
+from mechsight_core.dates.relative import calendar_unit, from_today, spoken_of
 from mechsight_core.dates.spans import (
     Length,
     Recurring,
@@ -172,7 +172,7 @@ def year_so_far(now: Viewpoint, year: int) -> Reach:
 RULES = [
     Rule("edge", "about|around|exactly|roughly|precisely|approximately? <point>", itself),
     Rule("edge", "the? close|closing on|of <point>", itself),
-    Rule("edge", "then", Viewpoint.anchor_span),
+    Rule("edge", "then", spoken_of),
     Rule("range", "that same|very|exact? day|date", that_day),
     Rule("range", "that same? time|period|range|timeframe|window|stretch", as_before),
     Rule("range", "the? same day|date|dates|time|period|range|timeframe|window|stretch", as_before),

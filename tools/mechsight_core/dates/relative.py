@@ -31,6 +31,10 @@ def the_present(now: Viewpoint) -> Span:
     return Span(now.today, now.today, "now")
 
 
+def spoken_of(now: Viewpoint) -> Span:
+    return now.anchor_span()
+
+
 def days_on(count: int, now: Viewpoint) -> Span:
     return one_day(now.today + timedelta(count))
 
@@ -273,8 +277,8 @@ RULES = [
     Rule("point", "<place> <weekday> of|in <owner>", weekday_in),
     Rule("point", "the? <whole> of|ending|starting|commencing <month_day>", unit_around),
     # Told from the date last spoken of.
-    Rule("point", "the? same day|date|time|period|dates", Viewpoint.anchor_span),
-    Rule("point", "that same? day|date|time|period|point|session", Viewpoint.anchor_span),
+    Rule("point", "the? same day|date|time|period|dates", spoken_of),
+    Rule("point", "that same? day|date|time|period|point|session", spoken_of),
     Rule("point", "that|the same <whole>", unit_around),
     Rule("point", "that|same whole|entire? <whole>", unit_around),
     Rule("point", "the whole|entire|full <whole>", unit_around),
