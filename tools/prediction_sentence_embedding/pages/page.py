@@ -21,6 +21,14 @@ class Page:
     modified: date | None = None
     # The latest exact time that it gives, in UTC. Never shown: it only keeps later pages out.
     stamped: datetime | None = field(default=None, compare=False)
+    # The latest day that any sign allows, even one too doubtful to show, such as "6/7/2026".
+    hinted: date | None = field(default=None, compare=False)
+
+    @property
+    def last_day(self) -> date | None:
+        """The latest of every sign of when the page was written or changed."""
+        days = (self.published, self.modified, self.hinted, self.stamped and self.stamped.date())
+        return max(filter(None, days), default=None)
 
     @property
     def site(self) -> str:
@@ -31,8 +39,7 @@ class Page:
             return ""
 
     def changed_after(self, day: date) -> bool:
-        days = (self.published, self.modified, self.stamped and self.stamped.date())
-        return any(known and known > day for known in days)
+        return (self.last_day or day) > day
 
 
 @dataclass(frozen=True, slots=True)

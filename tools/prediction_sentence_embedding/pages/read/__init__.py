@@ -2,12 +2,15 @@
 
 import logging
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from mechsight_core.errors import SetupError
 from mechsight_core.files import read_text
 from prediction_sentence_embedding.pages.cleaning import clean_text, is_noise, one_line
+from prediction_sentence_embedding.pages.dates import now
 from prediction_sentence_embedding.pages.page import MOST_PAGE_BYTES, MOST_TITLE_CHARS, Page
+from prediction_sentence_embedding.pages.signs import dated_by_text
 
 SAMPLE_CHARS = 4_000  # enough to tell binary data from text
 AS_BROWSERS_READ = {"iso-8859-1": "cp1252", "gb2312": "gb18030"}
@@ -16,8 +19,11 @@ SLOW_CODECS = ["punycode", "idna"]  # quadratic, and no real page's
 log = logging.getLogger("mechsight")
 
 
-def read_page(html: str | bytes, url: str) -> Page:
-    """Anything that is not a readable page gives a Page with no text."""
+def read_page(html: str | bytes, url: str, *, saved_at: datetime | None = None) -> Page:
+    """Anything that is not a readable page gives a Page with no text.
+
+    "Updated 2 hours ago" counts from `saved_at`, and means nothing without it.
+    """
     # lxml and the extractors take a third of a second to import.
     from prediction_sentence_embedding.pages.read import article, dates, markup
 
@@ -28,23 +34,30 @@ def read_page(html: str | bytes, url: str) -> Page:
     title = one_line(markup.title(tree)[:MOST_TITLE_CHARS])
     try:
         found = dates.find_dates(tree, url)
-        return Page(url, title, clean_text(article.article_text(tree)), *found)
+        page = Page(url, title, clean_text(article.article_text(tree)), *found)
+        return replace(dated_by_text(page, saved_at), published=page.published)
     except Exception as error:  # noqa: BLE001 - one odd page must not cost the forecast
         log.warning("A page could not be read (%s).", type(error).__name__)
         return Page(url)
 
 
+def read_text_page(text: str, url: str, saved_at: datetime | None = None) -> Page:
+    """Plain text, dated by its address and its words. Text that was read before stays as it is."""
+    return dated_by_text(Page(url, text=clean_text(text)), saved_at)
+
+
 def read_download(body: bytes, content_type: str, url: str) -> Page:
+    """A page that was fetched just now."""
     text = decode(body, content_type)
     if content_type.startswith("text/plain"):
-        return Page(url, text=clean_text(text))
-    return read_page(text, url)
+        return read_text_page(text, url, now())
+    return read_page(text, url, saved_at=now())
 
 
 def read_saved_page(path: Path) -> Page:
     """A saved page goes by the address it names, or else by its file's name."""
     if path.suffix.lower() not in (".html", ".htm"):
-        return Page(path.name, text=clean_text(read_text(path, MOST_PAGE_BYTES)))
+        return read_text_page(read_text(path, MOST_PAGE_BYTES), path.name)
     try:
         with path.open("rb") as file:
             page = read_page(file.read(MOST_PAGE_BYTES), "")
