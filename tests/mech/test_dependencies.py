@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from mechsight.packager.inline import module_of
 from mechsight.registry import read_components
 
 ROOT = Path(__file__).parents[2]
 LIVE = dict(re.findall(r"(?m)^([\w-]+)==([\w.]+)", (ROOT / "tests/live-mech.txt").read_text()))
-DISTRIBUTIONS = {"bs4": "beautifulsoup4", "dateutil": "python-dateutil"}
 EXTRAS = {"torch", "transformers", "peft", "safetensors", "googleapiclient", "langchain_community"}
 
 
@@ -41,6 +41,5 @@ def test_each_package_lists_every_library_that_it_imports(components):
             name for pair in found for name in pair if name and not name.startswith("mechsight")
         }
         libraries = modules - sys.stdlib_module_names - EXTRAS
-        names = {DISTRIBUTIONS.get(module, module.replace("_", "-")) for module in libraries}
-        assert "openai" in names
-        assert names <= set(component.config["dependencies"])
+        assert "openai" in libraries
+        assert libraries <= set(map(module_of, component.config["dependencies"]))

@@ -57,7 +57,7 @@ def test_a_built_package_imports_nothing_of_ours_from_outside_itself(dist):
 
 
 def test_the_same_source_builds_to_the_same_hashes(dist, tmp_path):
-    built = [build_component(component) for component in read_components(source_registry())]
+    built = [build_component(each, each.tools()) for each in read_components(source_registry())]
     assert write_locked(built, tmp_path) == read_hashes(dist / "packages")
 
 

@@ -1,13 +1,17 @@
 """An Olas package registry on disk: packages.json and AUTHOR/customs/NAME folders."""
 
 import json
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from mechsight_core.errors import SetupError
+from mechsight_core.errors import BadRequest, SetupError, quoted
+
+Index = dict[str, dict[str, str]]  # packages.json
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +20,13 @@ class Component:
 
     config: dict[str, Any]  # component.yaml
     source: str  # the entry point
+
+    @property
+    def name(self) -> str:
+        return str(self.config["name"])
+
+    def folder(self, registry: Path) -> Path:
+        return registry / str(self.config["author"]) / "customs" / self.name
 
     @property
     def id(self) -> str:
@@ -41,8 +52,11 @@ def source_registry() -> Path:
 def read_components(registry: Path) -> list[Component]:
     components = []
     for path in sorted(registry.glob("*/customs/*/component.yaml")):
-        config = yaml.safe_load(path.read_bytes())
-        source = (path.parent / config["entry_point"]).read_text(encoding="utf-8")
+        try:
+            config = yaml.safe_load(path.read_bytes())
+            source = (path.parent / config["entry_point"]).read_text(encoding="utf-8")
+        except (yaml.YAMLError, KeyError, TypeError, UnicodeError):
+            raise SetupError(f"{path.parent} is no whole package. Build it again.") from None
         components.append(Component(config, source))
     if not components:
         raise SetupError(
@@ -51,27 +65,77 @@ def read_components(registry: Path) -> list[Component]:
     return components
 
 
+def sold(components: list[Component], wanted: Sequence[str] | None) -> dict[str, list[str]]:
+    """The tool names to sell, by package. A package's own name stands for all of its tools."""
+    tools = {component.name: component.tools() for component in components}
+    known = [tool for names in tools.values() for tool in names]
+    asked = " ".join(wanted or ()).replace(",", " ").split()
+    for name in asked:
+        if name not in known and name not in tools:
+            raise BadRequest(f"No tool is called {quoted(name)}. Use: {', '.join(known)}.")
+    return {
+        package: [tool for tool in names if not asked or tool in asked or package in asked]
+        for package, names in tools.items()
+    }
+
+
 def read_hashes(registry: Path) -> dict[str, str]:
     """Each component's content hash, by its id. Empty for a registry that was never locked."""
-    index = registry / "packages.json"
-    return dict(json.loads(index.read_bytes())["dev"]) if index.exists() else {}
+    return _read_index(registry)["dev"]
 
 
 def write_locked(components: list[Component], registry: Path) -> dict[str, str]:
     """Write the packages as `autonomy packages lock` would leave them. Return their hashes."""
     from aea.helpers.ipfs.base import IPFSHashOnly
 
-    index = registry / "packages.json"
-    listed = json.loads(index.read_bytes()) if index.exists() else {"dev": {}, "third_party": {}}
+    listed = _read_index(registry)
     for component in components:
-        config = component.config
-        folder = registry / config["author"] / "customs" / config["name"]
+        config, folder = component.config, component.folder(registry)
         folder.mkdir(parents=True, exist_ok=True)
         entry = folder / config["entry_point"]
         entry.write_bytes(component.source.encode())
         fingerprint = {entry.name: IPFSHashOnly.get(str(entry), wrap=False)}
         locked = yaml.safe_dump({**config, "fingerprint": fingerprint}, sort_keys=False)
         (folder / "component.yaml").write_bytes(locked.encode())
+        _unlist(component, listed)
         listed["dev"][component.id] = IPFSHashOnly.get(str(folder))
-    index.write_bytes(json.dumps(listed, indent=4).encode())
-    return read_hashes(registry)
+    _write_index(listed, registry)
+    return listed["dev"]
+
+
+def withdraw(component: Component, registry: Path) -> bool:
+    """Remove an earlier build, which a Mech would go on selling. False if there was none."""
+    folder, listed = component.folder(registry), _read_index(registry)
+    if not (folder / "component.yaml").exists():
+        return False
+    for name in ("component.yaml", component.config["entry_point"]):
+        (folder / name).unlink(missing_ok=True)
+    with suppress(OSError):  # the operator's own files stay
+        folder.rmdir()
+    _unlist(component, listed)
+    _write_index(listed, registry)
+    return True
+
+
+def _unlist(component: Component, listed: Index) -> None:
+    """Under any version: a folder holds only one."""
+    stem = component.id.rpartition("/")[0]
+    listed["dev"] = {id: cid for id, cid in listed["dev"].items() if id.rpartition("/")[0] != stem}
+
+
+def _read_index(registry: Path) -> Index:
+    index = registry / "packages.json"
+    if not index.exists():
+        return {"dev": {}, "third_party": {}}
+    with suppress(ValueError):
+        match json.loads(index.read_bytes()):
+            case {"dev": dict()} as listed:
+                return dict(listed)
+    raise SetupError(f'{index} is no JSON object with a "dev" part. Mend or remove it.')
+
+
+def _write_index(listed: Index, registry: Path) -> None:
+    # It also lists the operator's other packages, which a full disk must not wipe.
+    draft = registry / "packages.json.part"
+    draft.write_bytes(json.dumps(listed, indent=4).encode())
+    draft.replace(registry / "packages.json")

@@ -1,5 +1,8 @@
 """The metadata that lists a Mech's tools on the Mech Hub, and from which traders pick them."""
 
+import json
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from mechsight.registry import Component
@@ -15,13 +18,44 @@ INPUT_AND_EXAMPLE = {
         "Apple (AAPL) closed at $499.23 on Friday 28 August 2020.",
     ),
 }
+DOES = {
+    "prediction_sentence_embedding": "Forecasts Yes/No markets.",
+    "stock_price_chat": "Answers questions about market prices.",
+}
+
+Selling = dict[str, list[str]]  # tool names by package
 
 
-def hub_metadata(mech_name: str, components: list[Component]) -> dict[str, Any]:
-    tools = {tool: _describe(component) for component in components for tool in component.tools()}
+def write_metadata(path: Path, name: str, components: list[Component], selling: Selling) -> str:
+    """Return what was done, as a sentence. A file with the operator's own words is left alone."""
+    if not path.exists():
+        done = f"Wrote {path}."
+    elif _is_as_built(path, components):
+        done = f"Replaced the {path} of an earlier build."
+    else:
+        kept, path = path, path.with_suffix(".new.json")
+        done = f"Kept {kept} as it was, and wrote {path} to compare with it."
+    metadata = hub_metadata(name, components, selling)
+    path.write_text(json.dumps(metadata, indent=2) + "\n", encoding="utf-8")
+    return done
+
+
+def _is_as_built(path: Path, components: list[Component]) -> bool:
+    with suppress(ValueError, KeyError, TypeError):
+        old = json.loads(path.read_bytes())
+        selling = {
+            each.name: [tool for tool in each.tools() if tool in old["tools"]]
+            for each in components
+        }
+        return bool(old == hub_metadata(old["name"], components, selling))
+    return False
+
+
+def hub_metadata(mech_name: str, components: list[Component], selling: Selling) -> dict[str, Any]:
+    tools = {tool: _describe(each) for each in components for tool in selling[each.name]}
     return {
         "name": mech_name,
-        "description": "Forecasts Yes/No markets and answers questions about market prices.",
+        "description": " ".join(DOES[package] for package, names in selling.items() if names),
         "inputFormat": "ipfs-v0.1",
         "outputFormat": "ipfs-v0.1",
         "image": "tbd",
@@ -32,7 +66,7 @@ def hub_metadata(mech_name: str, components: list[Component]) -> dict[str, Any]:
 
 
 def _describe(component: Component) -> dict[str, Any]:
-    takes, example = INPUT_AND_EXAMPLE[component.config["name"]]
+    takes, example = INPUT_AND_EXAMPLE[component.name]
     properties = {
         "requestId": {"type": "integer", "description": "The id of the request"},
         "result": {
@@ -43,7 +77,7 @@ def _describe(component: Component) -> dict[str, Any]:
         "prompt": {"type": "string", "description": "What the tool worked from"},
     }
     return {
-        "name": component.config["name"],
+        "name": component.name,
         "description": component.config["description"],
         "input": {"type": "text", "description": takes},
         "output": {

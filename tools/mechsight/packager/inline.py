@@ -16,14 +16,40 @@ They come first, then the importer that serves them, and last the entry point.
 
 FILES = {{}}
 '''
+# It imports no library until it is called: mech-server loads it on a host that has none of ours.
+ENTRY = """from mechsight_core.extras import lacking
+from mechsight_core.mech import for_mech
+
+ALLOWED_TOOLS = {tools!r}
+LIBRARIES = {libraries!r}
 
 
-def build_component(component: Component) -> Component:
-    roots = ("mechsight_core", component.config["name"])
+def run(**kwargs):
+    if problem := lacking(LIBRARIES):
+        return problem, "", {{"status": "error", "error": "SetupError"}}
+    from {name} import run
+
+    return run(**kwargs)
+
+
+run_on_mech = for_mech(run)
+"""
+MODULE_NAMES = {"beautifulsoup4": "bs4", "python-dateutil": "dateutil"}
+
+
+def build_component(component: Component, tools: list[str]) -> Component:
+    """`tools` are the names that the built package offers."""
+    roots = ("mechsight_core", component.name)
     inlined = {"__init__.py": ""}
     for root in roots:
         inlined |= shipped_files(Path(str(files(root))))
-    return Component(component.config, inline(component, inlined, roots))
+    libraries = {module_of(library): library for library in component.config["dependencies"]}
+    entry = ENTRY.format(name=component.name, tools=tools, libraries=libraries)
+    return Component(component.config, inline(Component(component.config, entry), inlined, roots))
+
+
+def module_of(library: str) -> str:
+    return MODULE_NAMES.get(library, library.replace("-", "_"))
 
 
 def shipped_files(root: Path) -> dict[str, str]:

@@ -1,6 +1,6 @@
 name: prediction_sentence_embedding
 author: mechsight
-version: 0.1.0
+version: 0.2.0
 type: custom
 description: Forecasts the probability that a Yes/No market resolves Yes, from dated
   web evidence, several model samples and the market's price.
@@ -17,7 +17,7 @@ dependencies:
   charset-normalizer:
     version: '>=3.4.4'
   curl-cffi:
-    version: '>=0.18.0'
+    version: '>=0.16.3'
   dateparser:
     version: '>=1.5.1'
   holidays:

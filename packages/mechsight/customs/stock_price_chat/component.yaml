@@ -1,6 +1,6 @@
 name: stock_price_chat
 author: mechsight
-version: 0.1.0
+version: 0.2.0
 type: custom
 description: Answers plain-English questions about past and present prices of stocks,
   funds, indices, crypto and currencies. This is not a prediction tool.
@@ -15,9 +15,11 @@ dependencies:
   charset-normalizer:
     version: '>=3.4.4'
   curl-cffi:
-    version: '>=0.18.0'
+    version: '>=0.16.3'
   holidays:
     version: '>=0.86'
+  numpy:
+    version: '>=2.2.6'
   openai:
     version: '>=1.93.0'
   pydantic:
