@@ -12,7 +12,10 @@ from prediction_sentence_embedding.estimate import Estimate
 from prediction_sentence_embedding.question import Question
 from prediction_sentence_embedding.specialists.prices.market import Touch
 from prediction_sentence_embedding.specialists.prices.prior import compute_prior
+from prediction_sentence_embedding.specialists.prices.short import is_short_market
 from prediction_sentence_embedding.specialists.prices.wording import read_market
+
+__all__ = ["is_short_market", "price_prior"]
 
 LOOK_BACK = timedelta(days=750)  # some 500 trading days
 
