@@ -41,7 +41,7 @@ class EmbeddedForecaster:
         return EVIDENCE_TOKENS
 
     def forecast(self, question: Question, evidence: Evidence, price_note: str) -> Opinion:
-        rules = question.with_rules_cut(MOST_RULES_CHARS).rules
+        rules = question.rules[:MOST_RULES_CHARS]
         parts = [
             f"Evidence:\n{evidence}" if evidence.sources else "",
             price_note,

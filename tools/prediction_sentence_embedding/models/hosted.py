@@ -1,59 +1,63 @@
 """Forecasts from a model behind an OpenAI-compatible server."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
 from statistics import fmean, median
 from typing import TYPE_CHECKING
 
-from mechsight_core.deadline import Deadline
-from mechsight_core.errors import SetupError
+from mechsight_core.errors import BadRequest, SetupError
+from mechsight_core.llm import ChatModel, hosted_model, schema_note, shared_client
+from mechsight_core.models import ModelSetting
 from mechsight_core.request import Request, printable
 from prediction_sentence_embedding.evidence.quoting import Evidence
 from prediction_sentence_embedding.evidence.tokens import count_tokens
 from prediction_sentence_embedding.models.opinion import Opinion
-from prediction_sentence_embedding.models.prompt import INSTRUCTIONS, write_prompt
-from prediction_sentence_embedding.models.queries import write_queries
+from prediction_sentence_embedding.models.prompt import instructions, write_prompt
+from prediction_sentence_embedding.models.queries import tidy_queries, write_queries
 from prediction_sentence_embedding.models.samples import draw_samples
 from prediction_sentence_embedding.question import Question
 from prediction_sentence_embedding.variants import VARIANTS
 
 if TYPE_CHECKING:
-    from mechsight_core.llm import ChatModel
     from prediction_sentence_embedding.models.replies import Sample
 
 TEMPERATURE = 0.2
 MOST_REPLY_TOKENS = 8_000  # hidden reasoning included
-CHAT_OVERHEAD_TOKENS = 200  # the chat template and the schema
+CHAT_OVERHEAD_TOKENS = 50  # the chat template
 LEAST_EVIDENCE_TOKENS = 100
+# A requester's text is paid for by the token, and a character can be several.
+MOST_QUESTION_TOKENS = 2_000
+MOST_RULES_TOKENS = 3_000
 MOST_QUERY_S = 15.0
 MOST_NOTE_CHARS = 600
 LONE_SAMPLE_AGREEMENT = 0.5
 RELEVANCE = {"decisive": 1.0, "relevant": 0.7, "background": 0.3, "unrelated": 0.0}
 
 
+def model_setting(tool: str) -> ModelSetting:
+    return "strong_model" if VARIANTS[tool].strong else "forecast_model"
+
+
 @dataclass(frozen=True, slots=True)
 class HostedForecaster:
-    model: str
+    chat: ChatModel
     request: Request
-    query_model: str
     effort: str
     samples: int
     context_tokens: int
     most_evidence_tokens: int
 
     @classmethod
-    def configured(cls, model: str, request: Request) -> "HostedForecaster":
+    def configured(cls, request: Request) -> "HostedForecaster":
         """Read every setting now, so that a bad one costs no search."""
         settings, strong = request.settings, VARIANTS[request.tool].strong
         samples = settings.number("samples")
         if strong:
             chosen = settings.given("strong_samples")
             samples = settings.number("strong_samples") if chosen else min(samples + 2, 15)
-        # Another server need not have OpenAI's cheap model.
-        cheap = settings.given("forecast_model") if settings.get("openai_base_url") else ""
         return cls(
-            model=model,
+            chat=hosted_model(request, model_setting(request.tool)),
             request=request,
-            query_model=settings.given("query_model") or cheap or settings.get("query_model"),
             effort="medium" if strong else "low",
             samples=int(samples),
             context_tokens=int(settings.number("context_tokens")),
@@ -61,22 +65,27 @@ class HostedForecaster:
         )
 
     @property
+    def model(self) -> str:
+        return self.chat.name
+
+    @property
     def reply_tokens(self) -> int:
         return min(MOST_REPLY_TOKENS, self.context_tokens // 4)
 
     def warm_up(self) -> None:
-        from mechsight_core.llm import shared_client
-
         shared_client()
 
     def write_queries(self, question: Question) -> list[str]:
-        deadline = self.request.deadline
-        soon = deadline.within(min(MOST_QUERY_S, deadline.remaining() / 4))
-        model = self._chat(self.query_model, soon)
+        soon = min(MOST_QUERY_S, self.request.deadline.remaining() / 4)
+        model = hosted_model(self.request, "query_model").within(soon)
         return write_queries(model, self._fitted(question), self.request.as_of)
 
     def evidence_tokens(self, question: Question, price_note: str) -> int:
-        used = count_tokens(INSTRUCTIONS + self._prompt(question, "", price_note))
+        from prediction_sentence_embedding.models.replies import Sample
+
+        # A server reads the schema to its model where we do not.
+        system = instructions(question) + schema_note(Sample)
+        used = count_tokens(system + self._prompt(question, "", price_note))
         room = self.context_tokens - used - CHAT_OVERHEAD_TOKENS - self.reply_tokens
         if room < LEAST_EVIDENCE_TOKENS:
             raise SetupError(
@@ -88,12 +97,11 @@ class HostedForecaster:
     def forecast(self, question: Question, evidence: Evidence, price_note: str) -> Opinion:
         from prediction_sentence_embedding.models.replies import Sample
 
-        model = self._chat(self.model, self.request.deadline)
-        prompt = self._prompt(question, str(evidence), price_note)
+        system, prompt = instructions(question), self._prompt(question, str(evidence), price_note)
 
         def ask() -> Sample:
-            return model.ask(
-                INSTRUCTIONS,
+            return self.chat.ask(
+                system,
                 prompt,
                 Sample,
                 max_tokens=self.reply_tokens,
@@ -101,19 +109,20 @@ class HostedForecaster:
                 effort=self.effort,
             )
 
-        return summarise(f"{INSTRUCTIONS}\n\n{prompt}", draw_samples(ask, self.samples))
+        return summarise(f"{system}\n\n{prompt}", draw_samples(ask, self.samples))
 
     def _prompt(self, question: Question, evidence: str, price_note: str) -> str:
         return write_prompt(self._fitted(question), self.request.as_of, evidence, price_note)
 
     def _fitted(self, question: Question) -> Question:
-        """At some four characters a token, the rules take a quarter of the context at most."""
-        return question.with_rules_cut(self.context_tokens)
-
-    def _chat(self, name: str, deadline: Deadline) -> "ChatModel":
-        from mechsight_core.llm import ChatModel
-
-        return ChatModel(name, self.request.settings, deadline, self.request.usage)
+        if count_tokens(question.with_outcomes()) > MOST_QUESTION_TOKENS:
+            raise BadRequest(
+                f"The question is over {MOST_QUESTION_TOKENS:,} tokens. Send a shorter one."
+            )
+        rules, most = question.rules, min(MOST_RULES_TOKENS, (self.context_tokens - 1500) // 4)
+        while (tokens := count_tokens(rules)) > most:
+            rules = rules[: len(rules) * (most - 10) // tokens]
+        return replace(question, rules=rules)
 
 
 def summarise(prompt: str, replies: list["Sample"]) -> Opinion:
@@ -129,4 +138,13 @@ def summarise(prompt: str, replies: list["Sample"]) -> Opinion:
         rationale=printable(middle.rationale)[:MOST_NOTE_CHARS],
         cited=middle.sources,
         details={"base_rate": printable(middle.base_rate)[:MOST_NOTE_CHARS]},
+        wanted=_wanted(replies),
     )
+
+
+def _wanted(replies: list["Sample"]) -> list[str]:
+    """Each sample's first query comes before any sample's second."""
+    asking = [reply.queries for reply in replies if reply.needs_search]
+    if len(asking) <= len(replies) / 2:
+        return []
+    return tidy_queries(chain.from_iterable(zip_longest(*asking, fillvalue="")))

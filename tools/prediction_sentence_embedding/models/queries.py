@@ -1,17 +1,17 @@
 """Search queries for a question, written by a cheap model."""
 
 import logging
+from collections.abc import Iterable
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from mechsight_core.errors import ToolError
+from mechsight_core.llm import ChatModel
+from mechsight_core.request import printable
 from prediction_sentence_embedding.models.prompt import describe
 from prediction_sentence_embedding.question import Question
 
-if TYPE_CHECKING:
-    from mechsight_core.llm import ChatModel
-
 MOST_QUERIES = 3
+MOST_QUERY_CHARS = 200
 TEMPERATURE = 1.0
 REPLY_TOKENS = 1000
 INSTRUCTIONS = f"""\
@@ -26,7 +26,7 @@ Reply in JSON."""
 log = logging.getLogger("mechsight")
 
 
-def write_queries(model: "ChatModel", question: Question, as_of: datetime) -> list[str]:
+def write_queries(model: ChatModel, question: Question, as_of: datetime) -> list[str]:
     """Empty if the model fails: the question itself is searched for in any case."""
     from prediction_sentence_embedding.models.replies import Queries
 
@@ -41,4 +41,10 @@ def write_queries(model: "ChatModel", question: Question, as_of: datetime) -> li
     except ToolError as error:
         log.warning("No search queries were written. %s", error)
         return []
-    return reply.queries[:MOST_QUERIES]
+    return tidy_queries(reply.queries)
+
+
+def tidy_queries(queries: Iterable[str]) -> list[str]:
+    """The first few that differ, each on one short line."""
+    lines = (" ".join(printable(query[:MOST_QUERY_CHARS]).split()) for query in queries)
+    return list({line.casefold(): line for line in lines if line}.values())[:MOST_QUERIES]

@@ -19,6 +19,8 @@ class Sample(BaseModel):
     rationale: str
     sources: list[str]
     evidence: Literal["decisive", "relevant", "background", "unrelated"]
+    needs_search: bool
+    queries: list[str]
     p_yes: float
 
     # Not a schema keyword: some servers reject those, and others ignore them.

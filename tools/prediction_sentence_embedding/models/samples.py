@@ -8,6 +8,7 @@ from typing import TypeVar
 from mechsight_core.deadline import start
 from mechsight_core.errors import ToolError
 from mechsight_core.llm_errors import BadReply
+from mechsight_core.llm_replies import CutOff
 
 T = TypeVar("T")
 
@@ -38,6 +39,8 @@ def draw_samples(ask: Callable[[], T], wanted: int) -> list[T]:
 def _ask_twice(ask: Callable[[], T]) -> T:
     try:
         return ask()
+    except CutOff:  # `ask` has already tried with more room
+        raise
     except BadReply:
         return ask()
 

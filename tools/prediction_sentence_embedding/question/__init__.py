@@ -5,11 +5,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timezone
-from typing import Any
+from typing import Any, Literal, get_args
+from zoneinfo import ZoneInfo
 
 from mechsight_core.errors import BadRequest, quoted
 from mechsight_core.request import Request, printable, read_time
+from prediction_sentence_embedding.question.clock import ANYWHERE, END_OF_DAY
+from prediction_sentence_embedding.question.kinds import Kind, read_kind
+from prediction_sentence_embedding.question.outcomes import Outcomes, implied_outcomes, is_open_ended
 from prediction_sentence_embedding.question.timeframe import read_timeframe
+
+Platform = Literal["omen", "polymarket", "other"]
+PLATFORMS: tuple[Platform, ...] = get_args(Platform)
 
 MOST_QUESTION_CHARS = 4_000
 MOST_RULES_CHARS = 10_000  # the rest is not read; the trader sends at most 5,000
@@ -17,11 +24,6 @@ TEMPLATE_OPENING = re.compile(r"(?i)with the given question\s[\"“]")
 TEMPLATE_CLOSING = re.compile(
     r"(?i)[\"”]\sand the `?yes`? option represented by (?P<yes>.{1,200}?) "
     r"and the `?no`? option represented by (?P<no>.{1,200}?)(?:, what are|[.?]?$)"
-)
-OPEN_ENDED = re.compile(
-    r"(?i)(?:(?:who|what|when|where|why|how)(?:['’]s| will| is| was| are| does| did)"
-    r"|which|how (?:many|much))\s(?!.*\b(?:yes|chances?|odds|probability|likel\w+)\b)",
-    re.DOTALL,
 )
 
 
@@ -34,8 +36,12 @@ class Question:
     market_prob: float | None = None
     liquidity_usd: float | None = None
     spread: float | None = None
-    outcomes: tuple[str, str] | None = None  # the market's names for Yes and No, if not those
+    outcomes: Outcomes | None = None  # the market's names for Yes and No, if not those
     is_period: bool = False  # the deadline ends a period asked about, as "for December" does
+    ends_at: datetime | None = None  # the deadline's moment, in its own zone or else `ANYWHERE`
+    opens: date | None = None  # the first day that counts, where the question names one
+    kind: Kind = "event"
+    platform: Platform = "other"
 
     @property
     def closes_on(self) -> date | None:
@@ -46,9 +52,6 @@ class Question:
             return self.text
         return '{}\nHere Yes means "{}" and No means "{}".'.format(self.text, *self.outcomes)
 
-    def with_rules_cut(self, most_chars: int) -> "Question":
-        return replace(self, rules=self.rules[:most_chars])
-
 
 def read_question(request: Request) -> Question:
     text, outcomes = unwrap(request.prompt)
@@ -57,21 +60,40 @@ def read_question(request: Request) -> Question:
             f"The question is over {MOST_QUESTION_CHARS:,} characters. Send a shorter one, with "
             "its resolution rules in request_context's description."
         )
-    context = request.extras.get("request_context")
-    question = with_context(Question(text, outcomes=outcomes), context)
-    is_market = text != request.prompt or bool(context)
-    if not any(map(str.isalpha, text)) or (OPEN_ENDED.match(text) and not is_market):
+    if not any(map(str.isalpha, text)) or (is_open_ended(text) and not outcomes):
         raise BadRequest(
             f"This tool forecasts Yes/No questions, and {quoted(text)} is not one. "
             'Ask like this: "Will it happen by 30 June?"'
         )
-    when = read_timeframe(text, request.as_of.date(), question.closes_on, question.rules)
+    question = with_context(Question(text), request.extras.get("request_context"))
+    outcomes = outcomes or implied_outcomes(text, question.rules)
+    return with_deadline(replace(question, outcomes=outcomes, kind=read_kind(text)), request.as_of)
+
+
+def with_deadline(question: Question, now: datetime) -> Question:
+    # Polymarket keeps New York's time, but for a city's weather.
+    is_in_new_york = question.platform == "polymarket" and question.kind != "temperature"
+    home = ZoneInfo("America/New_York") if is_in_new_york else None
+    today = (now.astimezone(home) if home else now).date()
+    when = read_timeframe(question.text, today, question.closes_on, question.rules)
     if when is None:
         return question
-    return replace(question, deadline=when.deadline, is_period=when.kind == "during")
+    hour = END_OF_DAY if when.hour is None else when.hour
+    return replace(
+        question,
+        deadline=when.deadline,
+        is_period=when.kind == "during",
+        ends_at=datetime.combine(when.deadline, hour, when.zone or home or ANYWHERE),
+        opens=when.opens,
+    )
 
 
-def unwrap(prompt: str) -> tuple[str, tuple[str, str] | None]:
+def read_platform(name: object) -> Platform:
+    name = name.strip().lower() if isinstance(name, str) else ""
+    return next((platform for platform in PLATFORMS if platform == name), "other")
+
+
+def unwrap(prompt: str) -> tuple[str, Outcomes | None]:
     """The question inside the trader's template, and its outcomes. Any other prompt is kept whole.
 
     The question may hold quotes, so it runs to the template's last words and not to a quote mark.
@@ -98,6 +120,8 @@ def with_context(question: Question, context: Any) -> Question:
         question,
         rules=printable(rules[:MOST_RULES_CHARS]).strip() if isinstance(rules, str) else "",
         closes_at=closes_at,
+        # Only Omen's requests carry a fee.
+        platform=read_platform(context.get("type") or ("amm_fee" in context and "omen")),
         market_prob=_number(context.get("market_prob"), most=1),
         liquidity_usd=_number(context.get("market_liquidity_usd")),
         spread=_number(context.get("market_spread"), most=1),

@@ -1,0 +1,59 @@
+"""How market titles spell dates: shorthand to put into plain words, and names that only look like dates."""
+
+import math
+import re
+from datetime import date
+
+from mechsight_core.dates import WrittenDate
+from mechsight_core.dates.spans import moved
+from mechsight_core.dates.words import SMALL_NUMBERS, TENS_NUMBERS
+
+MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+RESPELLINGS = (
+    (re.compile(rf"\b({MONTH}) (\d\d?) ?[-–] ?(\d\d?)\b(?![-:])"), r"\1 \2 to \1 \3"),
+    (re.compile(rf"\b({MONTH}) (\d\d?) (and|to|or) (\d\d?)\b(?!:| {MONTH}|-)"), r"\1 \2 \3 \1 \4"),
+    (re.compile(rf"\b(between|from) (\d\d?) (and|to) (\d\d?) ({MONTH})"), r"\1 \2 \5 \3 \4 \5"),
+    (re.compile(r"(?i)\beoy ?(?=\d{4})"), "end of "),
+    (re.compile(r"(?i)\b(?:eoy|year.end|end of (?:the )?year)\b(?! \d{4})"), "end of this year"),
+    (re.compile(r"(?i)\bend of (?:the )?(month|week|quarter)\b(?! of)"), r"end of this \1"),
+)
+COUNTS = {"a": 1, "an": 1, **SMALL_NUMBERS, **TENS_NUMBERS}
+FROM_NOW = re.compile(
+    rf"(?i)\b(?:within(?! the)|(?:within|in|over|during) the (?:next|coming)) "
+    rf"(?:(?P<count>\d{{1,3}}|{'|'.join(COUNTS)}) )?(?P<unit>hour|day|week|month|year)s?\b"
+    r"(?: (?:from|of) (?:now|today)|(?! (?:of|from|after|before|following|or less of)\b))"
+)
+QUOTED = re.compile(r"[\"“][^\"“”]{1,120}[\"”]|(?<!\w)['‘][^'‘’]{1,120}['’](?!\w)")
+NEXT_NAME = re.compile(r" [A-Z][a-z]")
+LAST_NAME = re.compile(r"\b[A-Z]\w* $")
+SMALL_WORD = re.compile(r"(?<!\S)[a-z]{4,}")
+
+
+def respelt(text: str, today: date) -> str:
+    def as_a_deadline(span: re.Match[str]) -> str:
+        written, unit = (span["count"] or "a").lower(), span["unit"].lower()
+        count = COUNTS.get(written) or int(written)
+        if unit == "hour":
+            count, unit = math.ceil(count / 24), "day"
+        return f"by {moved(today, count, unit)}"
+
+    text = FROM_NOW.sub(as_a_deadline, text)
+    for spelling, words in RESPELLINGS:
+        text = spelling.sub(words, text)
+    return text
+
+
+def is_in_a_name(text: str, when: WrittenDate) -> bool:
+    """As in "Hello Tomorrow", "Saturday Night Live", or a title in quotes."""
+    quotes = (found for found in QUOTED.finditer(text) if len(found[0]) < len(text) - 2)
+    if any(found.start() < when.start and when.end < found.end() for found in quotes):
+        return True
+    written = text[when.start : when.end]
+    is_all_capitals = not SMALL_WORD.search(text)  # A Title Like This tells nothing by its case
+    if is_all_capitals or not written[0].isupper() or any(map(str.isdigit, written)):
+        return False
+    if NEXT_NAME.match(text, when.end) and not re.match(r" \w+ [Tt]ime\b", text[when.end :]):
+        return True
+    is_relative = written.lower().startswith(("to", "this", "next"))
+    is_inside = when.start > 0 and bool(text[when.end :].strip("?.! "))
+    return is_relative and bool(is_inside or LAST_NAME.search(text[: when.start]))
