@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mechsight.backtest.fitting import fit, fit_logistic, held_out_fits
-from mechsight.backtest.results import Observation, read_observations
+from mechsight.backtest.observations import Observation, read_observations
 from mechsight.commands.calibrate import calibrate
 from mechsight_core.errors import ToolError
 from mechsight_core.settings import Settings
@@ -26,7 +26,7 @@ def overconfident(count, seed):
 
 def write(path, rows, **fields):
     lines = (
-        json.dumps({"samples": r.samples, "outcome": r.outcome, "market_id": r.market, **fields})
+        json.dumps({"samples": r.samples, "outcome": r.outcome, "market_id": r.event, **fields})
         for r in rows
     )
     path.write_text("\n".join(lines))
@@ -41,7 +41,7 @@ def brier(rows, forecast):
 def test_calibrating_an_overconfident_model_beats_the_base_rate_on_unseen_rows(tmp_path, market):
     out = tmp_path / "calibration.json"
     calibrate(write(tmp_path / "seen.jsonl", overconfident(800, seed=1), **market), out)
-    fitted = load_calibration(Settings({"calibration": str(out)}))
+    fitted = load_calibration(Settings({"calibration": str(out)}), "gpt-6-luna")
 
     unseen, _ = read_observations(write(tmp_path / "new.jsonl", overconfident(3000, 2), **market))
     base_rate = fmean(row.outcome for row in unseen)
@@ -72,9 +72,9 @@ def test_many_forecasts_on_few_markets_are_too_few(tmp_path):
 
 def test_no_row_is_forecast_by_a_fit_that_saw_its_market():
     rows = list(overconfident(40, seed=1)) * 3
-    seen = held_out_fits(rows, lambda training: {row.market for row in training})
+    seen = held_out_fits(rows, lambda training: {row.event for row in training})
 
-    assert all(row.market not in markets for row, markets in zip(rows, seen, strict=True))
+    assert all(row.event not in markets for row, markets in zip(rows, seen, strict=True))
     assert {len(markets) for markets in seen} == {32}
 
 

@@ -98,7 +98,7 @@ def test_a_bad_sample_is_asked_for_again(bad):
 
 
 def test_a_failed_sample_is_dropped():
-    outcome = forecast(model_server=in_turn(failure(400), completion(sample(0.2))))
+    outcome = forecast(model_server=in_turn(failure(404), completion(sample(0.2))))
     assert outcome.metadata["samples"] == [0.2] * 2
 
 

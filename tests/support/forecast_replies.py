@@ -13,6 +13,8 @@ def sample(p_yes: object = 0.3, **changes: object) -> dict[str, object]:
         "rationale": "The opening is planned, but the tests are late.",
         "sources": [],
         "evidence": "relevant",
+        "needs_search": False,
+        "queries": [],
         "p_yes": p_yes,
         **changes,
     }

@@ -45,12 +45,13 @@ def _forecast(request: Request, metadata: Metadata) -> Forecast:
     metadata.update(question=question.text, deadline=iso(question.deadline))
     metadata.update(queries=[], sources=[], samples=[], price_prior=None, timings={})
     # A fault in the operator's settings shows before anything is paid for.
+    model = choose_forecaster(request)
     return forecast(
         question,
         request,
         metadata,
-        model=choose_forecaster(request),
-        calibration=load_calibration(request.settings),
+        model=model,
+        calibration=load_calibration(request.settings, model.model),
         research=choose_research(request),
         specialists=SPECIALISTS,
     )

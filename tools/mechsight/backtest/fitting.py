@@ -10,7 +10,7 @@ from statistics import fmean
 
 import numpy as np
 
-from mechsight.backtest.results import Observation
+from mechsight.backtest.observations import Observation
 from mechsight.backtest.scores import Floats, Score, log_losses, score
 from mechsight_core.errors import BadRequest
 from prediction_sentence_embedding.pooling import log_odds
@@ -41,8 +41,8 @@ class Trial:
 
 
 def try_calibration(rows: Sequence[Observation]) -> Trial:
-    outcomes, markets = [row.outcome for row in rows], [row.market for row in rows]
-    yes = len({row.market for row in rows if row.outcome})
+    outcomes, markets = [row.outcome for row in rows], [row.event for row in rows]
+    yes = len({row.event for row in rows if row.outcome})
     no = len(set(markets)) - yes
     if yes + no < LEAST_MARKETS or min(yes, no) < LEAST_OF_EACH_OUTCOME:
         raise BadRequest(
@@ -62,11 +62,11 @@ def try_calibration(rows: Sequence[Observation]) -> Trial:
 
 def held_out_fits(rows: Sequence[Observation], fit_on: Fit) -> list[Calibration]:
     """For each row, a calibration fitted without any row of its market."""
-    markets = list(dict.fromkeys(row.market for row in rows))
+    markets = list(dict.fromkeys(row.event for row in rows))
     random.Random(0).shuffle(markets)
     fold_of = {market: number % FOLDS for number, market in enumerate(markets)}
-    fits = [fit_on([row for row in rows if fold_of[row.market] != fold]) for fold in range(FOLDS)]
-    return [fits[fold_of[row.market]] for row in rows]
+    fits = [fit_on([row for row in rows if fold_of[row.event] != fold]) for fold in range(FOLDS)]
+    return [fits[fold_of[row.event]] for row in rows]
 
 
 def fit(rows: Sequence[Observation], *, with_intercept: bool = True) -> Calibration:
@@ -100,7 +100,7 @@ def fit_logistic(
 
 def _with_model_weight(rows: Sequence[Observation], calibration: Calibration) -> Calibration:
     priced = [row for row in rows if row.market_prob is not None and row.price_prior is None]
-    if len({row.market for row in priced}) < LEAST_MARKETS // 2:
+    if len({row.event for row in priced}) < LEAST_MARKETS // 2:
         return calibration
     priced = random.Random(0).sample(priced, min(len(priced), MOST_ROWS_FOR_WEIGHT))
     outcomes, weights = np.array([row.outcome for row in priced], float), _market_weights(priced)
@@ -118,5 +118,5 @@ def _with_model_weight(rows: Sequence[Observation], calibration: Calibration) ->
 
 def _market_weights(rows: Sequence[Observation]) -> Floats:
     """Each market weighs the same, so that one asked a thousand times does not set the fit."""
-    times_asked = Counter(row.market for row in rows)
-    return np.array([1 / times_asked[row.market] for row in rows])
+    times_asked = Counter(row.event for row in rows)
+    return np.array([1 / times_asked[row.event] for row in rows])

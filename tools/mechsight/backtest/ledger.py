@@ -11,6 +11,8 @@ from mechsight_core.errors import SetupError
 
 FORMAT, VERSION = "mechsight-backtest-journal", 1
 FILE_NAME = "journal.jsonl"
+# Release 0.1.0 wrote its shipped calibration out in full.
+FIRST_SHIPPED = {"slope": 1.104, "intercept": 0.0, "model_weight": 0.45}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +22,7 @@ class Setup:
     tool: str
     model: str
     evidence: str  # "found" (searched for, or in the file), "replayed" or "none"
-    calibration: dict[str, float]
+    calibration: dict[str, Any]  # empty for the shipped one, which changes between releases
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,8 @@ class Ledger:
         for row in _checked_rows(self._journal, folder):
             earlier_setup = row.get("setup", earlier_setup)
             self._count(row)
+        if earlier_setup and earlier_setup.get("calibration") == FIRST_SHIPPED:
+            earlier_setup = {**earlier_setup, "calibration": {}}
         if earlier_setup != asdict(setup):
             if earlier_setup and any(answer.error is None for answer in self.answers.values()):
                 raise _mixed(folder, earlier_setup, asdict(setup))

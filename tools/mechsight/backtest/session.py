@@ -1,6 +1,6 @@
 """One backtest from start to end: check the set-up, ask what is left, and write the outputs."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from mechsight_core.models import Price, price_per_million, public_name
 from mechsight_core.settings import Settings
 from prediction_sentence_embedding import run
 from prediction_sentence_embedding.models.choice import model_for, uses_embedded_model
-from prediction_sentence_embedding.pooling.calibration import load_calibration
+from prediction_sentence_embedding.pooling.calibration import SHIPPED, load_calibration
 from prediction_sentence_embedding.variants import VARIANTS
 
 
@@ -97,11 +97,13 @@ def _with_evidence(cases: list[Case], evidence: dict[str, dict[str, Any]]) -> li
 def _read_setup(plan: Plan, settings: Settings) -> Setup:
     if plan.tool not in VARIANTS:
         raise BadRequest(f"--tool is {quoted(plan.tool)}. Use one of: {', '.join(VARIANTS)}.")
+    model = model_for(settings, plan.tool)
+    calibration = load_calibration(settings, model)
     return Setup(
         tool=plan.tool,
-        model=public_name(model_for(settings, plan.tool)),
+        model=public_name(model),
         evidence="none" if plan.no_evidence else "replayed" if plan.replay else "found",
-        calibration=asdict(load_calibration(settings)),
+        calibration={} if calibration is SHIPPED else calibration.coefficients(),
     )
 
 

@@ -21,7 +21,7 @@ def calibrate(
     To use the file, set calibration to its path or, on a Mech, to its text.
     """
     from mechsight.backtest.fitting import FOLDS, try_calibration
-    from mechsight.backtest.results import read_observations
+    from mechsight.backtest.observations import read_observations
     from mechsight.backtest.terminal import score_table
 
     if out.resolve() == results.resolve() or out.suffix == ".jsonl":

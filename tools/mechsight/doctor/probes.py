@@ -61,7 +61,8 @@ def evidence(request: Request) -> str:
 
 
 def calibration(request: Request) -> str:
-    return "as shipped" if load_calibration(request.settings) is SHIPPED else "your own"
+    found = load_calibration(request.settings, request.settings.get("forecast_model"))
+    return "as shipped" if found is SHIPPED else "your own"
 
 
 def prices(request: Request) -> str:

@@ -94,7 +94,9 @@ def _time_left(end: datetime, now: datetime) -> str:
     """In hours when that is few and the zone is known, and else in days of the calendar."""
     hours = (end - now) / timedelta(hours=1)
     if end.tzinfo is not ANYWHERE and abs(hours) < 48:
-        count, unit = (round(abs(hours)), "hour") if abs(hours) >= 1 else (round(abs(hours) * 60), "minute")
+        count, unit = (
+            (round(abs(hours)), "hour") if abs(hours) >= 1 else (round(abs(hours) * 60), "minute")
+        )
     else:
         today = now.date() if end.tzinfo is ANYWHERE else now.astimezone(end.tzinfo).date()
         count, unit = abs((end.date() - today).days), "day"

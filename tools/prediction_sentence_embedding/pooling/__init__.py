@@ -27,6 +27,8 @@ NEAR = 0.10  # a prior within this of the price needs no model
 CONTRADICTED_FROM, OVERTURNED_FROM = 0.20, 0.40  # gaps between a prior and the price
 MOST_EDGE_PER_GAP = 3.0  # so a model within 0.01 of the price never shows a trader 0.03
 
+NOT_PROBABILITIES = "Pooling needs at least one sample, and probabilities from 0 to 1."
+
 
 @dataclass(frozen=True, slots=True)
 class Pooled:
@@ -35,13 +37,14 @@ class Pooled:
     calibrated: float | None
     price_prior: float | None
     prior_trust: float | None
-    without_market: float  # what would be delivered if there were no price
+    without_market: float | None  # what would be delivered if there were no price
     market_prob: float | None
     liquidity_usd: float | None
     spread: float | None
     market_trust: float  # 0 for no market or an empty one, 1 for a liquid one
     platform: Platform
     kind: Kind | None
+    is_weak: bool
     model_weight: float  # for this platform and kind
     calibration: Calibration
 
@@ -51,7 +54,7 @@ class Pooled:
 
 
 def weigh(estimates: Sequence[Estimate], question: Question, calibration: Calibration) -> Pooled:
-    """Pool the estimates with the market's price. Either a model's or a specialist's will do."""
+    """Pool the estimates with the market's price. With no estimate, that price is given."""
     prior = _prior(estimates)
     return pool(
         [each.p_yes for each in estimates if each.role in ("model", "base_rate")],
@@ -78,6 +81,8 @@ def needs_no_model(estimates: Sequence[Estimate], question: Question) -> bool:
 
 def pool_forecasts(samples: Sequence[float], market_prob: float | None = None) -> float:
     """The probability delivered for these samples, under the shipped calibration."""
+    if len(samples) == 0:
+        raise ValueError(NOT_PROBABILITIES)
     return pool(samples, market_prob=market_prob).p_yes
 
 
@@ -96,8 +101,8 @@ def pool(
 ) -> Pooled:
     """A weak model's view never moves a price or a sound prior, and the shipped slope is not for it."""
     stated = [p for p in (*samples, market_prob, price_prior) if p is not None]
-    if (len(samples) == 0 and price_prior is None) or not all(0 <= p <= 1 for p in stated):
-        raise ValueError("Pooling needs at least one sample, and probabilities from 0 to 1.")
+    if not stated or not all(0 <= p <= 1 for p in stated):
+        raise ValueError(NOT_PROBABILITIES)
     if is_weak and calibration is SHIPPED:
         calibration = Calibration(slope=1.0, intercept=0.0, model_weight=0.0)
 
@@ -108,18 +113,22 @@ def pool(
         calibrated = probability(calibration.slope * odds + calibration.intercept)
     view = None if is_weak else calibrated  # what may be held against a price or a prior
 
-    def unpriced(prior: float | None) -> float:
-        if prior is None or calibrated is None:
-            return _bounded(calibrated or prior or 0.0)
+    def with_model(prior: float) -> float:
+        if calibrated is None:
+            return _bounded(prior)
         moved = prior if view is None else _challenge(prior, view, MODEL_WEIGHT_AGAINST_PRIOR)
         return _bounded(_between(calibrated, moved, prior_trust))
 
-    p_yes = without_market = unpriced(price_prior)
+    without_market = calibrated if price_prior is None else with_model(price_prior)
+    p_yes = without_market or LEAST  # where there is neither, there is a price
     trust, weight = 0.0, 0.0 if view is None else calibration.weight(platform, kind)
     if market_prob is not None:
-        price, trust = _bounded(market_prob), market_trust(market_prob, liquidity_usd, spread, platform)
+        price, trust = (
+            _bounded(market_prob),
+            market_trust(market_prob, liquidity_usd, spread, platform),
+        )
         if price_prior is not None:
-            own = unpriced(_given_way(price_prior, price, trust, view))
+            own = with_model(_given_way(price_prior, price, trust, view))
             p_yes = _between(own, price, trust * (1 - PRIOR_WEIGHT_AGAINST_MARKET * prior_trust))
         elif view is None:
             p_yes, trust = price, 1.0
@@ -143,6 +152,7 @@ def pool(
         market_trust=round(trust, 4),
         platform=platform,
         kind=kind,
+        is_weak=is_weak,
         model_weight=weight,
         calibration=calibration,
     )
@@ -195,7 +205,9 @@ def _given_way(prior: float, price: float, trust: float, view: float | None) -> 
 def _without_invented_edge(p_yes: float, price: float, views: Sequence[float | None]) -> float:
     """A trader bets on any gap from the price, so one opens only on a side where a raw view lies."""
     gaps = [0.0, *(view - price for view in views if view is not None)]
-    return _clamp(p_yes, price + MOST_EDGE_PER_GAP * min(gaps), price + MOST_EDGE_PER_GAP * max(gaps))
+    return _clamp(
+        p_yes, price + MOST_EDGE_PER_GAP * min(gaps), price + MOST_EDGE_PER_GAP * max(gaps)
+    )
 
 
 def _between(start: float, end: float, share: float) -> float:

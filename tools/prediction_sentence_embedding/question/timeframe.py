@@ -103,15 +103,15 @@ def read_timeframe(
     if not found:
         return None
     coming = [when for when, one in found.items() if one.deadline >= today - DAY]
-    day = next((when for when in coming if when.first == when.last and _cues(text, when)), None)
+    cued = [when for when, one in found.items() if one.kind != "at" or _cues(text, when)]
+    day = next((when for when in coming if when.first == when.last and when in cued), None)
 
     def likelihood(when: WrittenDate) -> tuple[bool, ...]:
         """In "say on 5 May that it will launch by 2030", the deadline is not the later date."""
         one = found[when]
         at_the_close = closes_on is not None and abs(one.deadline - closes_on) <= 2 * DAY
         is_aside = day and (_is_year(when) or SIDE_CLAUSE.search(text, day.end, when.start))
-        is_cued = one.kind != "at" or bool(_cues(text, when))
-        return at_the_close, when in coming, is_cued, not is_aside, one.kind == "by"
+        return at_the_close, when in coming, when in cued, not is_aside, one.kind == "by"
 
     return _with_rules_clock(found[max(found, key=likelihood)], rules, rules_clocks)
 
@@ -215,7 +215,9 @@ def _cued(text: str, when: WrittenDate, clock: Clock, closes_on: date | None) ->
         return Timeframe("at", when.first) if "at" in said else Timeframe("by", when.first - DAY)
     if "before" in said:
         # An hour brings the day itself in, though its first minute does not.
-        includes_it = "end" in said or ITS_END.match(text, when.end) or clock.hour not in (None, time(0))
+        includes_it = (
+            "end" in said or ITS_END.match(text, when.end) or clock.hour not in (None, time(0))
+        )
         return Timeframe("by", when.last if includes_it else when.first - DAY)
     if "week" in said:
         return Timeframe("during", _end_of_week(text, when, closes_on), when.first)
@@ -234,7 +236,7 @@ def _cued(text: str, when: WrittenDate, clock: Clock, closes_on: date | None) ->
 
 
 def _uncued(text: str, when: WrittenDate, today: date, closes_on: date | None) -> Timeframe | None:
-    """A full date needs no cue, nor does a day that ends the text. "January 6 rioters" has neither."""
+    """A full date needs no cue, nor does a day that ends the text. "January 6 rioters" does."""
     if when.first != when.last or not any(map(str.isdigit, text[when.start : when.end])):
         return None
     stands_alone = NOTHING_MORE.match(text, when.end) or CLOCK_AFTER.match(text, when.end)
@@ -248,7 +250,9 @@ def _end_of_week(text: str, week: WrittenDate, closes_on: date | None) -> date:
     """A week of share trading ends on its Friday."""
     friday = week.first + (4 - week.first.weekday()) % 7 * DAY
     runs_on = closes_on is not None and closes_on > friday + DAY
-    return friday if closes_on == friday or (TRADING_WEEK.search(text) and not runs_on) else week.last
+    return (
+        friday if closes_on == friday or (TRADING_WEEK.search(text) and not runs_on) else week.last
+    )
 
 
 def _clock_beside(text: str, clocks: list[Clock], when: WrittenDate) -> Clock:
@@ -258,7 +262,9 @@ def _clock_beside(text: str, clocks: list[Clock], when: WrittenDate) -> Clock:
     clock = clocks[text.count(MARK, 0, when.start) - 1] if is_after_one else Clock()
     zone = LONE_ZONE.match(text, when.end)
     # "On 5 May, UK voters..." names no zone.
-    if zone and (zone["zone"].lower().endswith("time") or re.match(r"[,)?.]|$", text[zone.end() :])):
+    if zone and (
+        zone["zone"].lower().endswith("time") or re.match(r"[,)?.]|$", text[zone.end() :])
+    ):
         return replace(clock, zone=clock.zone or read_zone(zone["zone"]))
     return clock
 
@@ -271,7 +277,9 @@ def _with_rules_clock(found: Timeframe, rules: str, clocks: list[Clock]) -> Time
     beside = [_clock_beside(rules, clocks, one) for one in days]
     zone = found.zone or next((one.zone for one in (*beside, *clocks) if one.zone), None)
     # A window within the day is written with its start as well.
-    hours = [one.hour for one in beside if one.hour not in (None, time(0)) and one.zone in (zone, None)]
+    hours = [
+        one.hour for one in beside if one.hour not in (None, time(0)) and one.zone in (zone, None)
+    ]
     hour = max(filter(None, hours), default=None) if found.hour is None else found.hour
     return replace(found, hour=hour, zone=zone)
 
