@@ -1,7 +1,8 @@
-"""The README's examples print what it says they print."""
+"""The manual is true: its examples print what it says, and its tables are the code's."""
 
 import doctest
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from mechsight.cli import app
+from mechsight_core.setting_table import SETTINGS
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -52,3 +54,14 @@ def test_the_python_example_prints_what_its_comment_says(capsys):
 def test_links_between_pages_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_table_of_settings_is_the_codes_own():
+    script = runpy.run_path(str(ROOT / "scripts/write_settings_doc.py"))
+    assert script["page"]() == (ROOT / "docs/settings.md").read_text(encoding="utf-8")
+
+
+def test_every_setting_is_read_somewhere():
+    sources = (path for path in (ROOT / "tools").rglob("*.py") if path.stem != "setting_table")
+    code = "".join(path.read_text(encoding="utf-8") for path in sources)
+    assert [name for name in SETTINGS if f'"{name.removesuffix("_base_url")}' not in code] == []
