@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import socket
 
 import pytest
@@ -78,3 +79,15 @@ def require_loopback(host):
         allowed = False
     if not allowed:
         raise socket.gaierror(socket.EAI_NONAME, f"Tests may not reach {host}")
+
+
+def pytest_sessionfinish(session):
+    """Where MAY_LACK lists the libraries left out on purpose, any other skip fails the run."""
+    if (may_lack := os.environ.get("MAY_LACK")) is None:
+        return
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    for report in reporter.stats.get("skipped", []):
+        missing = re.search(r"could not import '(\w+)", report.longrepr[2])
+        if not missing or missing[1] not in re.findall(r"\w+", may_lack):
+            reporter.write_line(f"\nUnexpected skip of {report.nodeid}: {report.longrepr[2]}")
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
