@@ -12,7 +12,9 @@ from mechsight.commands.doctor import doctor
 from mechsight.commands.package import package
 from mechsight.commands.predict import predict
 from mechsight.commands.stock import stock
+from mechsight.terminal import file_trouble
 from mechsight_core.errors import ToolError
+from mechsight_core.request import printable
 
 HELP = """Example: mechsight stock "What did Apple close at on 28 August 2020?"
 
@@ -36,6 +38,6 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="mechsight")
     except ToolError as error:
-        sys.exit(str(error))
+        sys.exit(printable(str(error)))
     except OSError as error:
-        sys.exit(f"{error}. Check the path and its permissions.")
+        sys.exit(printable(file_trouble(error)))

@@ -53,6 +53,9 @@ def explain(error: Exception) -> str:
     """Our own message, or a general one: a library's may hold a key or a path, even in a log."""
     if isinstance(error, ToolError):
         return str(error)
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        library = error.name.partition(".")[0]
+        return f"The library {library} is not installed. The operator must install it."
     frames = traceback.walk_tb(error.__traceback__)
     trail = " > ".join(f"{frame.f_globals.get('__name__')}:{line}" for frame, line in frames)
     log.error("Unexpected %s at %s", type(error).__name__, trail)

@@ -10,6 +10,8 @@ from mechsight_core.errors import SetupError
 from mechsight_core.keychain import KeyChain
 from mechsight_core.setting_table import SETTINGS
 
+# Olas's benchmark fills missing keys with the first, and mech-server's template with the second.
+UNSET = ("", "dummy_api_key")
 YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
@@ -27,13 +29,13 @@ class Settings:
         return self.given(name) or SETTINGS[name].default
 
     def given(self, name: str) -> str:
-        """What the operator set. Empty counts as unset: Olas's benchmark fills keys with ""."""
+        """What the operator set, or "" where they set nothing."""
         for value in (
             self._from_keychain(name),
             os.environ.get(f"MECHSIGHT_{name.upper()}"),
             os.environ.get(SETTINGS[name].variable),
         ):
-            if value is not None and (text := str(value).strip()):
+            if value is not None and (text := str(value).strip()) not in UNSET:
                 return text
         return ""
 
