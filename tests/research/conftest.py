@@ -1,7 +1,6 @@
 import threading
 import time
 from concurrent.futures import Future
-from types import SimpleNamespace
 
 import pytest
 
@@ -24,15 +23,13 @@ def request_with():
 def gather(request_with):
     """`queries` is the model's list, or a future of it."""
 
-    def run(settings, queries=(), **kwargs):
+    def run(settings, queries=(), rules="", **kwargs):
         written = queries
         if not isinstance(queries, Future):
             written = Future()
             written.set_result(list(queries))
         request = request_with(settings, **kwargs)
-        research = choose_research(request)
-        pages = research.search([request.prompt], request.deadline, written)
-        return SimpleNamespace(pages=pages, **{"source_content": None, **research.report()})
+        return choose_research(request, rules).search([request.prompt], request.deadline, written)
 
     return run
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 import pytest
 
 from mechsight_core.deadline import start
+from mechsight_core.errors import ServiceError
 from prediction_sentence_embedding.pages.page import MOST_PAGE_BYTES
 from prediction_sentence_embedding.web import addresses, transport
 from prediction_sentence_embedding.web.addresses import is_public
@@ -22,7 +23,8 @@ PAGE = Response("<p>Hello</p>", content_type="text/html")
 
 
 def fetch(url, public_only=False):
-    return fetch_page(url, Lines(), public_only=public_only)
+    with suppress(ServiceError):
+        return fetch_page(url, Lines(), lambda _: not public_only)
 
 
 def redirect(to):
@@ -150,7 +152,7 @@ def test_hanging_up_frees_the_thread_and_the_socket(opening):
     lines = Lines()
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        fetching = start(fetch_page, url, lines, public_only=False)
+        fetching = start(fetch_page, url, lines, lambda _: True)
         with listener.accept()[0] as peer:
             peer.settimeout(5)
             peer.recv(10_000)

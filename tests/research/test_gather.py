@@ -9,7 +9,8 @@ import pytest
 
 from mechsight_core.deadline import start
 from mechsight_core.errors import DeadlineExceeded, ServiceError, SetupError
-from prediction_sentence_embedding.web import crawl
+from prediction_sentence_embedding.research import live
+from prediction_sentence_embedding.web.crawl import Patience
 from support.loopback import Response, serve, trickle
 from support.web_server import STORIES, Story, web_server
 
@@ -30,7 +31,7 @@ def test_pages_come_read_and_in_search_order(gather):
     ]
     assert gathered.queries == ["Will the Port Avel bridge open by June?", "bridge opening"]
     assert len(web.fetched) == len(STORIES)
-    assert gathered.source_content is None
+    assert gathered.capture is None
 
 
 def test_pages_are_fetched_while_the_queries_are_being_written(gather):
@@ -77,7 +78,7 @@ def test_private_pages_are_not_fetched_by_default(gather):
 
 
 def test_a_straggler_is_dropped_once_there_is_enough(gather, our_threads_end, monkeypatch):
-    monkeypatch.setattr(crawl, "PAGE", crawl.Patience(0, 600))
+    monkeypatch.setattr(live, "PAGE", Patience(0, 600))
     stuck = Story("Stuck", "", snippet="Snippet", response=Response(b"Page", delay_s=600))
     with web_server([stuck, *STORIES]) as web:
         gathered = start(gather, web.settings, ["more"], seconds=600).result(timeout=20)
@@ -128,7 +129,25 @@ def test_a_search_of_the_past_keeps_only_pages_known_by_then(gather, context_dat
 def test_a_search_of_the_present_keeps_undated_pages(gather):
     with web_server([Story("Undated", "The bridge is nearly done.", "")]) as web:
         assert titles(gather(web.settings)) == ["Undated"]
-    assert "tbs" not in web.searches[0].json
+
+
+def test_one_of_the_first_searches_is_limited_to_recent_days(gather):
+    with web_server() as web:
+        gather(web.settings, ["more"])
+    assert sorted(call.json.get("tbs", "") for call in web.searches) == ["", "", "", "", "qdr:w"]
+
+
+def test_failed_searches_and_pages_are_named(gather, services):
+    services.faults["search"] = lambda call: Response(status=502) if call.json["q"] == "b" else None
+    services.faults["page"] = lambda call: BLOCKED if call.path == "/page/1" else None
+
+    found = gather(services.settings, ["b"])
+
+    assert len(found.pages) == len(STORIES)
+    assert [(each["query"], each["service"]) for each in found.failed_searches] == [("b", "Serper")]
+    assert found.failed_pages == [
+        {"url": f"{services.url}/page/1", "error": "It answered HTTP 403."}
+    ]
 
 
 def test_the_example_pages_are_found_for_the_example_request(gather):

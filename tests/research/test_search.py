@@ -4,13 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mechsight_core.deadline import Deadline
 from mechsight_core.errors import ServiceError, SetupError
+from mechsight_core.request import read_request
 from mechsight_core.settings import Settings
 from prediction_sentence_embedding.pages.dates import now, read_date, today
 from prediction_sentence_embedding.pages.page import Page
-from prediction_sentence_embedding.web import service
-from prediction_sentence_embedding.web.choice import provider_name, web_search
+from prediction_sentence_embedding.web import searcher, service
 from prediction_sentence_embedding.web.hits import Shortlist, read_hits
+from prediction_sentence_embedding.web.providers import Search
+from prediction_sentence_embedding.web.searcher import Searcher, provider_names
 from prediction_sentence_embedding.web.transport import Lines
 from support.loopback import Response, closed_url, serve
 
@@ -21,13 +24,21 @@ SERPER_HIT = {"link": URL, "title": "Title", "snippet": "Snippet", "date": "Mar 
 
 @pytest.fixture(autouse=True)
 def no_pause(monkeypatch):
-    monkeypatch.setattr(service, "PAUSE_S", 0)
+    monkeypatch.setattr(service, "PAUSES_S", (0,))
 
 
-def search(provider, respond, last_day=None, **keys):
+def request_with(settings):
+    return read_request({"tool": "t", "prompt": "Q?"}, ["t"], Settings(settings), Deadline(30))
+
+
+def search_with(request, last_day=None, is_recent=False):
+    return Searcher(request)(Search("bridge", last_day, is_recent), Lines(), request.deadline)
+
+
+def search(provider, respond, last_day=None, is_recent=False, **keys):
     with serve(respond) as server:
         settings = {"search_provider": provider, f"{provider}_base_url": server.url, **keys}
-        return web_search(Settings(settings), Lines())("bridge", last_day), server.calls
+        return search_with(request_with(settings), last_day, is_recent), server.calls
 
 
 def test_serper_news_and_web_results_take_turns():
@@ -63,6 +74,7 @@ def test_tavily_works_with_or_without_a_key(key, header, value):
 
     assert hits == [HIT]
     assert (call.headers[header], call.json["end_date"]) == (value, "2026-03-09")
+    assert call.json["start_date"] < "2000"
 
 
 def test_searxng_is_asked_for_json():
@@ -121,25 +133,72 @@ def test_a_failure_is_told_in_our_own_words(reply, complaint):
 
 def test_a_service_that_refuses_connections_has_failed():
     with pytest.raises(ServiceError, match="could not be reached"):
-        web_search(Settings({"tavily_base_url": closed_url()}), Lines())("bridge", None)
+        search_with(request_with({"tavily_base_url": closed_url()}))
 
 
 @pytest.mark.parametrize(
-    ("keys", "name"),
+    ("provider", "status", "remedy"),
+    [("searxng", 403, "add json to search.formats"), ("tavily", 429, "set a key")],
+)
+def test_a_service_with_no_key_is_not_blamed_on_one(provider, status, remedy):
+    with pytest.raises(ServiceError, match=remedy):
+        search(provider, lambda _: Response(status=status))
+
+
+@pytest.mark.parametrize(
+    ("provider", "last_day", "field", "value"),
     [
-        ({"serperapi": ""}, "tavily"),
-        ({"serperapi": "k", "google_api_key": "k"}, "serper"),
-        ({"searxng_base_url": "u"}, "searxng"),
-        ({"serperapi": "k", "search_provider": "Tavily"}, "tavily"),
+        ("serper", None, "tbs", "qdr:w"),
+        ("serper", date(2026, 3, 9), "tbs", "cdr:1,cd_min:3/2/2026,cd_max:3/9/2026"),
+        ("tavily", None, "time_range", "week"),
+        ("tavily", date(2026, 3, 9), "start_date", "2026-03-02"),
     ],
 )
-def test_the_provider_follows_the_keys(keys, name):
-    assert provider_name(Settings(keys)) == name
+def test_recent_days_end_with_the_day_asked_about(provider, last_day, field, value):
+    _, [call] = search(provider, lambda _: Response({}), last_day, True, serperapi="key")
+    assert call.json[field] == value
+
+
+@pytest.mark.parametrize(
+    ("keys", "names"),
+    [
+        ({"serperapi": ""}, ["tavily"]),
+        ({"serperapi": "dummy_api_key"}, ["tavily"]),
+        ({"google_api_key": "k", "google_engine_id": "e"}, ["tavily"]),
+        ({"serperapi": "k", "google_api_key": "k"}, ["serper"]),
+        ({"searxng_base_url": "u", "tavily": "k"}, ["tavily", "searxng"]),
+        ({"serperapi": "k", "search_provider": "Google"}, ["google", "serper"]),
+    ],
+)
+def test_the_providers_follow_the_keys_and_google_must_be_named(keys, names):
+    assert provider_names(Settings(keys)) == names
+
+
+@pytest.mark.parametrize("failure", [Response(status=503), Response({}, delay_s=600)])
+def test_the_next_service_takes_over_and_is_asked_first_from_then_on(failure, monkeypatch):
+    monkeypatch.setattr(searcher, "HAND_OVER_S", 0.5)
+    with (
+        serve(lambda _: failure) as down,
+        serve(lambda _: Response({"results": [SERPER_HIT]})) as up,
+    ):
+        request = request_with(
+            {"tavily": "k", "tavily_base_url": down.url, "searxng_base_url": up.url}
+        )
+        searching, lines = Searcher(request), Lines()
+
+        assert [searching(Search(query), lines, request.deadline) for query in "ab"] == [
+            [HIT],
+            [HIT],
+        ]
+        lines.hang_up()
+
+    assert [(each["query"], each["service"]) for each in searching.failures] == [("a", "Tavily")]
+    assert request.usage.summary()["search_calls"] == len(down.calls) + len(up.calls)
 
 
 def test_a_provider_without_its_key_names_the_setting():
     with pytest.raises(SetupError, match="must set serperapi"):
-        web_search(Settings({"search_provider": "serper"}), Lines())
+        Searcher(request_with({"search_provider": "serper"}))
 
 
 def test_each_query_brings_its_best_three_new_pages():

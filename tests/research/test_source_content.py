@@ -7,11 +7,8 @@ from hypothesis import strategies as st
 
 from mechsight_core.errors import BadRequest
 from prediction_sentence_embedding.pages.page import Page
-from prediction_sentence_embedding.research.source_content import (
-    MOST_CHARS,
-    MOST_PAGES,
-    supplied_pages,
-)
+from prediction_sentence_embedding.research import choose_research
+from prediction_sentence_embedding.research.supplied import MOST_CHARS, MOST_PAGES
 from support.web_server import STORIES, Story, web_server
 
 A, B = "https://a.example/1", "https://b.example/2"
@@ -24,11 +21,15 @@ CAPTURING = {"return_source_content": "true"}
 
 @pytest.fixture
 def supplied(request_with):
-    return lambda content, **kwargs: supplied_pages(request_with(source_content=content, **kwargs))
+    def read(content, **kwargs):
+        request = request_with(source_content=content, **kwargs)
+        return choose_research(request).search([], request.deadline)
+
+    return read
 
 
-def test_none_means_search_and_empty_means_no_pages(supplied):
-    assert supplied(None) is None
+def test_none_means_search_and_empty_means_no_pages(supplied, request_with):
+    assert choose_research(request_with(source_content=None)).origin == "live"
     assert supplied({}).pages == []
 
 
@@ -80,7 +81,7 @@ def test_a_page_of_the_same_day_is_left_out_if_it_gives_a_later_time(supplied, s
     first = supplied(content, **asked)
 
     assert len(first.pages) == (2 if is_kept else 0)
-    assert supplied(first.source_content, **asked) == first
+    assert supplied(first.capture, **asked) == first
 
 
 SNIPPET = "The Port Avel bridge opened to traffic on Tuesday, three months early."
@@ -114,13 +115,13 @@ def test_a_capture_fits_a_delivery_and_replays_exactly(gather, supplied):
     ]
     with web_server(stories) as web:
         live = gather({**web.settings, **CAPTURING}, ["more", "yet more"])
-    delivered = json.dumps(live.source_content, sort_keys=True)
+    delivered = json.dumps(live.capture, sort_keys=True)
 
     replay = supplied(json.loads(delivered), settings=CAPTURING)
 
     assert len(live.pages) == len(stories)
     assert len(delivered) < 160_000
-    assert (replay.pages, replay.source_content) == (live.pages, live.source_content)
+    assert (replay.pages, replay.capture) == (live.pages, live.capture)
 
 
 @pytest.mark.parametrize(
@@ -154,4 +155,4 @@ def test_any_json_is_refused_or_replays_exactly(supplied, content):
         first = supplied(content, settings=CAPTURING)
     except BadRequest:
         return
-    assert supplied(first.source_content, settings=CAPTURING) == first
+    assert supplied(first.capture, settings=CAPTURING) == first

@@ -35,6 +35,7 @@ class Services:
             "serper_base_url": f"{self.url}/search",
             "yahoo_base_url": f"{self.url}/yahoo",
             "allow_private_hosts": "true",
+            "reuse_s": "0",
         }
 
     def calls_to(self, service: str) -> list[Call]:

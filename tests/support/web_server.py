@@ -59,6 +59,7 @@ class Web:
             "serperapi": "serper-test-key",
             "serper_base_url": self.url,
             "allow_private_hosts": "true",
+            "reuse_s": "0",
         }
 
     @property

@@ -1,4 +1,4 @@
-"""The tokens a request used, their price, and the report to the Mech's cost callback."""
+"""A request's tokens and searches, their price, and the report to the Mech's cost callback."""
 
 import logging
 from collections.abc import Callable
@@ -27,12 +27,14 @@ class ModelCall:
 @dataclass(frozen=True, slots=True)
 class Usage:
     calls: list[ModelCall] = field(default_factory=list)
+    searches: list[str] = field(default_factory=list)  # the service of each call
 
     def summary(self) -> dict[str, Any]:
         calls = list(self.calls)
         costs = [cost for call in calls if (cost := call.cost_usd) is not None]
         return {
             "calls": len(calls),
+            "search_calls": len(self.searches),
             "input_tokens": sum(call.input_tokens for call in calls),
             "output_tokens": sum(call.output_tokens for call in calls),
             "cost_usd": round(sum(costs), 8) if len(costs) == len(calls) else None,

@@ -1,93 +1,63 @@
-"""The recipe: consult the specialists, search, select, ask, and pool."""
+"""The recipe: consult the specialists, study the question unless they settle it, and pool."""
 
-import logging
-import time
-from collections.abc import Iterator, Mapping
-from concurrent.futures import wait
-from contextlib import contextmanager
+from collections.abc import Mapping
+from dataclasses import replace
 
-from mechsight_core.deadline import start
+from mechsight_core.errors import BadRequest
 from mechsight_core.models import public_name
 from mechsight_core.request import Request
 from mechsight_core.serve import Metadata
-from prediction_sentence_embedding.evidence import embedder_for, select_evidence, warm_up
-from prediction_sentence_embedding.models.choice import Forecaster
-from prediction_sentence_embedding.pages.page import Page
-from prediction_sentence_embedding.pooling import weigh
-from prediction_sentence_embedding.pooling.calibration import Calibration
+from prediction_sentence_embedding.models.choice import NoModel, choose_forecaster
+from prediction_sentence_embedding.pooling import needs_no_model, weigh
+from prediction_sentence_embedding.pooling.calibration import SHIPPED, load_calibration
 from prediction_sentence_embedding.question import Question
-from prediction_sentence_embedding.research import Research
-from prediction_sentence_embedding.result import Forecast, advice_report
-from prediction_sentence_embedding.specialists import Consultation, Specialist
+from prediction_sentence_embedding.research import choose_research
+from prediction_sentence_embedding.result import Forecast
+from prediction_sentence_embedding.reuse import findings_for
+from prediction_sentence_embedding.specialists import Advice, Consultation, Specialist
+from prediction_sentence_embedding.specialists.prices import is_short_market, price_prior
+from prediction_sentence_embedding.study import Study
+from prediction_sentence_embedding.variants import VARIANTS
 
-SEARCH_SHARE = 0.45  # the model keeps at least half of the time
+SPECIALISTS: Mapping[str, Specialist] = {"price_prior": price_prior}
+TOO_SHORT = (
+    "This market turns on minutes or hours, which neither news nor daily prices can foresee."
+)
 
-log = logging.getLogger("mechsight")
 
+def forecast(question: Question, request: Request, metadata: Metadata) -> Forecast:
+    """`metadata` gains what is learnt on the way, which a failure then still shows."""
+    market_prob = question.market_prob  # even where it is not pooled, its moves tell of news
+    if not VARIANTS[request.tool].uses_price:
+        question = replace(question, market_prob=None)
 
-def forecast(
-    question: Question,
-    request: Request,
-    metadata: Metadata,
-    *,
-    research: Research,
-    model: Forecaster,
-    specialists: Mapping[str, Specialist],
-    calibration: Calibration,
-) -> Forecast:
-    """`metadata` is filled in step by step, so that a failure still shows what was learnt."""
-    embedder = embedder_for(request.settings)
+    if is_short_market(question):
+        if question.market_prob is None:
+            raise BadRequest(f"{TOO_SHORT} Ask about a day or more, or go by its price.")
+        return _without_model(question, Advice(declined={"price_prior": TOO_SHORT}))
+
+    consultation = Consultation(SPECIALISTS, question, request)
+    if question.market_prob is not None and needs_no_model(consultation.advice.estimates, question):
+        return _without_model(question, consultation.advice)
+    try:
+        model = choose_forecaster(request)
+    except NoModel:
+        if consultation.advice.is_sound:
+            return _without_model(question, consultation.advice)
+        metadata.update(consultation.advice.report())
+        raise
+
+    # A fault in the operator's settings shows before anything is paid for.
     metadata["model"] = public_name(model.model)
+    calibration = load_calibration(request.settings, model.model)
+    research = choose_research(request, question.rules)
+    study = Study(question, request, research, model, consultation, metadata)
+    findings, age_s = findings_for(study, market_prob)
 
-    with _step("search", "Gathering pages", metadata):
-        consultation = Consultation(specialists, question, request)
-        pages = _search(question, request, research, model)
-        advice = consultation.advice
-    metadata.update(research.report(), **advice_report(advice))
-
-    with _step("evidence", "Selecting evidence", metadata):
-        evidence = select_evidence(
-            question.text,
-            pages,
-            as_of=request.as_of,
-            max_tokens=model.evidence_tokens(question, advice.notes),
-            queries=research.queries,
-            rules=question.rules,
-            deadline=question.deadline,
-            embedder=embedder,
-        )
-    metadata["sources"] = evidence.report()
-
-    with _step("forecast", f"Asking {metadata['model']}", metadata):
-        opinion = model.forecast(question, evidence, advice.notes)
-    estimates = (*opinion.estimates(model.model), *advice.estimates)
+    estimates = (*findings.opinion.estimates(model.model), *consultation.advice.estimates)
     pooled = weigh(estimates, question, calibration)
-    metadata.update(opinion.report(evidence), pooling=pooled.parts())
-    return Forecast(question, pooled, estimates, opinion, evidence)
+    return Forecast(question, pooled, consultation.advice, findings, age_s)
 
 
-def _search(
-    question: Question, request: Request, research: Research, model: Forecaster
-) -> list[Page]:
-    """Queries are written, and libraries loaded, while the first search is under way."""
-    within = request.deadline.within(request.deadline.remaining() * SEARCH_SHARE)
-    if not research.takes_queries:
-        return research.search([], within)
-
-    def load() -> None:
-        warm_up(request.settings)
-        model.warm_up()
-
-    queries, loading = start(model.write_queries, question), start(load)
-    pages = research.search([question.text], within, later=queries)
-    # What failed to load fails again when it is used, and says why.
-    wait([loading], timeout=request.deadline.remaining() / 2)
-    return pages
-
-
-@contextmanager
-def _step(name: str, progress: str, metadata: Metadata) -> Iterator[None]:
-    log.info("%s...", progress)
-    started = time.perf_counter()
-    yield
-    metadata["timings"][name] = round(time.perf_counter() - started, 3)
+def _without_model(question: Question, advice: Advice) -> Forecast:
+    return Forecast(question, weigh(advice.estimates, question, SHIPPED), advice)

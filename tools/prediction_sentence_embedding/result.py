@@ -4,12 +4,12 @@ import json
 from dataclasses import dataclass
 
 from mechsight_core.serve import Metadata
-from prediction_sentence_embedding.estimate import Estimate
-from prediction_sentence_embedding.evidence.quoting import Evidence
-from prediction_sentence_embedding.models.opinion import Opinion
+from prediction_sentence_embedding.pages.dates import iso
 from prediction_sentence_embedding.pooling import Pooled
 from prediction_sentence_embedding.question import Question
+from prediction_sentence_embedding.research.found import Found
 from prediction_sentence_embedding.specialists import Advice
+from prediction_sentence_embedding.study import Findings
 
 # Below the 0.5 at which a trader acts on confidence, however well unaided samples agree.
 UNAIDED_CONFIDENCE = 0.4
@@ -19,9 +19,9 @@ UNAIDED_CONFIDENCE = 0.4
 class Forecast:
     question: Question
     pooled: Pooled
-    estimates: tuple[Estimate, ...]
-    opinion: Opinion
-    evidence: Evidence
+    advice: Advice
+    findings: Findings | None = None  # None where no model was asked
+    research_age_s: float = 0.0  # above 0 where the findings are an earlier request's
 
     @property
     def p_yes(self) -> float:
@@ -29,15 +29,34 @@ class Forecast:
 
     @property
     def info_utility(self) -> float:
-        if self.evidence.sources and self.opinion.relevance is not None:
-            return (self.evidence.relevance + self.opinion.relevance) / 2
-        return self.evidence.relevance
+        if not self.findings:
+            return self._computed_support
+        evidence, grade = self.findings.evidence, self.findings.opinion.relevance
+        if evidence.sources and grade is not None:
+            return (evidence.relevance + grade) / 2
+        return evidence.relevance
 
     @property
     def confidence(self) -> float:
-        computed = [each.trust for each in self.estimates if each.role == "specialist"]
-        support = max([self.info_utility, *computed])
-        return self.opinion.trust * (UNAIDED_CONFIDENCE + (1 - UNAIDED_CONFIDENCE) * support)
+        if not self.findings:
+            return self._computed_support
+        support = max(self.info_utility, self._computed_support)
+        aided = UNAIDED_CONFIDENCE + (1 - UNAIDED_CONFIDENCE) * support
+        return self.findings.opinion.trust * aided
+
+    @property
+    def _computed_support(self) -> float:
+        return max((estimate.trust for estimate in self.advice.estimates), default=0.0)
+
+    @property
+    def prompt(self) -> str:
+        return self.findings.opinion.prompt if self.findings else ""
+
+    @property
+    def rationale(self) -> str:
+        if self.findings:
+            return self.findings.opinion.rationale
+        return self.advice.notes or " ".join(self.advice.declined.values())
 
     def fields(self) -> dict[str, float]:
         """What a trader reads."""
@@ -51,7 +70,26 @@ class Forecast:
     def to_json(self) -> str:
         return json.dumps(self.fields())
 
+    def report(self) -> Metadata:
+        return {
+            **self.advice.report(),
+            **(self.findings.report() if self.findings else {}),
+            "rationale": self.rationale,
+            "research_age_s": self.research_age_s,
+            "pooling": self.pooled.parts(),
+        }
 
-def advice_report(advice: Advice) -> Metadata:
-    found = {estimate.source: dict(estimate.details) for estimate in advice.estimates}
-    return {**found, **{f"no_{name}": why for name, why in advice.declined.items()}}
+
+def opening_report(question: Question) -> Metadata:
+    """The fields that every reply holds, however far it got."""
+    return {
+        "question": question.text,
+        "deadline": iso(question.deadline),
+        "model": None,
+        **Found().report(),
+        "sources": [],
+        "samples": [],
+        "rationale_sources": [],
+        "price_prior": None,
+        "timings": {},
+    }

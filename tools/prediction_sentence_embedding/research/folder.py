@@ -1,18 +1,49 @@
-"""Search a folder of saved pages instead of the web."""
+"""Research in a folder of saved pages, which are matched by their words."""
 
 from collections.abc import Sequence
-from datetime import date
+from concurrent.futures import Future, wait
 from functools import lru_cache
 from pathlib import Path
 
 from mechsight_core.deadline import Deadline
 from mechsight_core.errors import SetupError
+from mechsight_core.request import Request
+from prediction_sentence_embedding.pages.cutoff import Cutoff, Origin
 from prediction_sentence_embedding.pages.keywords import bm25, terms
 from prediction_sentence_embedding.pages.page import Page
 from prediction_sentence_embedding.pages.read import read_saved_page
+from prediction_sentence_embedding.research.found import Found, admit
+from prediction_sentence_embedding.research.queries import WRITING_SHARE, new_queries, written
+from prediction_sentence_embedding.web.hits import Shortlist
 
 SUFFIXES = (".html", ".htm", ".txt", ".md")
 MOST_FILES = 500
+
+
+class FolderResearch:
+    origin: Origin = "saved"
+
+    def __init__(self, folder: Path, request: Request) -> None:
+        self._folder, self._request = folder, request
+        self._shortlist = Shortlist()
+        self._queries: list[str] = []
+
+    def search(
+        self, queries: Sequence[str], within: Deadline, later: Future[list[str]] | None = None
+    ) -> Found:
+        written_by = within.within(within.remaining() * WRITING_SHARE)
+        cutoff = Cutoff.at(self._request.as_of)
+        saved = [page for page in read_folder(self._folder, within) if cutoff.admits(page, "saved")]
+        documents = [_terms_once(page) for page in saved]
+        if later:
+            wait([later], timeout=written_by.remaining())
+            queries = [*queries, *written(later)]
+        for query in new_queries(queries, self._queries):
+            self._queries.append(query)
+            scores = bm25(terms(query), documents)
+            best_first = (-scores).argsort(kind="stable")
+            self._shortlist.take([saved[at] for at in best_first if scores[at] > 0])
+        return admit(self._shortlist.in_order(), self._queries, self.origin, self._request)
 
 
 def read_folder(folder: Path, deadline: Deadline) -> list[Page]:
@@ -38,12 +69,6 @@ def _read_once(path: Path, _modified_ns: int) -> Page:
     return read_saved_page(path)
 
 
-def search_saved(pages: Sequence[Page], queries: Sequence[str], last_day: date) -> list[list[Page]]:
-    """For each query, the pages that share a word with it, best first."""
-    known = [page for page in pages if not page.changed_after(last_day)]
-    documents = [terms(f"{page.title}\n{page.text}") for page in known]
-    rankings = []
-    for query in queries:
-        scores = bm25(terms(query), documents)
-        rankings.append([known[at] for at in (-scores).argsort(kind="stable") if scores[at] > 0])
-    return rankings
+@lru_cache(maxsize=MOST_FILES)
+def _terms_once(page: Page) -> list[str]:
+    return terms(f"{page.title}\n{page.text}")

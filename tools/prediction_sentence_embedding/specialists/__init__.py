@@ -7,7 +7,7 @@ from typing import Protocol
 
 from mechsight_core.deadline import Deadline, start
 from mechsight_core.request import Request
-from mechsight_core.serve import explain
+from mechsight_core.serve import Metadata, explain
 from prediction_sentence_embedding.estimate import Estimate
 from prediction_sentence_embedding.question import Question
 
@@ -24,6 +24,15 @@ class Specialist(Protocol):
 class Advice:
     estimates: list[Estimate] = field(default_factory=list)
     declined: dict[str, str] = field(default_factory=dict)  # why, by the specialist's name
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it could stand as a forecast by itself."""
+        return any(estimate.trust == 1 for estimate in self.estimates)
+
+    def report(self) -> Metadata:
+        found = {estimate.source: dict(estimate.details) for estimate in self.estimates}
+        return {**found, **{f"no_{name}": why for name, why in self.declined.items()}}
 
     @property
     def notes(self) -> str:

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from urllib.parse import parse_qsl, urlsplit
 
-from prediction_sentence_embedding.pages.cleaning import clean_text, one_line
-from prediction_sentence_embedding.pages.dates import believable, latest_time, read_date
+from prediction_sentence_embedding.pages.cleaning import one_line
+from prediction_sentence_embedding.pages.dates import believable, latest_time, now, read_date
 from prediction_sentence_embedding.pages.page import (
-    MOST_QUERY_CHARS,
     MOST_TITLE_CHARS,
     Page,
     is_address,
 )
+from prediction_sentence_embedding.pages.read import read_text_page
+from prediction_sentence_embedding.web.odds_sites import is_odds_site
 
 MOST_HITS = 10
 KEPT_HITS = 3
@@ -21,6 +22,7 @@ MOST_SNIPPET_CHARS = 2_000
 SHORT_PAGE_CHARS = 1_500  # bot walls and paywalls are shorter
 LEAST_HIT_TERMS = 6  # with fewer, a hit says too little to judge its page by
 LEAST_SHARED = 0.25  # of a hit's terms, on the page that it describes
+NOT_TEXT = re.compile(r"(?i)\.(?:pdf|png|jpe?g|gif|webp|svg|mp4|xlsx?|zip)$")
 TRACKING = re.compile(r"utm_.*|[fg]b?clid|ocid|cmpid|ref|smid")
 # Each field's names at Serper and Google, Tavily and SearXNG.
 URL, SNIPPET = ("link", "url"), ("snippet", "content")
@@ -30,17 +32,28 @@ DATE = ("date", "published_date", "publishedDate")
 def read_hits(rows: object, searched_at: datetime | None) -> list[Page]:
     """Read any provider's list of results. "2 days ago" is no date without `searched_at`."""
     return [
-        Page(
-            url=url,
-            title=one_line(_field(row, ("title",))[:MOST_TITLE_CHARS]),
-            text=clean_text(_field(row, SNIPPET)[:MOST_SNIPPET_CHARS]),
-            published=believable(read_date(_field(row, DATE), searched_at)),
-            modified=believable(read_date(_field(row, ("modified",)))),
-            stamped=latest_time([_field(row, DATE)]),
-        )
+        _read_hit(row, url, searched_at)
         for row in (rows if isinstance(rows, list) else [])
         if isinstance(row, dict) and is_address(url := _field(row, URL))
     ]
+
+
+def _read_hit(row: dict[str, object], url: str, searched_at: datetime | None) -> Page:
+    def day(names: Iterable[str]) -> date | None:
+        written = read_date(_field(row, names), searched_at)
+        # A request may be dated in the future, and its hits with it.
+        return written if searched_at and searched_at > now() else believable(written)
+
+    snippet = read_text_page(_field(row, SNIPPET)[:MOST_SNIPPET_CHARS], url, searched_at)
+    return Page(
+        url=url,
+        title=one_line(_field(row, ("title",))[:MOST_TITLE_CHARS]),
+        text=snippet.text,
+        published=day(DATE),
+        modified=day(("modified",)),
+        stamped=latest_time([_field(row, DATE)]),
+        hinted=snippet.last_day,
+    )
 
 
 def _field(row: dict[str, object], names: Iterable[str]) -> str:
@@ -57,8 +70,8 @@ def identity(url: str) -> str:
     return f"{parts.netloc.lower().removeprefix('www.')}{parts.path.rstrip('/')}?{query}"
 
 
-def is_pdf(url: str) -> bool:
-    return re.split(r"[?#]", url)[0].lower().endswith(".pdf")
+def is_readable(hit: Page) -> bool:
+    return not NOT_TEXT.search(re.split(r"[?#]", hit.url)[0]) and not is_odds_site(hit)
 
 
 def distinct(hits: Iterable[Page]) -> list[Page]:
@@ -69,7 +82,10 @@ def distinct(hits: Iterable[Page]) -> list[Page]:
 
 
 def fill_from_hit(page: Page, hit: Page) -> Page:
-    """Where a page is blocked or all but empty, what the search knew of it stands in."""
+    """Where a page is blocked or all but empty, what the search knew of it stands in.
+
+    The hit must have passed the cut-off by itself: its date may be later than the page's own.
+    """
     is_short = hit.text and len(page.text) < max(SHORT_PAGE_CHARS, len(hit.text))
     text = _with_snippet(page.text, hit) if is_short else page.text
     is_thin = text == hit.text != page.text or len(page.text) < len(hit.text)
@@ -79,7 +95,6 @@ def fill_from_hit(page: Page, hit: Page) -> Page:
         text=text,
         published=page.published or hit.published,
         modified=page.modified or hit.modified,
-        stamped=page.stamped or hit.stamped,
     )
 
 
@@ -94,16 +109,6 @@ def _with_snippet(text: str, hit: Page) -> str:
     return text if text and snippet <= found else f"{hit.text}\n{text}".strip()
 
 
-def new_queries(queries: Iterable[str], asked: Iterable[str] = ()) -> list[str]:
-    seen = {"", *(query.casefold() for query in asked)}
-    new = []
-    for query in (one_line(query[:MOST_QUERY_CHARS]) for query in queries):
-        if query.casefold() not in seen:
-            seen.add(query.casefold())
-            new.append(query)
-    return new
-
-
 class Shortlist:
     """The hits worth reading: the best few of each query that no other query has brought."""
 
@@ -114,7 +119,7 @@ class Shortlist:
         new: list[Page] = []
         for rank, hit in enumerate(hits[:MOST_HITS]):
             name = identity(hit.url)
-            if len(new) < KEPT_HITS and name not in self._taken and not is_pdf(hit.url):
+            if len(new) < KEPT_HITS and name not in self._taken and is_readable(hit):
                 self._taken[name] = (rank, hit)
                 new.append(hit)
         return new

@@ -1,4 +1,4 @@
-"""One call to a search service: keys take turns, and failures are told in our own words."""
+"""One call to a search service, with its failures told in our own words."""
 
 import json
 from collections.abc import Callable
@@ -8,63 +8,77 @@ from typing import Any
 import requests
 
 from mechsight_core.errors import ServiceError
-from mechsight_core.settings import Settings
+from mechsight_core.request import Request
+from mechsight_core.retry import Fault, with_retries
 from prediction_sentence_embedding.web.transport import FAILURES, Lines, read_body
 
 MOST_REPLY_BYTES = 2_000_000
-PAUSE_S = 0.5  # before the one further try of a busy or unreachable service
+PAUSES_S = (0.5,)  # one further try: other queries and services are there to make up for it
 
-
-@dataclass(frozen=True, slots=True)
-class Fault:
-    complaint: str  # follows the service's name
-    another_key_helps: bool = False
-    waiting_helps: bool = False
-
-
-BAD_KEY = Fault("refused access. The operator must check its key and settings.", True)
-NO_CREDIT = Fault("has no credit left. The operator must top up the account.", True)
-TOO_FAST = Fault("is limiting requests. Try again later.", True, waiting_helps=True)
-DOWN = Fault("is not working. Try again later.", waiting_helps=True)
-UNREACHABLE = Fault("could not be reached. Try again later.", waiting_helps=True)
-UNREADABLE = Fault("sent a reply that could not be read. Try again later.")
-REJECTED = Fault("rejected the search. The operator must check its address and plan.")
-FAULTS = {401: BAD_KEY, 402: NO_CREDIT, 403: BAD_KEY, 429: TOO_FAST, 432: NO_CREDIT, 433: NO_CREDIT}
+# Each follows the service's name.
+BAD_KEY = "refused access. The operator must check its key and settings."
+NO_JSON = "refused access. The operator must add json to search.formats in its settings.yml."
+NO_CREDIT = "has no credit left. The operator must top up the account."
+TOO_FAST = "is limiting requests. Try again later."
+KEYLESS_CAP = (
+    "has reached its hourly cap. Try later, or the operator can set a key, which lifts it."
+)
+DOWN = "is not working. Try again later."
+UNREACHABLE = "could not be reached. Try again later."
+UNREADABLE = "sent a reply that could not be read. Try again later."
+REJECTED = "rejected the search. The operator must check its address and plan."
+BY_STATUS = {401: BAD_KEY, 403: BAD_KEY, 429: TOO_FAST} | dict.fromkeys((402, 432, 433), NO_CREDIT)
 
 
 @dataclass(frozen=True, slots=True)
 class Service:
     name: str
     key_setting: str
-    settings: Settings
+    request: Request
     lines: Lines
 
-    def ask(self, request_with: Callable[[str], requests.Request]) -> dict[str, Any]:
-        """Send the request that `request_with` makes for a key, and return the reply's JSON."""
-        keys = self.settings.keys_in_turn(self.key_setting)
-        key, paused = next(keys), False
-        while isinstance(outcome := self._send(request_with(key)), Fault):
-            if outcome.another_key_helps and (next_key := next(keys, None)):
-                key = next_key
-            elif outcome.waiting_helps and not paused and not self.lines.closed.wait(PAUSE_S):
-                paused = True
-            else:
-                raise ServiceError(f"The search service ({self.name}) {outcome.complaint}")
-        return outcome
+    def base_url(self) -> str:
+        return self.request.settings.get(f"{self.name.lower()}_base_url").rstrip("/")
 
-    def _send(self, request: requests.Request) -> dict[str, Any] | Fault:
+    def ask(self, call_with: Callable[[str], requests.Request]) -> dict[str, Any]:
+        """Send the call that `call_with` makes for a key, and return the reply's JSON."""
+        return with_retries(
+            lambda key: self._send(call_with(key), key),
+            self.request.settings.keys_in_turn(self.key_setting),
+            self.request.deadline,
+            pauses_s=PAUSES_S,
+            stopped=self.lines.closed,
+        )
+
+    def error(self, complaint: str) -> ServiceError:
+        return ServiceError(f"The search service ({self.name}) {complaint}")
+
+    def _send(self, call: requests.Request, key: str) -> dict[str, Any] | Fault:
+        self.request.usage.searches.append(self.name)
         try:
-            with self.lines.call(request, public_only=False) as response:
-                return _interpret(response.status_code, read_body(response, MOST_REPLY_BYTES))
+            with self.lines.call(call, public_only=False) as response:
+                outcome = _interpret(response.status_code, read_body(response, MOST_REPLY_BYTES))
         except FAILURES:
-            return UNREACHABLE
+            outcome = UNREACHABLE
+        if isinstance(outcome, dict):
+            return outcome
+        if outcome == BAD_KEY and self.name == "SearXNG":  # it has no keys, and ships with JSON off
+            outcome = NO_JSON
+        elif outcome in (TOO_FAST, NO_CREDIT) and not key:
+            outcome = KEYLESS_CAP
+        return Fault(
+            self.error(outcome),
+            another_key_helps=outcome in (BAD_KEY, NO_CREDIT, TOO_FAST),
+            waiting_helps=outcome in (TOO_FAST, DOWN, UNREACHABLE),
+        )
 
 
-def _interpret(status: int, body: bytes) -> dict[str, Any] | Fault:
+def _interpret(status: int, body: bytes) -> dict[str, Any] | str:
+    """The reply, or a complaint."""
     if status == requests.codes.bad_request and b"credits" in body:  # Serper's empty account
         return NO_CREDIT
     if status != requests.codes.ok:
-        return FAULTS.get(status, DOWN if status >= requests.codes.server_error else REJECTED)
+        return BY_STATUS.get(status, DOWN if status >= requests.codes.server_error else REJECTED)
     try:
         reply = json.loads(body)
     except (ValueError, RecursionError):

@@ -1,0 +1,77 @@
+"""No sign of a later date gets past the cut-off, wherever the page came from."""
+
+import pytest
+
+from support.loopback import Response
+from support.web_server import Story, web_server
+
+ON = "2026-03-10"
+LATE = "The Port Avel bridge opened this morning to 7,514 cars."
+EARLY = Story("Tests", "The Port Avel bridge has passed its load tests.")
+SIGNS = [
+    "Published 20 March 2026\n{}",
+    "Updated 3/20/2026 10:00 AM\n{}",
+    "{}\nLast updated on 20 March 2026.",
+    "{}\nUpdate: March 20, 2026",
+    "{}\nThis page was last edited on 20 March 2026, at 09:14 (UTC).",
+]
+FRONT_MATTER = "---\ntitle: Opening\ndate: 2026-03-20\n---\n{}"
+
+
+def says_it_opened(found):
+    assert any("load tests" in page.text for page in found.pages)
+    return any("7,514" in page.text for page in found.pages)
+
+
+@pytest.mark.parametrize("sign", [*SIGNS, "Updated 2 hours ago\n{}"])
+def test_a_live_page_with_a_later_sign_is_left_out(gather, sign):
+    with web_server([EARLY, Story("Opening", sign.format(LATE), "2026-01-05")]) as web:
+        assert not says_it_opened(gather(web.settings, context_date=ON))
+        assert says_it_opened(gather(web.settings))
+
+
+@pytest.mark.parametrize("sign", [*SIGNS, FRONT_MATTER])
+def test_a_saved_page_with_a_later_sign_is_left_out(gather, sign, tmp_path):
+    (tmp_path / "early.md").write_text(EARLY.text)
+    (tmp_path / "late.md").write_text(sign.format(LATE))
+    assert not says_it_opened(gather({"pages_dir": tmp_path}, context_date=ON))
+    assert says_it_opened(gather({"pages_dir": tmp_path}))
+
+
+@pytest.mark.parametrize("kind", ["pages", "pdfs"])
+@pytest.mark.parametrize(
+    ("path", "sign"), [("2026/03/20/opening", "{}"), *(("b", s) for s in [*SIGNS, FRONT_MATTER])]
+)
+def test_a_supplied_page_with_a_later_sign_is_left_out(gather, kind, path, sign):
+    content = {
+        kind: {"https://a.example/": EARLY.text, f"https://b.example/{path}": sign.format(LATE)}
+    }
+    assert not says_it_opened(gather({}, source_content=content, context_date=ON))
+    assert says_it_opened(gather({}, source_content=content, context_date="2026-03-21"))
+
+
+def test_a_supplied_hits_later_date_outweighs_its_pages_own(gather):
+    content = {
+        "mode": "raw",
+        "pages": {"https://a.example/": EARLY.html, "https://b.example/": Story("", LATE).html},
+        "serper_results": [{"link": "https://b.example/", "date": "Mar 20, 2026"}],
+    }
+    assert not says_it_opened(gather({}, source_content=content, context_date=ON))
+
+
+def test_a_live_hit_with_a_later_date_is_not_even_fetched(gather):
+    with web_server([EARLY, Story("Opening", LATE)]) as pages:
+        hits = [
+            {"link": f"{pages.url}/page/0"},
+            {"link": f"{pages.url}/page/1", "date": "1 day ago"},
+        ]
+        with web_server(search=Response({"news": hits})) as web:
+            assert not says_it_opened(gather(web.settings, context_date=ON))
+    assert pages.fetched == ["/page/0"]
+
+
+def test_hits_keep_their_dates_for_a_request_dated_in_the_future(gather):
+    days = ("Jun 4, 2127", "Jun 6, 2127")
+    hits = [{"link": f"https://a.example/{day[4]}", "title": "News", "date": day} for day in days]
+    found = gather({}, source_content={"serper_results": hits}, context_date="2127-06-05")
+    assert [str(page.published) for page in found.pages] == ["2127-06-04"]
