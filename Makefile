@@ -13,7 +13,7 @@ demo: install
 	MECHSIGHT_DEADLINE_S=1500 $(DISPATCH) examples/forecast_request.json --deadline 1600
 
 test: .venv/has-tox
-	$(BIN)/tox run
+	$(BIN)/tox run-parallel --parallel all --parallel-no-spinner
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
