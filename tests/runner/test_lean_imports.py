@@ -1,0 +1,20 @@
+import subprocess
+import sys
+
+PROGRAM = """
+import sys
+from mechsight.lean_imports import import_leanly
+from mechsight_core.llm import shared_client
+import_leanly()
+client = shared_client()
+assert "openai.types.batch" not in sys.modules
+
+from openai.types import Batch
+from openai.types.responses import Response
+assert Batch.model_fields and Response.model_fields and client.embeddings and client.responses
+"""
+
+
+def test_the_sdks_other_endpoints_load_only_when_they_are_asked_for():
+    done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
