@@ -84,7 +84,11 @@ def opening_report(question: Question) -> Metadata:
     """The fields that every reply holds, however far it got."""
     return {
         "question": question.text,
+        "kind": question.kind,
+        "platform": question.platform,
+        "outcomes": question.outcomes and list(question.outcomes),
         "deadline": iso(question.deadline),
+        "ends_at": iso(question.ends_at),
         "model": None,
         **Found().report(),
         "sources": [],
