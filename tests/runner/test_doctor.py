@@ -4,19 +4,12 @@ import pytest
 from typer.testing import CliRunner
 
 from mechsight.cli import app
-from support.openai_server import KEY, completion, failure, schema_name
-from support.services import SEARCH_KEY
-
-STOCK_READING = {"verdict": "answer", "companies": ["Apple"], "metric": "close"} | dict.fromkeys(
-    ("when", "until", "anchor", "amount"), ""
-)
+from support.openai_server import KEY, failure
+from support.services import FORECAST, SEARCH_KEY, STOCK
 
 
 @pytest.fixture
 def services(services):
-    services.faults["model"] = lambda call: (
-        completion(STOCK_READING) if schema_name(call) == "StockQuestion" else None
-    )
     services.yahoo.securities["SPY"] = services.yahoo.securities["MSFT"]
     return services
 
@@ -59,3 +52,17 @@ def test_a_misspelt_setting_is_pointed_out(doctor, services):
 def test_a_mech_with_no_key_is_told_that_it_has_no_model(doctor, services):
     [problem] = broken(doctor({**services.settings, "openai": "", "openai_base_url": ""}, "--mech"))
     assert "No language model is set up" in problem
+
+
+def test_a_mech_that_sells_only_stock_answers_needs_no_model_or_search(doctor, services):
+    settings = {**services.settings, "openai": "", "openai_base_url": ""}
+    result = doctor(settings, "--mech", "--tool", STOCK["tool"])
+    assert (result.exit_code, services.calls_to("search")) == (0, [])
+
+
+def test_the_strong_model_is_tried_only_if_it_is_sold(doctor, services):
+    services.faults["model"] = lambda call: failure(404) if call.json["model"] == "dear" else None
+    settings = {**services.settings, "strong_model": "dear"}
+    assert broken(doctor(settings, "--tool", FORECAST["tool"])) == []
+    [problem] = broken(doctor(settings))
+    assert "strong_model" in problem

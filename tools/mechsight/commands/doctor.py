@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from mechsight.commands.dispatch import KeysOption
+from mechsight.commands.package import ToolsOption
+from mechsight.terminal import say
 from mechsight_core.errors import ToolError
 
 PATIENCE_S = 1800  # enough to download a model
@@ -12,6 +14,7 @@ PATIENCE_S = 1800  # enough to download a model
 
 def doctor(
     keys: KeysOption = None,
+    tools: ToolsOption = None,
     mech: Annotated[
         bool,
         typer.Option("--mech", help="Judge as a packaged tool, where local models are opt-in."),
@@ -24,26 +27,29 @@ def doctor(
     Makes one search and one short call to each hosted model. Exits with 1 if anything is broken.
     """
     from mechsight.doctor.configured import configured, misspelt
-    from mechsight.doctor.probes import PROBES
+    from mechsight.doctor.probes import probes_for
     from mechsight.operator_keys import read_keychain
+    from mechsight.registry import read_components, sold, source_registry
     from mechsight_core.deadline import Deadline
     from mechsight_core.request import read_request
     from mechsight_core.settings import Settings
 
+    selling = sold(read_components(source_registry()), tools)
+    probes = probes_for(selling["prediction_sentence_embedding"], bool(selling["stock_price_chat"]))
     keychain = read_keychain(keys)
     settings = Settings(keychain, on_mech=mech)
     for name, value in list(configured(settings)) or [("Nothing is set", "see docs/settings.md")]:
-        typer.echo(f"{name:<23}{value}")
-    typer.echo()
+        say(f"{name:<23}{value}")
+    say()
     problems = list(misspelt(keychain.max_retries()))
     for problem in problems:
-        typer.echo(f"BROKEN {'Settings':<16}{problem}")
+        say(f"BROKEN {'Settings':<16}{problem}")
     asked = {"tool": "doctor", "prompt": "Does it work?"}
     request = read_request(asked, ["doctor"], settings, Deadline(PATIENCE_S))
-    for part, probe in PROBES.items():
+    for part, probe in probes.items():
         try:
-            typer.echo(f"ok     {part:<16}{probe(request)}")
+            say(f"ok     {part:<16}{probe(request)}")
         except ToolError as error:
             problems.append(str(error))
-            typer.echo(f"BROKEN {part:<16}{error}")
+            say(f"BROKEN {part:<16}{error}")
     raise typer.Exit(1 if problems else 0)

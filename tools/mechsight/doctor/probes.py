@@ -1,14 +1,15 @@
 """Try each part as a request would. A probe says what it saw, or raises a ToolError."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from mechsight_core.errors import ServiceError, SetupError
-from mechsight_core.llm import ChatModel
+from mechsight_core.llm import ChatModel, hosted_model
 from mechsight_core.markets.source import price_source
+from mechsight_core.models import has_hosted_model, public_name
 from mechsight_core.request import Request
-from prediction_sentence_embedding import ALLOWED_TOOLS
 from prediction_sentence_embedding.evidence import Evidence, warm_up
 from prediction_sentence_embedding.evidence.tokens import load_encoding
 from prediction_sentence_embedding.models.choice import choose_forecaster
@@ -16,39 +17,62 @@ from prediction_sentence_embedding.models.hosted import HostedForecaster
 from prediction_sentence_embedding.models.replies import Queries
 from prediction_sentence_embedding.pooling.calibration import SHIPPED, load_calibration
 from prediction_sentence_embedding.question import Question
+from prediction_sentence_embedding.research import choose_research
 from prediction_sentence_embedding.research.folder import read_folder
-from prediction_sentence_embedding.web.choice import provider_name
-from prediction_sentence_embedding.web.crawl import Crawl
-from stock_price_chat.understand import model_at_hand, model_planner
+from prediction_sentence_embedding.web.searcher import provider_names
+from stock_price_chat.local import at_hand, local_planner
+
+Probe = Callable[[Request], str]
 
 SERVICE_S = 30  # a download gets the whole of the doctor's deadline; a service, this
 
 
-def forecast_models(request: Request) -> str:
-    forecasters = [choose_forecaster(replace(request, tool=tool)) for tool in ALLOWED_TOOLS]
-    hosted = [each for each in forecasters if isinstance(each, HostedForecaster)]
-    if not hosted:
-        forecasters[0].forecast(Question("Will it rain tomorrow?"), Evidence(), "")
-        return f"{forecasters[0].model}, embedded and weak; set OPENAI_API_KEY for a hosted model"
-    names = dict.fromkeys(name for each in hosted for name in (each.model, each.query_model))
-    for name in names:
-        model = ChatModel(name, request.settings, request.deadline.within(SERVICE_S), request.usage)
-        model.ask(
+def probes_for(forecasters: Sequence[str], stock_chat: bool) -> dict[str, Probe]:
+    """The parts that these tools use, by name. `forecasters` are tool names."""
+    forecasting: dict[str, Probe] = {
+        "Forecast model": partial(forecast_models, forecasters),
+        "Search": search,
+        "Evidence": evidence,
+        "Calibration": calibration,
+    }
+    return {
+        **(forecasting if forecasters else {}),
+        "Prices": prices,
+        **({"Stock planner": stock_planner} if stock_chat else {}),
+    }
+
+
+def forecast_models(tools: Sequence[str], request: Request) -> str:
+    forecasters = [choose_forecaster(replace(request, tool=tool)) for tool in tools]
+    models = [each.chat for each in forecasters if isinstance(each, HostedForecaster)]
+    if models:
+        return _answered([*models, hosted_model(request, "query_model")])
+    forecasters[0].forecast(Question("Will it rain tomorrow?"), Evidence(), "")
+    return f"{forecasters[0].model}, embedded and weak; set OPENAI_API_KEY for a hosted model"
+
+
+def _answered(models: Sequence[ChatModel]) -> str:
+    by_name: dict[str, ChatModel] = {}
+    for model in models:
+        by_name.setdefault(model.name, model)
+    for model in by_name.values():
+        model.within(SERVICE_S).ask(
             "Reply in JSON.", "Write one short query.", Queries, max_tokens=500, temperature=0
         )
-    return f"{', '.join(names)} answered"
+    return f"{', '.join(map(public_name, by_name))} answered"
 
 
 def search(request: Request) -> str:
     if folder := request.settings.folder("pages_dir"):
         return f"{len(read_folder(folder, request.deadline))} saved pages"
-    provider = provider_name(request.settings)
-    with Crawl(request.settings, None, request.deadline.within(SERVICE_S)) as crawl:
-        crawl.search(["central bank interest rate decision"])
-        pages = crawl.finish()
-    if not pages:
+    provider, *_ = provider_names(request.settings)
+    within = request.deadline.within(SERVICE_S)
+    found = choose_research(request).search(["central bank interest rate decision"], within)
+    if found.failed_searches:  # though another service stood in
+        raise ServiceError(found.failed_searches[0]["error"])
+    if not found.pages:
         raise ServiceError(f"{provider} found nothing. Check its address, or choose another.")
-    return f"{provider} found {len(pages)} pages"
+    return f"{provider} found {len(found.pages)} pages"
 
 
 def evidence(request: Request) -> str:
@@ -84,20 +108,13 @@ def prices(request: Request) -> str:
 
 
 def stock_planner(request: Request) -> str:
-    name = request.settings.choice("stock_planner")
-    if name == "auto":
-        name = model_at_hand(request) or "rules"
-    if name == "rules":
-        return "rules, with no model"
-    model_planner(name, request)("What did Apple close at?", ())
-    return f"the {name} model answered"
-
-
-PROBES: dict[str, Callable[[Request], str]] = {
-    "Forecast model": forecast_models,
-    "Search": search,
-    "Evidence": evidence,
-    "Calibration": calibration,
-    "Prices": prices,
-    "Stock planner": stock_planner,
-}
+    settings = request.settings
+    name = settings.choice("stock_planner")
+    if name in ("auto", "openai") and has_hosted_model(settings):
+        return _answered([hosted_model(request, "stock_model")])
+    if name == "openai":
+        raise SetupError("No model is set up. Set the openai key, or set stock_planner to auto.")
+    if name == "local" or (name == "auto" and at_hand(settings)):
+        local_planner(settings, request.deadline)("What did Apple close at?", ())
+        return "the local model answered"
+    return "rules, with no model"

@@ -1,8 +1,10 @@
-"""Start faster, by putting off packages whose `__init__` only gathers names that we never use.
+"""Start and end the command line's process quickly.
 
-For the command line's own process. A Mech's worker starts once, and shares its libraries.
+Not for a Mech's worker, which starts once and shares its libraries with other tools.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -39,6 +41,7 @@ class _Finder:
         return spec
 
 
-def import_leanly() -> None:
+def keep_lean() -> None:
     if _Finder not in sys.meta_path:
         sys.meta_path.insert(0, _Finder)
+        atexit.register(gc.freeze)  # or Python walks every library's objects as it ends

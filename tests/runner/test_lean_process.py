@@ -3,9 +3,9 @@ import sys
 
 PROGRAM = """
 import sys
-from mechsight.lean_imports import import_leanly
+from mechsight.lean_process import keep_lean
 from mechsight_core.llm import shared_client
-import_leanly()
+keep_lean()
 client = shared_client()
 assert "openai.types.batch" not in sys.modules
 
