@@ -9,9 +9,11 @@ from mechsight.commands.calibrate import calibrate
 from mechsight.commands.chat import chat
 from mechsight.commands.dispatch import dispatch
 from mechsight.commands.doctor import doctor
+from mechsight.commands.mcp import mcp
 from mechsight.commands.package import package
 from mechsight.commands.predict import predict
 from mechsight.commands.stock import stock
+from mechsight.lean_process import keep_lean
 from mechsight.terminal import file_trouble
 from mechsight_core.errors import ToolError
 from mechsight_core.request import printable
@@ -30,11 +32,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (predict, stock, chat, doctor, dispatch, package, backtest, calibrate):
+for command in (predict, stock, chat, doctor, dispatch, package, mcp, backtest, calibrate):
     app.command()(command)
 
 
 def main(arguments: list[str] | None = None) -> None:
+    keep_lean()
     try:
         app(arguments, prog_name="mechsight")
     except ToolError as error:
