@@ -66,3 +66,9 @@ def test_the_strong_model_is_tried_only_if_it_is_sold(doctor, services):
     assert broken(doctor(settings, "--tool", FORECAST["tool"])) == []
     [problem] = broken(doctor(settings))
     assert "strong_model" in problem
+
+
+def test_a_slip_in_the_keys_file_is_placed_but_not_repeated(tmp_path):
+    (keys := tmp_path / "keys.json").write_text(f'{{\n"openai": [{KEY}]}}')
+    message = str(CliRunner().invoke(app, ["doctor", "--keys", str(keys)]).exception)
+    assert "line 2, column 12" in message and KEY not in message
