@@ -4,7 +4,9 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import yaml
@@ -35,11 +37,16 @@ class Component:
     def load(self) -> dict[str, Any]:
         """Run the entry point as a Mech does for each request, and return its names."""
         names: dict[str, Any] = {}
-        exec(self.source, names)
+        exec(_compiled(self.source), names)
         return names
 
     def tools(self) -> list[str]:
         return list(self.load()["ALLOWED_TOOLS"])
+
+
+@lru_cache(maxsize=8)
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<string>", "exec")
 
 
 def source_registry() -> Path:
