@@ -24,7 +24,7 @@ class Observation:
     price_prior: float | None = None
     prior_trust: float = 1.0
     platform: Platform = "other"
-    kind: Kind | None = None
+    kind: Kind = "event"
     is_weak: bool = False
     delivered: float | None = None
 
@@ -81,7 +81,7 @@ def observe(fields: Fields, samples: tuple[float, ...], number: int) -> Observat
         prior_trust=1.0 if prior_trust is None else prior_trust,
         platform=read_platform(fields.text("platform")),
         # Read afresh, as the forecaster will read it when it uses the fit.
-        kind=read_kind(unwrap(question)[0]) if question else None,
+        kind=read_kind(unwrap(question or "")[0]),
         is_weak=fields.raw("is_weak") is True,
         delivered=fields.number("p_yes", most=1),
     )

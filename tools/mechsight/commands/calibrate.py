@@ -28,18 +28,18 @@ def calibrate(
         raise BadRequest(f"Writing {out} could overwrite results. Name a .json file with --out.")
     rows, model = read_observations(results)
     trial = try_calibration(rows)
-    typer.echo(f"{len(rows):,} forecasts on {trial.markets:,} markets, in {FOLDS} folds\n")
+    typer.echo(f"{len(rows):,} forecasts on {trial.events:,} events, in {FOLDS} folds\n")
     typer.echo(score_table([trial.fitted, trial.current, trial.base_rate], "Fit's Brier gain"))
     if not trial.helps:
         raise ToolError(
             "Nothing was written: the fit does not clearly beat the current calibration on unseen "
-            "markets. Keep the current one, or backtest more questions."
+            "events. Keep the current one, or backtest more questions."
         )
 
     fitted_on = {
         "model": model,
         "forecasts": len(rows),
-        "markets": trial.markets,
+        "events": trial.events,
         "day": date.today().isoformat(),
         "brier_before": round(trial.current.brier.value, 4),
         "brier_cross_validated": round(trial.fitted.brier.value, 4),
@@ -47,4 +47,6 @@ def calibrate(
     fit = trial.calibration
     out.write_text(f"{fit.to_json(fitted_on)}\n", encoding="utf-8")
     typer.echo(f"\nSlope {fit.slope}, intercept {fit.intercept}, model weight {fit.model_weight}")
+    for group, offset in fit.offsets.items():
+        typer.echo(f"  {offset:+.2f} for {group}")
     typer.echo(f"Wrote {out}. To use it, set MECHSIGHT_CALIBRATION to its path.", err=True)

@@ -43,7 +43,7 @@ class Pooled:
     spread: float | None
     market_trust: float  # 0 for no market or an empty one, 1 for a liquid one
     platform: Platform
-    kind: Kind | None
+    kind: Kind
     is_weak: bool
     model_weight: float  # for this platform and kind
     calibration: Calibration
@@ -80,7 +80,7 @@ def needs_no_model(estimates: Sequence[Estimate], question: Question) -> bool:
 
 
 def pool_forecasts(samples: Sequence[float], market_prob: float | None = None) -> float:
-    """The probability delivered for these samples, under the shipped calibration."""
+    """The probability delivered for these samples on a news event, under the shipped calibration."""
     if len(samples) == 0:
         raise ValueError(NOT_PROBABILITIES)
     return pool(samples, market_prob=market_prob).p_yes
@@ -96,10 +96,10 @@ def pool(
     price_prior: float | None = None,
     prior_trust: float = 1.0,
     platform: Platform = "other",
-    kind: Kind | None = None,
+    kind: Kind = "event",
     is_weak: bool = False,
 ) -> Pooled:
-    """A weak model's view never moves a price or a sound prior, and the shipped slope is not for it."""
+    """A weak model never moves a price or a prior, and the shipped slope is not for it."""
     stated = [p for p in (*samples, market_prob, price_prior) if p is not None]
     if not stated or not all(0 <= p <= 1 for p in stated):
         raise ValueError(NOT_PROBABILITIES)
@@ -113,13 +113,9 @@ def pool(
         calibrated = probability(calibration.slope * odds + calibration.intercept)
     view = None if is_weak else calibrated  # what may be held against a price or a prior
 
-    def with_model(prior: float) -> float:
-        if calibrated is None:
-            return _bounded(prior)
-        moved = prior if view is None else _challenge(prior, view, MODEL_WEIGHT_AGAINST_PRIOR)
-        return _bounded(_between(calibrated, moved, prior_trust))
-
-    without_market = calibrated if price_prior is None else with_model(price_prior)
+    without_market = (
+        calibrated if price_prior is None else _with_view(price_prior, prior_trust, view)
+    )
     p_yes = without_market or LEAST  # where there is neither, there is a price
     trust, weight = 0.0, 0.0 if view is None else calibration.weight(platform, kind)
     if market_prob is not None:
@@ -128,7 +124,7 @@ def pool(
             market_trust(market_prob, liquidity_usd, spread, platform),
         )
         if price_prior is not None:
-            own = with_model(_given_way(price_prior, price, trust, view))
+            own = _with_view(_given_way(price_prior, price, trust, view), prior_trust, view)
             p_yes = _between(own, price, trust * (1 - PRIOR_WEIGHT_AGAINST_MARKET * prior_trust))
         elif view is None:
             p_yes, trust = price, 1.0
@@ -192,6 +188,12 @@ def _challenge(anchor: float, view: float, weight: float) -> float:
     return probability(held + weight * (odds - _clamp(odds, min(held, 0), max(held, 0))))
 
 
+def _with_view(prior: float, trust: float, view: float | None) -> float:
+    """The less a prior is trusted to know the news, the more the model may move it."""
+    weight = _between(1.0, MODEL_WEIGHT_AGAINST_PRIOR, trust)
+    return _bounded(prior) if view is None else _challenge(prior, view, weight)
+
+
 def _given_way(prior: float, price: float, trust: float, view: float | None) -> float:
     """A prior far from the price has probably missed some news, unless the model bears it out.
 
@@ -203,7 +205,7 @@ def _given_way(prior: float, price: float, trust: float, view: float | None) -> 
 
 
 def _without_invented_edge(p_yes: float, price: float, views: Sequence[float | None]) -> float:
-    """A trader bets on any gap from the price, so one opens only on a side where a raw view lies."""
+    """A trader bets on any gap from the price, so one opens only towards a raw view."""
     gaps = [0.0, *(view - price for view in views if view is not None)]
     return _clamp(
         p_yes, price + MOST_EDGE_PER_GAP * min(gaps), price + MOST_EDGE_PER_GAP * max(gaps)

@@ -33,8 +33,8 @@ class Calibration:
     # What each platform and each kind of question adds to that weight.
     offsets: Mapping[str, float] = field(default_factory=dict, hash=False)
 
-    def weight(self, platform: Platform, kind: Kind | None) -> float:
-        added = self.offsets.get(platform, 0.0) + self.offsets.get(kind or "", 0.0)
+    def weight(self, platform: Platform, kind: Kind) -> float:
+        added = self.offsets.get(platform, 0.0) + self.offsets.get(kind, 0.0)
         return round(min(max(self.model_weight + added, 0.0), 1.0), 4)
 
     def coefficients(self) -> dict[str, Any]:
@@ -53,8 +53,8 @@ class Calibration:
 SHIPPED = Calibration(
     slope=1.104,
     intercept=0.0,
-    model_weight=0.15,
-    offsets={"omen": 0.2, "temperature": -0.15, "price": -0.15, "posts": -0.15},
+    model_weight=0.05,
+    offsets={"omen": 0.1, "polymarket": -0.05, "event": 0.1},
 )
 
 

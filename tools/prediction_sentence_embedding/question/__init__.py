@@ -23,6 +23,7 @@ Platform = Literal["omen", "polymarket", "other"]
 PLATFORMS: tuple[Platform, ...] = get_args(Platform)
 
 MOST_QUESTION_CHARS = 4_000
+MOST_QUESTION_BYTES = 6_000  # a cheap first bound on its tokens, before a search is paid for
 MOST_RULES_CHARS = 10_000  # the rest is not read; the trader sends at most 5,000
 TEMPLATE_OPENING = re.compile(r"(?i)with the given question\s[\"“]")
 TEMPLATE_CLOSING = re.compile(
@@ -59,10 +60,10 @@ class Question:
 
 def read_question(request: Request) -> Question:
     text, outcomes = unwrap(request.prompt)
-    if len(text) > MOST_QUESTION_CHARS:
+    if len(text) > MOST_QUESTION_CHARS or len(text.encode()) > MOST_QUESTION_BYTES:
         raise BadRequest(
-            f"The question is over {MOST_QUESTION_CHARS:,} characters. Send a shorter one, with "
-            "its resolution rules in request_context's description."
+            f"The question is over {MOST_QUESTION_CHARS:,} characters or {MOST_QUESTION_BYTES:,} "
+            "bytes. Send a shorter one, with its resolution rules in request_context's description."
         )
     if not any(map(str.isalpha, text)) or (is_open_ended(text) and not outcomes):
         raise BadRequest(

@@ -28,7 +28,10 @@ ZONE = (
     rf"(?:(?:utc|gmt)(?: ?[-+−]\d\d?(?::?[0-5]\d)?)?|{'|'.join(PLACES.values())})"
     r"(?: (?:standard|daylight))?(?: time(?: ?zone)?)?\b"
 )
-HOUR = r"(?<![\d:$.])\b(?:\d\d?(?:[:.]\d\d){0,2} ?[ap]\.?m\b\.?|\d\d?(?::\d\d){1,2}\b|noon\b|midnight\b)"
+HOUR = (
+    r"(?<![\d:$.])\b(?:\d\d?(?:[:.]\d\d){0,2} ?[ap]\.?m\b\.?"
+    r"|\d\d?(?::\d\d){1,2}\b|noon\b|midnight\b)"
+)
 CLOCK = re.compile(
     rf"(?i)(?:{HOUR} ?[-–] ?)?(?P<hour>{HOUR})(?:,? ?(?:in the |(\())?(?P<zone>{ZONE})(?(2)\)?))?"
 )

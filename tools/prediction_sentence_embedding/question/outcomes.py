@@ -4,21 +4,24 @@ import re
 
 Outcomes = tuple[str, str]  # the market's names for Yes and No
 
-AUXILIARY = r"(?:will|would|is|are|was|were|does|do|did|has|have|can|could|should|shall)"
 # "WHO" is a body, and "When Harry Met Sally" a title.
 ASKS_WHICH = re.compile(
-    r"(?:(?i:in|on|at|by|to|for|from|until) )?(?!WHO [a-z])"
+    r"(?:(?i:in|on|at|by|to|for|from|until) )?(?!WHO [A-Za-z]*[a-z])"
     r"(?i:who|whom|whose|what|when|where|why|how|which)\b(?!( [A-Z][a-z]+){2,} [a-z])"
-    r"|(?i:(?:name|list|tell me|explain|describe|predict|forecast) (?:the|who|what|which|when|how|about)\b)"
+    r"|(?i:(?:name|list|tell me|explain|describe|predict|forecast) "
+    r"(?:the|who|what|which|when|how|about)\b)"
 )
-ASKS_WHETHER = re.compile(rf"(?i){AUXILIARY}\b")
+ASKS_WHETHER = re.compile(
+    r"(?i)(?:will|would|is|are|was|were|does|do|did|has|have|can|could|should|shall)\b"
+)
 ASKS_THE_ODDS = re.compile(
     r"(?i)\bhow (?:likely|probable)\b|\b(?:chances?|odds|probability|likelihood)"
-    r"(?: are there| is there)? (?:that|of|for|is|are|[a-z]+ will)\b"
+    r"(?: are there| is there)? (?!of each|for each)\w"
 )
 NAMES_A_RACE = re.compile(
-    r"(?i)[\w .’'-]*\b(?:election|cup|championship|prize|award) winner(?: \d{4})?\W*"
-    r"|next (?:president|prime minister|pm|pope|leader|chancellor|mayor|ceo)(?: of(?: the)?(?: \w+){1,2})?\W*"
+    r"(?i)[\w .’'-]{0,60}\b(?:election|cup|championship|prize|award) winner(?: \d{4})?\W*"
+    r"|next (?:president|prime minister|pm|pope|leader|chancellor|mayor|ceo)"
+    r"(?: of(?: the)?(?: (?-i:[A-Z])\w+){1,2})?\W*"
 )
 CLAUSE_END = re.compile(r"[,:;?]\s+|\.\s+(?=[A-Z])|\s[-–—]\s")
 RULES_SAY = re.compile(r"(?i)\bresolves? (?:to |as )?\W?yes\b")
@@ -26,9 +29,12 @@ OVER_UNDER = re.compile(r"(?i)\b(?:o/u|over/under) ([\d.]*\d)")
 UP_OR_DOWN = re.compile(r"(?i)\bup or down\b")
 HANDICAP = re.compile(r"(?i)(?:spread|handicap): ([^:()]+ \([-+][\d.]+\))")
 SIDES = re.compile(
-    r"(?:[^:]*: )*(?P<one>[^:]+?) (?i:vs?\.?|versus) (?P<other>[^:(?]+?)(?: \(.*| - .*|: (?i:.*(?:winner|moneyline)))?\??"
+    r"(?:[^:]*: )*(?P<one>[^:]+?) (?i:vs?\.?|versus) (?P<other>[^:(?]+?)"
+    r"(?: \([^?]*| - [^?]*|: (?i:.*(?:winner|moneyline)\??)|\?)?"
 )
-IS_A_CLAIM = re.compile(r"\b(?:by|before|ends?|goes|go|to|draw|happens?|\w+ed)\b")
+# "A vs. B goes to overtime?" is a Yes/No question.
+IS_A_CLAIM = re.compile(r"\b(?:by|before|ends?|goes|go|to|draw|happens?|[a-z]+ed)\b")
+MOST_TITLE_CHARS = 300
 
 
 def is_open_ended(text: str) -> bool:
@@ -43,7 +49,7 @@ def is_open_ended(text: str) -> bool:
 
 def implied_outcomes(text: str, rules: str) -> Outcomes | None:
     """A two-sided market lists its first side first, and that is the side that it prices."""
-    if RULES_SAY.search(rules):
+    if RULES_SAY.search(rules) or text.startswith("NRFI"):  # baseball's "no run, first inning"
         return None
     if line := OVER_UNDER.search(text):
         return f"Over {line[1]}", f"Under {line[1]}"
@@ -51,7 +57,8 @@ def implied_outcomes(text: str, rules: str) -> Outcomes | None:
         return "Up", "Down"
     if side := HANDICAP.search(text):
         return f"{side[1]} covers", "It does not"
-    sides = SIDES.fullmatch(text) if len(text) < 300 and not ASKS_WHETHER.match(text) else None
+    is_title = len(text) < MOST_TITLE_CHARS and not ASKS_WHETHER.match(text)
+    sides = SIDES.fullmatch(text) if is_title else None
     if sides and not IS_A_CLAIM.search(f"{sides['one']} {sides['other']}"):
         return sides["one"], sides["other"]
     return None

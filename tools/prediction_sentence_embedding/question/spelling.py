@@ -1,4 +1,4 @@
-"""How market titles spell dates: shorthand to put into plain words, and names that only look like dates."""
+"""Shorthand for dates in market titles, and names that only look like dates."""
 
 import math
 import re
@@ -6,17 +6,17 @@ from datetime import date
 
 from mechsight_core.dates import WrittenDate
 from mechsight_core.dates.spans import moved
-from mechsight_core.dates.words import SMALL_NUMBERS, TENS_NUMBERS
+from mechsight_core.dates.words import MONTH_NAMES, MONTHS, SMALL_NUMBERS, TENS_NUMBERS
 
 MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 RESPELLINGS = (
-    (re.compile(rf"\b({MONTH}) (\d\d?) ?[-–] ?(\d\d?)\b(?![-:])"), r"\1 \2 to \1 \3"),
     (re.compile(rf"\b({MONTH}) (\d\d?) (and|to|or) (\d\d?)\b(?!:| {MONTH}|-)"), r"\1 \2 \3 \1 \4"),
     (re.compile(rf"\b(between|from) (\d\d?) (and|to) (\d\d?) ({MONTH})"), r"\1 \2 \5 \3 \4 \5"),
     (re.compile(r"(?i)\beoy ?(?=\d{4})"), "end of "),
     (re.compile(r"(?i)\b(?:eoy|year.end|end of (?:the )?year)\b(?! \d{4})"), "end of this year"),
     (re.compile(r"(?i)\bend of (?:the )?(month|week|quarter)\b(?! of)"), r"end of this \1"),
 )
+DAYS_OF_A_MONTH = re.compile(rf"\b({MONTH}) (\d\d?) ?[-–] ?(\d\d?)\b(?![-:]| {MONTH})")
 COUNTS = {"a": 1, "an": 1, **SMALL_NUMBERS, **TENS_NUMBERS}
 FROM_NOW = re.compile(
     rf"(?i)\b(?:within(?! the)|(?:within|in|over|during) the (?:next|coming)) "
@@ -37,10 +37,17 @@ def respelt(text: str, today: date) -> str:
             count, unit = math.ceil(count / 24), "day"
         return f"by {moved(today, count, unit)}"
 
-    text = FROM_NOW.sub(as_a_deadline, text)
+    text = DAYS_OF_A_MONTH.sub(_as_a_range, FROM_NOW.sub(as_a_deadline, text))
     for spelling, words in RESPELLINGS:
         text = spelling.sub(words, text)
     return text
+
+
+def _as_a_range(found: re.Match[str]) -> str:
+    """The range "January 26-1" ends in February."""
+    month, first, last = found.groups()
+    following = MONTH_NAMES[MONTHS[month[:3].lower()] % 12].title()
+    return f"{month} {first} to {following if int(last) < int(first) else month} {last}"
 
 
 def is_in_a_name(text: str, when: WrittenDate) -> bool:

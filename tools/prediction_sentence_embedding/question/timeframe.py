@@ -236,7 +236,7 @@ def _cued(text: str, when: WrittenDate, clock: Clock, closes_on: date | None) ->
 
 
 def _uncued(text: str, when: WrittenDate, today: date, closes_on: date | None) -> Timeframe | None:
-    """A full date needs no cue, nor does a day that ends the text. "January 6 rioters" does."""
+    """A full date needs no cue, nor a day that ends the text. "January 6 rioters" is no date."""
     if when.first != when.last or not any(map(str.isdigit, text[when.start : when.end])):
         return None
     stands_alone = NOTHING_MORE.match(text, when.end) or CLOCK_AFTER.match(text, when.end)
