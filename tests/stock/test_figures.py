@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stock_price_chat.knowledge import MOST_BARS, knowledge_csv
-from support.prices import answer, flat, history, on, period
+from support.asks import answer
+from support.prices import flat, history, on, period
 
 # One share becomes ten in June, and then gains half.
 CLOSES = flat("2023-12-01", "2024-06-07", 1000) | flat("2024-06-10", "2024-12-31", 150)

@@ -97,7 +97,7 @@ def test_a_huge_question_is_refused_and_not_sent_back():
 def test_a_models_sentence_is_optional_and_keeps_the_notes(worded, start, monkeypatch):
     monkeypatch.setattr("stock_price_chat.model_sentence", lambda *_: worded)
     result, _ = ask("Apple return in 2012", api_keys={**PRICES, "stock_sentence": "model"})
-    assert result.startswith(start) and result.endswith("Dividends are left out.")
+    assert result.startswith(start) and result.endswith("the data lacks them.")
 
 
 def test_a_requester_cannot_choose_the_source():

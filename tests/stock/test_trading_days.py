@@ -5,7 +5,8 @@ from datetime import datetime
 import pytest
 
 from mechsight_core.markets.history import Bar, Live
-from support.prices import answer, day, flat, history, on, period
+from support.asks import answer
+from support.prices import day, flat, history, on, period
 
 NOVEMBER = flat("2024-11-01", "2024-11-29", 100) | {"2024-11-27": 127, "2024-11-29": 129}
 ACME = history(NOVEMBER)

@@ -1,48 +1,31 @@
-"""Stock chat: a plain-English question in, a figure from market data out."""
+"""Stock chat: a plain-English question in, figures from market data out."""
 
-import json
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 from mechsight_core.markets.source import price_source
 from mechsight_core.markets.yahoo import Yahoo
 from mechsight_core.request import Request
 from mechsight_core.serve import Metadata, Reply, serve
+from stock_price_chat.answer import Answer, Found, answer_query
+from stock_price_chat.asks import Ask, Holding, Leg, Query
 from stock_price_chat.figures.figure import Figure
-from stock_price_chat.figures.find import find_figures
-from stock_price_chat.knowledge import bar_rows, knowledge_csv, note_thinning
 from stock_price_chat.local import model_sentence
 from stock_price_chat.options import check_options, earlier_questions
-from stock_price_chat.query import Declined, Query
-from stock_price_chat.sentence import daily_closes, notes, statements
+from stock_price_chat.query import Declined
+from stock_price_chat.typed import query_schema, read_query
 from stock_price_chat.understand import understand
 
-__all__ = ["ALLOWED_TOOLS", "Answer", "ask", "run"]
+__all__ = ["ALLOWED_TOOLS", "Answer", "ask", "query_schema", "run"]
 
 ALLOWED_TOOLS = ["stock-price-chat"]
-JSON_FIELDS = ("status", "symbols", "metric", "start", "end", "answers")
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    text: str
-    prompt: str
-    metadata: Metadata
-    figures: tuple[Figure, ...]  # with their prices, for tables and charts
-
-    def as_json(self) -> str:
-        fields = {name: self.metadata[name] for name in JSON_FIELDS}
-        if bars := bar_rows(self.figures):
-            fields["bars"] = bars
-        return json.dumps({**fields, "text": self.text}, allow_nan=False)
 
 
 def run(**kwargs: Any) -> Reply:
     """Return `(result, prompt, metadata)`. Never raises: see `metadata["status"]`."""
     answer = ask(**kwargs)
-    if kwargs.get("format") == "json":
-        return answer.as_json(), answer.prompt, answer.metadata
-    return answer.text + daily_closes(answer.figures), answer.prompt, answer.metadata
+    result = answer.as_json() if kwargs.get("format") == "json" else answer.as_text()
+    return result, answer.prompt, answer.metadata
 
 
 def ask(**kwargs: Any) -> Answer:
@@ -63,45 +46,32 @@ def _answer(request: Request, metadata: Metadata, figures: list[Figure]) -> str:
     by_model = request.settings.choice("stock_sentence") == "model"
     source = price_source(request.settings, request.deadline)
 
-    search = source.search if isinstance(source, Yahoo) else None
-    understood = understand(request, earlier_questions(request), search)
-    query, metadata["planner"] = understood.outcome, understood.planner
-    if isinstance(query, Declined):
-        metadata["status"] = query.status
-        return query.message
-    metadata.update(_reading(query))
-
-    findings = find_figures(query, source, request)
-    note_thinning(findings.figures)
-    figures += findings.figures
-    metadata["knowledge"] = knowledge = knowledge_csv(figures)
-    metadata["answers"] = [figure.summary() for figure in figures]
-    if findings.failures:
-        metadata.update(status="error", error=type(findings.failures[0]).__name__)
-
-    text = statements(findings, query.metric)
-    if by_model and understood.action and not findings.failures:
-        settings, deadline = request.settings, request.deadline
-        action = understood.action
-        text = model_sentence(request.prompt, action, knowledge, text, settings, deadline) or text
-    return ("\n" if "\n" in text else " ").join([text, *notes(findings)]).strip()
+    if (sent := request.extras.get("query")) is not None:
+        found = answer_query(read_query(sent, source), source, request, metadata)
+    else:
+        search = source.search if isinstance(source, Yahoo) else None
+        understood = understand(request, earlier_questions(request), search)
+        query, metadata["planner"] = understood.outcome, understood.planner
+        if isinstance(query, Declined):
+            metadata["status"] = query.status
+            return query.message
+        found = answer_query(_as_asks(query), source, request, metadata)
+        if by_model and len(found.figures) == 1 and metadata["status"] == "ok":
+            found = _worded_by_model(found, request, metadata["knowledge"], understood.action)
+    figures += found.figures
+    return found.text()
 
 
-def _reading(query: Query) -> Metadata:
-    """What was understood, with the action in the form of the original tool."""
-    symbols = [listing.symbol for listing in query.listings]
-    start, end = (day and day.isoformat() for day in (query.period.start, query.period.end))
-    params: dict[str, Any] = {
-        "symbol": symbols[0] if len(symbols) == 1 else symbols,
-        "date": (end or "latest") if start in (None, end) else f"{start}/{end or 'latest'}",
-        "metric": query.metric,
-    }
-    if query.metric == "investment":
-        params |= {"amount": query.amount, "currency": query.amount_currency}
-    return {
-        "action": {"action": "qStock", "params": params},
-        "symbols": symbols,
-        "metric": query.metric,
-        "start": start,
-        "end": end,
-    }
+def _worded_by_model(found: Found, request: Request, knowledge: str, action: Any) -> Found:
+    settings, deadline, computed = request.settings, request.deadline, found.statements
+    worded = model_sentence(request.prompt, action, knowledge, computed, settings, deadline)
+    return replace(found, statements=worded or computed)
+
+
+def _as_asks(old: Any) -> Query:
+    role = {"average": "stat", "history": "stat", "return": "derive"}.get(old.metric, "series")
+    subjects = [
+        Holding((Leg(one),), old.amount, old.amount_currency) if old.metric == "investment" else one
+        for one in old.listings
+    ]
+    return Query(tuple(Ask(one, when=old.period, **{role: old.metric}) for one in subjects))

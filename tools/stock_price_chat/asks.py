@@ -83,3 +83,8 @@ class Query:
 
     asks: tuple[Ask, ...]
     rank: Literal["highest", "lowest"] | None = None  # which end of the ranking comes first
+
+
+def listings_of(ask: Ask) -> list[Listing]:
+    subject = ask.subject
+    return [leg.listing for leg in subject.legs] if isinstance(subject, Holding) else [subject]

@@ -3,9 +3,11 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from stock_price_chat.figures.figure import Figure
+from stock_price_chat.figures.tables import MOST_ROWS
 
 T = TypeVar("T")
 
@@ -15,10 +17,42 @@ BAR_COLUMNS = ("symbol", "date", "open", "high", "low", "close", "volume", "curr
 
 
 def knowledge_csv(figures: Sequence[Figure]) -> str:
-    if bars := bar_rows(figures):
-        return _csv(BAR_COLUMNS, (row.values() for row in bars))
-    facts = [(figure.symbol, *fact) for figure in figures for fact in figure.facts]
+    if figures and all(figure.bars for figure in figures):
+        return _csv(BAR_COLUMNS, (row.values() for row in bar_rows(figures)))
+    facts = [(figure.symbol, *fact) for figure in figures for fact in figure.knowledge()]
     return _csv(FACT_COLUMNS, facts) if figures else ""
+
+
+def table_rows(figures: Sequence[Figure]) -> list[dict[str, Any]]:
+    """Every table's rows, but for a price history, which has its bars."""
+    return [
+        {
+            "symbol": figure.symbol,
+            "metric": figure.metric,
+            "label": row.label,
+            "date": row.day.isoformat(),
+            "value": row.value,
+        }
+        for figure in figures
+        for row in (() if figure.bars else figure.rows)
+    ]
+
+
+def within_limits(figures: Sequence[Figure]) -> list[Figure]:
+    """Long tables are thinned alike, until all the rows fit one delivery. Each says so."""
+    counts = sorted(len(figure.rows) for figure in figures)
+    shares = ((MOST_ROWS - sum(counts[:n])) // (len(counts) - n) for n in range(len(counts)))
+    most = max(shares, default=0) if sum(counts) > MOST_ROWS else MOST_ROWS
+    for figure in figures:
+        if len(figure.rows) > most:
+            figure.window.notes.append(
+                f"To fit, {most:,} evenly spaced rows are listed; a shorter period lists every row."
+            )
+        if len(figure.bars) > (bars := MOST_BARS // len(figures)):
+            figure.window.notes.append(
+                f"The knowledge lists {bars} evenly spaced days; a shorter range lists every day."
+            )
+    return [replace(figure, rows=tuple(thinned(figure.rows, most))) for figure in figures]
 
 
 def bar_rows(figures: Sequence[Figure]) -> list[dict[str, Any]]:
@@ -32,14 +66,6 @@ def bar_rows(figures: Sequence[Figure]) -> list[dict[str, Any]]:
             cells = (figure.symbol, bar.day.isoformat(), *prices, volume, currency)
             rows.append(dict(zip(BAR_COLUMNS, cells, strict=True)))
     return rows
-
-
-def note_thinning(figures: Sequence[Figure]) -> None:
-    for figure in figures:
-        if len(figure.bars) > (most := MOST_BARS // len(figures)):
-            figure.window.notes.append(
-                f"The knowledge lists {most} evenly spaced days; a shorter range lists every day."
-            )
 
 
 def thinned(items: Sequence[T], most: int) -> Sequence[T]:

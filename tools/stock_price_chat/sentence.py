@@ -1,30 +1,37 @@
-"""The figures in words: one statement each, how they compare, then the notes."""
+"""The figures in words: one statement each, how they compare, their rows, and the notes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from stock_price_chat.action import Metric
+from mechsight_core.markets.listing import Listing
+from stock_price_chat.asks import Ask, Holding
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.find import Findings
+from stock_price_chat.figures.measure import main_measure
+from stock_price_chat.figures.tables import noun_of
 from stock_price_chat.wording import listed, named
 
-COMPARED: dict[Metric, str] = {
-    "close": "price",
-    "open": "open",
-    "high": "high",
-    "low": "low",
-    "average": "average",
-    "volume": "volume",
-    "dividend": "dividend per share",
-    "market_cap": "market cap",
-}
 MOST_ON_ONE_LINE = 2
-MOST_CLOSES_LISTED = 50
+ANYONE = Listing("", "")
 
 
-def statements(findings: Findings, metric: Metric) -> str:
-    lines = [f"{named(one.window.listing)} {one.statement}." for one in findings.figures]
-    separator = "\n" if len(lines) > MOST_ON_ONE_LINE else " "
-    return separator.join(filter(None, [*lines, _comparison(findings.figures, metric)]))
+def statement(figure: Figure) -> str:
+    space = "" if figure.statement.startswith(":") else " "
+    return f"{named(figure.window.listing)}{space}{figure.statement}."
+
+
+def statements(figures: Sequence[Figure], rank: str | None) -> str:
+    """Like asks stand together, and in order if a ranking is asked for."""
+    groups: dict[Ask | None, list[Figure]] = {}
+    for figure in figures:
+        groups.setdefault(_of_anyone(figure.scope.ask), []).append(figure)
+    lines = []
+    for group in groups.values():
+        is_ranked = rank and len({one.unit for one in group}) == 1
+        shown = _best_first(group, rank) if is_ranked else group
+        lines += [f"{statement(one)} {one.aside}".strip() for one in shown]
+        lines.append(_comparison(group, rank))
+    return ("\n" if len(figures) > MOST_ON_ONE_LINE else " ").join(filter(None, lines))
 
 
 def notes(findings: Findings) -> list[str]:
@@ -33,22 +40,42 @@ def notes(findings: Findings) -> list[str]:
     return list(dict.fromkeys([*map(str, findings.failures), *said]))
 
 
-def daily_closes(figures: Sequence[Figure]) -> str:
-    """A short history in full, a line a day. A longer one is left to the knowledge."""
-    lines = [
-        f"\n{figure.symbol} {bar.day} {figure.window.quoting.text(bar.close)}"
-        for figure in figures
-        for bar in (figure.bars if 1 < len(figure.bars) <= MOST_CLOSES_LISTED else ())
-    ]
-    return "".join(lines) if len(lines) <= MOST_CLOSES_LISTED else ""
+def row_lines(figures: Sequence[Figure]) -> str:
+    """Every row, a line each. Where one listing has several tables, each gets a heading."""
+    tables = [figure for figure in figures if figure.rows]
+    is_mixed = len({figure.symbol for figure in tables}) < len(tables)
+    lines = []
+    for figure in tables:
+        symbol = "" if len(figure.scope.positions) > 1 else f"{figure.symbol} "
+        lines += [f"{figure.symbol}, {noun_of(figure.scope)}:"] * is_mixed
+        lines += [f"{symbol}{row.label} {row.text}" for row in figure.rows]
+    return "".join(f"\n{line}" for line in lines)
 
 
-def _comparison(figures: Sequence[Figure], metric: Metric) -> str:
-    if len(figures) < 2 or metric in ("split", "history"):
+def _of_anyone(ask: Ask | None) -> Ask | None:
+    """The same ask with its listing left blank."""
+    if ask is None:
+        return None
+    subject: Listing | Holding = ANYONE
+    if isinstance(ask.subject, Holding):
+        first, *others = ask.subject.legs
+        subject = replace(ask.subject, legs=(replace(first, listing=ANYONE), *others))
+    return replace(ask, subject=subject, since=_of_anyone(ask.since), until=_of_anyone(ask.until))
+
+
+def _best_first(figures: Sequence[Figure], rank: str | None) -> list[Figure]:
+    sign = 1 if rank == "lowest" else -1
+    return sorted(figures, key=lambda one: (one.value is None, sign * (one.value or 0)))
+
+
+def _comparison(figures: Sequence[Figure], rank: str | None) -> str:
+    main = main_measure(figures[0].scope.ask)
+    figures = [one for one in figures if one.value is not None and not one.rows]
+    if len(figures) < 2 or main.name in ("split", "history", "first", "last", "crossing", "ohlc"):
         return ""
     if len({figure.unit for figure in figures}) > 1:
         return "These are in different units, so they are not ranked."
-    ranked = sorted(figures, key=lambda figure: figure.value or 0, reverse=True)
+    ranked = _best_first(figures, "highest")
     best, worst = ranked[0].value or 0, ranked[-1].value or 0
     if best == worst:
         return "They are level."
@@ -56,12 +83,18 @@ def _comparison(figures: Sequence[Figure], metric: Metric) -> str:
         listed([one.window.listing.name for one in ranked if one.value == value])
         for value in (best, worst)
     )
-    is_pair = len(figures) == 2
-    if metric in COMPARED:
-        if is_pair:
-            return f"{top} had the higher {COMPARED[metric]}."
-        return f"{top} had the highest {COMPARED[metric]}, and {bottom} the lowest."
-    if not is_pair:
-        return f"{top} did best, and {bottom} did worst."
-    margin = f", by {best - worst:,.2f} percentage points" if metric == "return" else " of the two"
-    return f"{top} did better{margin}."
+    is_gain = main.is_gain and ranked[0].base_day is not None
+    noun = "price" if figures[0].metric == "close" else noun_of(figures[0].scope)
+    if len(figures) > 2:
+        if is_gain:
+            return f"{top} did best, and {bottom} did worst."
+        return f"{top} had the highest {noun}, and {bottom} the lowest."
+    form = ranked[0].form
+    gap = (
+        f"{best - worst:,.2f} percentage points"
+        if form.unit == "percent"
+        else form.text(best - worst)
+    )
+    if rank == "lowest":
+        return f"{bottom} {'did worse' if is_gain else f'had the lower {noun}'}, by {gap}."
+    return f"{top} {'did better' if is_gain else f'had the higher {noun}'}, by {gap}."

@@ -1,81 +1,151 @@
-"""From a query to one figure for each listing. Code does all the arithmetic."""
+"""From a query to one figure for each ask. Code does all the arithmetic."""
 
-from dataclasses import dataclass
-from datetime import date, datetime, timezone
+from dataclasses import dataclass, replace
+from datetime import date
 
+import numpy as np
+
+from mechsight_core.dates.spans import moved
 from mechsight_core.deadline import start
-from mechsight_core.errors import BadRequest, ToolError
-from mechsight_core.markets.history import DAY
+from mechsight_core.errors import ToolError
+from mechsight_core.markets.history import DAY, NoData
 from mechsight_core.markets.listing import Listing
-from mechsight_core.markets.source import PriceSource
-from mechsight_core.period import ALL_TIME
-from mechsight_core.request import Request
-from stock_price_chat.figures.company import dividend, market_cap, split
+from mechsight_core.period import ALL_TIME, Period
+from stock_price_chat.asks import Ask, Holding, Offset, listings_of
 from stock_price_chat.figures.figure import Figure
-from stock_price_chat.figures.prices import average, close, extreme, opening, price_history, volume
-from stock_price_chat.figures.returns import investment, price_return
-from stock_price_chat.figures.window import Window, open_window
-from stock_price_chat.query import Query
+from stock_price_chat.figures.holdings import open_positions
+from stock_price_chat.figures.market import Market
+from stock_price_chat.figures.measure import main_measure, measures_of
+from stock_price_chat.figures.scope import Scope
+from stock_price_chat.figures.tables import table
+from stock_price_chat.figures.window import Window
+from stock_price_chat.wording import counted, day_text, named
 
-MOST_LISTINGS = 20
 LOOK_BACK = 21 * DAY  # reaches the close before the longest holiday
-FINISHED_DAYS_ONLY = ("average", "history", "dividend", "split")
 
 
 @dataclass(frozen=True, slots=True)
 class Findings:
     figures: list[Figure]  # in the order asked
-    failures: list[ToolError]  # for the listings that have none
+    failures: list[ToolError]  # for the asks that have none
 
 
-def find_figures(query: Query, source: PriceSource, request: Request) -> Findings:
-    if len(query.listings) > MOST_LISTINGS:
-        raise BadRequest(f"That is over {MOST_LISTINGS} companies. Ask about fewer at a time.")
-    pending = [start(_figure, listing, query, source, request) for listing in query.listings]
-    findings = Findings([], [])
-    for future in pending:
+def find_figures(asks: tuple[Ask, ...], market: Market) -> Findings:
+    """`asks` are settled. Each subject has a thread, so its prices are fetched once."""
+    by_subject: dict[Listing, list[Ask]] = {}
+    for ask in asks:
+        by_subject.setdefault(listings_of(ask)[0], []).append(ask)
+    pending = [start(_outcomes, group, market) for group in by_subject.values()]
+    outcomes = {ask: one for future in pending for ask, one in future.result().items()}
+    found = [outcomes[ask] for ask in asks]  # the source keeps the deadline
+    return Findings(
+        [one for one in found if isinstance(one, Figure)],
+        [one for one in found if isinstance(one, ToolError)],
+    )
+
+
+def _outcomes(asks: list[Ask], market: Market) -> dict[Ask, Figure | ToolError]:
+    outcomes: dict[Ask, Figure | ToolError] = {}
+    for ask in sorted(asks, key=lambda ask: _first_day_needed(ask, market) or date.min):
         try:
-            findings.figures.append(future.result())  # the source keeps the deadline
+            with np.errstate(all="ignore"):  # a measure checks its own result
+                outcomes[ask] = figure_of(ask, market)
         except ToolError as failure:
-            findings.failures.append(failure)
-    return findings
+            outcomes[ask] = failure
+    return outcomes
 
 
-def _figure(listing: Listing, query: Query, source: PriceSource, request: Request) -> Figure:
-    period, today = query.period, request.as_of.date()
-    last = period.end or today + DAY  # it is tomorrow already in the east
-    history = source.history(listing.symbol, _first_day_needed(query, today), last)
-    # An undated question means the present, which has moved on while the prices were fetched.
-    now = request.as_of if request.is_dated else datetime.now(timezone.utc)
-    window = open_window(listing, history, period, now, live=query.metric not in FINISHED_DAYS_ONLY)
-    figure = _measure(window, query, source)
-    if listing.symbol.endswith("=F"):
-        window.notes.append(f"{listing.symbol} is the front-month futures contract, not spot.")
-    if query.metric != "split":
-        window.notes.extend(history.caveats)
+def figure_of(ask: Ask, market: Market) -> Figure:
+    scope, main = _scope(ask, market), main_measure(ask)
+    figure = table(scope, ask.per) if ask.per and "per" not in main.takes else main.figure(scope)
+    if figure.value is not None and not np.isfinite(figure.value):
+        raise NoData(
+            f"The {main.noun} of {named(scope.window.listing)} has no value for those days. "
+            "Ask about a longer period."
+        )
+    for window in [one.window for one in scope.positions] or [scope.window]:
+        caveats = window.history.caveats if main.name != "split" else ()
+        figure.window.notes.extend([*window.notes, *caveats])
     return figure
 
 
-def _first_day_needed(query: Query, today: date) -> date | None:
-    period = query.period
-    if query.metric in ("dividend", "split") and period.start in (None, period.end):
-        return None  # the latest one may be long ago
-    return max(period.start or period.end or today, ALL_TIME) - LOOK_BACK
+def _scope(ask: Ask, market: Market) -> Scope:
+    notes: list[str] = []
+    period, first = _found_period(ask, market, notes), _first_day_needed(ask, market)
+    live = all(one.is_live for one in measures_of(ask)) and not ask.per
+    # A window that runs on from a day needs the prices after that day.
+    loaded = replace(period, end=None) if ask.offset and ask.offset.count > 0 else period
+    windows = [market.window(one, loaded, first, live=live) for one in listings_of(ask)]
+    if ask.offset:
+        period = _offset_period(replace(windows[0], period=period), ask.offset)
+    windows = [replace(window, period=period) for window in windows]
+    windows[0].notes.extend(notes)
+    if not isinstance(ask.subject, Holding):
+        return Scope(ask, market.converted(windows[0], ask.currency), market)
+    has_moved = bool(ask.derive) or ask.series in ("profit", "dividend_income")
+    positions = open_positions(ask.subject, windows, ask.currency, market, moved=has_moved)
+    window = min(positions, key=lambda position: position.first).window
+    if len(positions) > 1:
+        symbols = "+".join(dict.fromkeys(one.leg.listing.symbol for one in positions))
+        window = replace(window, listing=Listing(symbols, "The portfolio"), notes=[])
+    return Scope(ask, window, market, positions)
 
 
-def _measure(window: Window, query: Query, source: PriceSource) -> Figure:
-    measures = {
-        "close": lambda: close(window),
-        "open": lambda: opening(window),
-        "high": lambda: extreme(window, "high"),
-        "low": lambda: extreme(window, "low"),
-        "volume": lambda: volume(window),
-        "average": lambda: average(window),
-        "history": lambda: price_history(window),
-        "return": lambda: price_return(window),
-        "investment": lambda: investment(window, query.amount, query.amount_currency),
-        "dividend": lambda: dividend(window),
-        "split": lambda: split(window),
-        "market_cap": lambda: market_cap(window, source),
-    }
-    return measures[query.metric]()
+def _first_day_needed(ask: Ask, market: Market) -> date | None:
+    """None is all that there is."""
+    is_bought_apart = isinstance(ask.subject, Holding) and any(x.bought for x in ask.subject.legs)
+    if ask.since or ask.until or is_bought_apart or any(x.looks_back for x in measures_of(ask)):
+        return None
+    first = ask.when.start or ask.when.end or market.now.date()
+    if ask.offset and ask.offset.count < 0:
+        first = min(first, _shifted(ask.when.end or market.now.date(), ask.offset))
+    reach = 366 * DAY if ask.step or ask.per else 0 * DAY  # a whole calendar period, and its base
+    return max(first - reach, ALL_TIME) - LOOK_BACK
+
+
+def _shifted(day: date, offset: Offset) -> date:
+    """For trading days, a day that is surely far enough."""
+    if offset.unit == "trading_day":
+        return day + offset.count * 2 * DAY
+    return moved(day, offset.count, offset.unit)
+
+
+def _found_period(ask: Ask, market: Market, notes: list[str]) -> Period:
+    found = {one: figure_of(one, market) for one in dict.fromkeys((ask.since, ask.until)) if one}
+    for figure in found.values():
+        said = f"{named(figure.window.listing)} {figure.statement}."
+        if figure.value is None:
+            raise NoData(f"{said} So there is no day to go by: name one.")
+        notes += [said, *figure.window.notes]
+    first, last = (found[one].trading_day if one else None for one in (ask.since, ask.until))
+    if ask.since and ask.since == ask.until:
+        base = found[ask.since].base_day if ask.since.step not in (None, "day") else None
+        return Period(base + DAY if base else first, last)
+    period = replace(ask.when, end=last or ask.when.end)
+    if first:
+        period = replace(period, start=first, from_start_close=True)
+    if period.start and period.end and period.start > period.end:
+        raise NoData(f"{' '.join(notes)} That makes the period end before it starts.")
+    return period if period.start or not last else Period(last, last)
+
+
+def _offset_period(window: Window, offset: Offset) -> Period:
+    """N trading days are N bars, and so N moves from the close before them."""
+    period, count = window.period, abs(offset.count)
+    day = (period.start or window.today) if offset.count > 0 else min(window.end, window.today)
+    if offset.unit != "trading_day":
+        other = _shifted(day, offset)
+        if other > window.today:
+            raise NoData(f"That period runs to {day_text(other)}. Ask about it up to today.")
+        return Period(day, other, True) if other > day else Period(other, period.end, True)
+    anchor = window.bar_for(day).day if offset.count > 0 else window.last().day
+    if offset.count > 0:
+        bars, side = window.history.between(anchor + DAY, date.max)[:count], "after"
+    else:
+        bars, side = window.history.between(date.min, anchor)[-count:], "up to"
+    if len(bars) < count:
+        raise NoData(
+            f"{named(window.listing)} has only {counted(len(bars), 'trading day')} {side} "
+            f"{day_text(anchor)}. Ask about that many or fewer."
+        )
+    return Period(bars[0].day, bars[-1].day)

@@ -127,18 +127,7 @@ class Window:
             )
 
     def _note_gaps(self, bars: tuple[Bar, ...]) -> None:
-        exchange, first = self.history.exchange, bars[0].day
-        if bars[0] is not self.history.bars[0]:
-            first = self.period.start or first
-        present = {bar.day for bar in bars}
-        days = map(date.fromordinal, range(first.toordinal(), bars[-1].day.toordinal()))
-        missing = [
-            day
-            for day in days
-            if day not in present
-            and not exchange.day_off(day)
-            and exchange.knows_holidays(day.year)
-        ]
+        missing = self.history.gaps(self.period.start or bars[0].day, bars[-1].day)
         if missing:
             self.notes.append(
                 f"The data for {self.listing.symbol} has a gap: it lacks {len(missing):,} of the "
@@ -177,7 +166,7 @@ def open_window(
     """`live` admits a day that is still trading."""
     history = history.known_at(now)
     if live and history.live and history.live.bar.day >= history.exchange.day_at(now):
-        history = replace(history, bars=(*history.bars, history.live.bar))
+        history = history.with_live_bar()
     else:
         history = replace(history, live=None)
     return Window(listing, history, period, now, [])

@@ -1,8 +1,23 @@
-"""Every measure, each defined once: its name, phrases, arithmetic, sentence and examples."""
+"""Every measure, each defined once: its name, phrases, arithmetic, sentence and examples.
 
-from stock_price_chat.measures.table import PRICES  # noqa: F401
-from stock_price_chat.measures.lexicon import combine, lexicon
-from stock_price_chat.measures.measure import MEASURES, Measure, Slots
-from stock_price_chat.measures.settle import Unfit, main_measure, settled
+To add one, write a function under `@measure` in the file of its kind. The readers, the schema, the
+docs' table and the tests take it from there, and the model needs no retraining.
+"""
+
+from stock_price_chat.figures.measure import MEASURES, Measure, Slots, main_measure
+from stock_price_chat.measures import (  # noqa: F401 - each enters its measures
+    company,
+    conditions,
+    dividends,
+    extremes,
+    holdings,
+    indicators,
+    prices,
+    returns,
+    risk,
+    summaries,
+)
+from stock_price_chat.measures.phrases import combine, lexicon
+from stock_price_chat.measures.settle import Unfit, settled
 
 __all__ = ["MEASURES", "Measure", "Slots", "Unfit", "combine", "lexicon", "main_measure", "settled"]

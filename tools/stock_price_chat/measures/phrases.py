@@ -5,9 +5,8 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from stock_price_chat.measures.measure import MEASURES, Slots
+from stock_price_chat.figures.measure import MEASURES, ROLES, Slots
 
-ROLES = ("series", "derive", "stat")
 # Phrases that qualify any measure.
 QUALIFIERS: dict[str, Slots] = {
     "with|including|include|includes|incl|counting|count|plus|after|add|adding dividends|divs, "

@@ -1,0 +1,60 @@
+"""Dividends as numbers beside the prices."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mechsight_core.markets.history import Dividend, History, NoData
+from stock_price_chat.figures.line import Days, Values, as_days
+from stock_price_chat.figures.market import Market
+from stock_price_chat.figures.window import Window
+from stock_price_chat.wording import named
+
+PAYERS = ("stock", "etf", "fund")
+TOTAL_RETURN_INDEX = "^SP500TR"
+
+
+def restated(paid: Sequence[Dividend], history: History, market: Market) -> tuple[Days, Values]:
+    """The ex-dividend days, and the amounts in today's shares and in the prices' currency."""
+    days = as_days([one.day for one in paid])
+    amounts = np.array([one.amount for one in paid], dtype=float)
+    for split in history.splits or ():
+        amounts[days < np.datetime64(split.day)] /= split.ratio
+    for currency in {one.currency for one in paid} - {None}:
+        which = np.array([one.currency == currency for one in paid])
+        amounts[which] *= market.rates(currency, history.currency, days[which])
+    return days, amounts
+
+
+def paid_each_day(window: Window, market: Market, days: Days) -> Values:
+    """What one of today's shares earned on each of `days`. NaN where a rate is lacking."""
+    history, paid = window.history, np.zeros(len(days) + 1)
+    if window.listing.kind == "index" and window.listing.symbol != TOTAL_RETURN_INDEX:
+        raise NoData(
+            f"{named(window.listing)} is an index, and its data holds no dividends. Ask about a "
+            "fund that tracks it, such as SPY for the S&P 500."
+        )
+    if window.listing.kind in PAYERS and not history.dividend_adjusted:
+        payouts = [*recorded(window), *history.capital_gains]
+        ex_days, amounts = restated(payouts, history, market)
+        np.add.at(paid, days.searchsorted(ex_days), amounts)
+        paid[0] = 0  # all that came before the first day
+    return paid[:-1]
+
+
+def reinvesting(paid: Values, closes: Values) -> Values:
+    """The shares that one becomes, if each dividend buys more at its ex-date's close."""
+    growth: Values = np.cumprod(1 + np.nan_to_num(paid / closes))
+    return growth
+
+
+def recorded(window: Window) -> tuple[Dividend, ...]:
+    if window.history.dividends is None:
+        raise not_recorded(window, "dividends")
+    return window.history.dividends
+
+
+def not_recorded(window: Window, what: str) -> NoData:
+    return NoData(
+        f"The data does not record the {what} of {named(window.listing)}. Ask for prices."
+    )

@@ -1,0 +1,212 @@
+"""All that a measure is given: the ask, its days, and its lines."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from mechsight_core.markets.bars import Arrays
+from mechsight_core.markets.history import DAY, NoData
+from mechsight_core.period import Period
+from stock_price_chat.asks import Ask
+from stock_price_chat.figures.figure import Figure
+from stock_price_chat.figures.holdings import Position
+from stock_price_chat.figures.line import Line, Values, calendar_span
+from stock_price_chat.figures.market import Market
+from stock_price_chat.figures.measure import MEASURES
+from stock_price_chat.figures.payouts import paid_each_day, reinvesting
+from stock_price_chat.figures.window import Window
+from stock_price_chat.wording import (
+    Form,
+    a_or_an,
+    day_text,
+    kinds_text,
+    named,
+    span_text,
+    step_text,
+    weekday_text,
+)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """From one value to a later one, on the same scale."""
+
+    noun: str
+    form: Form
+    base_day: date
+    base: float
+    last_day: date
+    last: float
+    text: str  # "from ... to ..."
+
+
+@dataclass(frozen=True)
+class Scope:
+    ask: Ask
+    window: Window
+    market: Market
+    positions: tuple[Position, ...] = ()  # of a holding
+    whole: "Scope | None" = None  # the table's, where this is one row of it
+    _kept: dict[str, Any] = field(default_factory=dict)  # shared by a table's rows
+
+    def row(self, period: Period) -> "Scope":
+        return replace(self, window=replace(self.window, period=period, notes=[]), whole=self)
+
+    def kept(self, key: str, make: Callable[["Scope"], T]) -> T:
+        if key not in self._kept:
+            self._kept[key] = make(self.whole or self)
+        found: T = self._kept[key]
+        return found
+
+    @property
+    def arrays(self) -> Arrays:
+        return self.kept("arrays", lambda scope: scope.window.history.arrays())
+
+    def price_line(self, noun: str, values: Values) -> Line:
+        """A price for each bar, in today's shares."""
+        history = self.window.history
+        noun = f"dividend-adjusted {noun}" if history.dividend_adjusted else noun
+        splits = history.splits or ()
+        return Line(noun, self.window.quoting, self.arrays.days, values, splits).known()
+
+    def line_of(self, name: str) -> Line:
+        """A measure on every day that is loaded, before and after the period too."""
+        make = MEASURES[name].line
+        assert make  # `settled` has seen to it
+        return self.kept(name, make)
+
+    @property
+    def series(self) -> Line:
+        return self.line_of(self.ask.series or "close")
+
+    @property
+    def line(self) -> Line:
+        return self.line_of(self.ask.derive or self.ask.series or "close")
+
+    @property
+    def paid(self) -> Values:
+        """Each bar's dividend."""
+        return self.kept("paid", lambda one: paid_each_day(one.window, one.market, one.arrays.days))
+
+    @property
+    def shares_grown(self) -> Values:
+        return self.kept("grown", lambda one: reinvesting(one.paid, one.arrays.close))
+
+    def earning(self) -> Line:
+        """The series, with dividends reinvested if they are asked for."""
+        if self.ask.dividends != "reinvested" or self.positions:
+            return self.series
+        self.window.notes.append("Dividends are reinvested at each ex-dividend date's close.")
+        grown = self.shares_grown[self.arrays.days.searchsorted(self.series.days)]
+        return replace(self.series, noun="total return", values=self.series.values * grown)
+
+    @cached_property
+    def span(self) -> tuple[date, date]:
+        """The period's first and last trading day."""
+        bars = self.window.bars()
+        self.window.history.require_comparable(bars[0].day, bars[-1].day)
+        return bars[0].day, bars[-1].day
+
+    @property
+    def span_text(self) -> str:
+        return span_text(*self.span)
+
+    def within(self, line: Line) -> Line:
+        """The period's part of `line`, by the step asked for."""
+        (first, last), period = self.span, self.window.period
+        if line.is_move and period.from_start_close and period.start == first < last:
+            first += DAY  # that day's move came before the close that the period starts from
+        elif line.is_move:
+            self.window.history.require_comparable(first - DAY, first)
+        return line.between(first, last).by(self.ask.step)
+
+    def points(self) -> Line:
+        """The values that a stat is taken of. Never empty."""
+        points, (first, last) = self.within(self.line), self.span
+        if not len(points):
+            raise self.lacking(self.line)
+        if self.ask.series in ("open", "high", "low", "volume") and not self.ask.derive:
+            days = len(self.window.history.between(first, last))
+            if unknown := days - len(self.line.between(first, last)):
+                self.window.notes.append(
+                    f"The data for {self.window.listing.symbol} lacks the {self.line.noun} on "
+                    f"{unknown:,} of the days."
+                )
+        return points
+
+    def lacking(self, line: Line) -> NoData:
+        return NoData(
+            f"The data holds no {line.noun} for {named(self.window.listing)} then. "
+            "Ask for the close, or about other days."
+        )
+
+    def value_on(self, line: Line, day: date) -> float:
+        if (value := line.on(day)) is None:
+            raise self.lacking(line)
+        return value
+
+    def move(self) -> Move:
+        if custom := MEASURES[self.ask.series or "close"].move:
+            return custom(self)
+        window, line = self.window, self.series
+        last = window.last()
+        first, end = window.base(last).day, last.day
+        window.history.require_comparable(first, end)
+        base, value = (line.as_traded(self.value_on(line, day), end) for day in (first, end))
+        start = line.form.text(traded := line.as_traded(self.value_on(line, first), first))
+        if not np.isclose(traded, base, atol=0):
+            start += f" ({line.form.text(base)} adjusted)"
+        text = f"from {start} on {day_text(first)} to {line.form.text(value)} on {day_text(end)}"
+        return Move(line.noun, line.form, first, base, end, value, text)
+
+    def quote(self, line: Line, value: float, day: date) -> Figure:
+        """As it was on `day`, beside its split-adjusted value. The statement is just that text."""
+        form, traded = line.form, line.as_traded(value, day)
+        text, adjusted = form.text(traded), None
+        if not line.counts_shares and (later := [one for one in line.splits if one.day > day]):
+            adjusted = form.rounded(float(value))
+            text += f" ({form.text(value)} adjusted for later {kinds_text(later)})"
+        return Figure(self, form.rounded(traded), form, day, text, split_adjusted=adjusted)
+
+    def point(self, line: Line, index: int) -> Figure:
+        return self.quote(line, float(line.values[index]), line.day(index))
+
+    def latest(self) -> Figure:
+        """The line's value on the period's last day."""
+        line, day = self.line, self.window.last().day
+        figure = self.quote(line, self.value_on(line, day), day)
+        statement = f"had {a_or_an(line.noun)} of {figure.statement} on {weekday_text(day)}"
+        return replace(figure, statement=statement)
+
+    def when_text(self, line: Line, day: date) -> str:
+        """When a point of `line` was: "on Monday 3 March 2025", "in March 2025"."""
+        if line.step == "day":
+            return f"on {weekday_text(day)}"
+        so_far = " so far" if self.is_unfinished(line, day) else ""
+        return f"in {step_text(line.step, day)}{so_far}"
+
+    def is_unfinished(self, line: Line, day: date) -> bool:
+        """Whether the week, month, quarter or year of this point has trading days after it."""
+        if day != self.span[1] or line.step == "day":
+            return False
+        rest = (calendar_span(line.step, day)[1] - day).days
+        day_off = self.window.history.exchange.day_off
+        return not all(day_off(day + ahead * DAY) for ahead in range(1, rest + 1))
+
+    def note_splits(self, line: Line, *, picks_day: bool = False) -> None:
+        """For a figure that is made of several days, or picked from them."""
+        first, last = self.span
+        if splits := [one for one in line.splits if first < one.day <= last]:
+            kinds = kinds_text(splits)
+            self.window.notes.append(
+                f"Days were compared after allowing for {kinds}."
+                if picks_day
+                else f"For {self.window.listing.symbol} this allows for {kinds}: it counts in the "
+                f"shares of {day_text(last)}."
+            )

@@ -1,0 +1,79 @@
+"""A measure for each week, month, quarter or year of a period, and lists of a line's points."""
+
+from dataclasses import replace
+
+from mechsight_core.errors import BadRequest
+from mechsight_core.markets.history import NoData
+from mechsight_core.period import Period
+from stock_price_chat.asks import Step
+from stock_price_chat.figures.figure import Figure, Row
+from stock_price_chat.figures.line import Line, calendar_span, first_of_each
+from stock_price_chat.figures.measure import main_measure, measures_of
+from stock_price_chat.figures.scope import Scope
+from stock_price_chat.wording import day_text, listed, span_text, step_text
+
+MOST_ROWS = 1300  # in one answer: five years of days, and under a Mech's 262 kB as JSON
+DAY_PICKERS = ("high", "low", "highest", "lowest", "first", "last")
+
+
+def table(scope: Scope, per: Step) -> Figure:
+    """Rows are whole calendar periods, but the last stops where the period does."""
+    window, main = scope.window, main_measure(scope.ask)
+    bars = window.bars()
+    days = scope.arrays.days
+    days = days[(days >= bars[0].day) & (days <= bars[-1].day)]
+    starts = days[first_of_each(days, per)].tolist()[-(scope.ask.limit or 0) :]
+    if len(starts) > MOST_ROWS:
+        raise BadRequest(f"That is over {MOST_ROWS:,} rows. Ask by a longer step or fewer years.")
+    found, missed = [], []
+    for first, last in (calendar_span(per, day) for day in starts):
+        try:
+            figure = main.figure(scope.row(Period(first, min(last, window.end))))
+            found.append((figure, _row(figure, per, is_cut=last > window.end)))
+        except NoData as lack:
+            missed.append((step_text(per, min(last, bars[-1].day)), lack))
+    if not found:
+        raise missed[-1][1]
+    if missed:
+        labels = listed([label for label, _ in missed[:3]] + ["others"] * (len(missed) > 3))
+        window.notes.append(f"{window.listing.symbol} has no row for {labels}. {missed[0][1]}")
+    figure = found[-1][0]
+    window.notes.extend(figure.window.notes)
+    if len(found) == 1:
+        return replace(figure, scope=scope)
+    span = span_text(found[0][0].window.period.start or bars[0].day, bars[-1].day)
+    statement = f": {noun_of(scope)} for each {per} {span}"
+    rows = tuple(row for _, row in found)
+    return Figure(scope, figure.value, figure.form, figure.trading_day, statement, rows=rows)
+
+
+def noun_of(scope: Scope) -> str:
+    """What is asked, in a few words: "highest close", "average volume"."""
+    ask = scope.ask
+    series, *others = measures_of(ask)
+    nouns = [one.noun for one in reversed(others)]
+    if not others or series.name != "close" or ask.stat in ("highest", "lowest", "average"):
+        nouns += [series.noun] * (not ask.derive or series.name != "close")
+    return " ".join(nouns) + " with dividends" * (ask.dividends in ("reinvested", "cash"))
+
+
+def point_rows(scope: Scope, line: Line) -> tuple[Row, ...]:
+    """Each value as it was on its day."""
+    form, rows = line.form, []
+    for day, value in zip(line.days.tolist(), line.values.tolist(), strict=True):
+        traded = line.as_traded(value, day)
+        text = form.text(traded) + " so far" * scope.is_unfinished(line, day)
+        rows.append(Row(step_text(line.step, day), day, form.rounded(traded), text))
+    return tuple(rows)
+
+
+def _row(figure: Figure, per: Step, *, is_cut: bool) -> Row:
+    form, day = figure.form, figure.trading_day
+    text = "none" if figure.value is None else form.text(figure.value)
+    if figure.split_adjusted is not None:
+        text += f" ({form.text(figure.split_adjusted)} split-adjusted)"
+    if figure.with_dividends is not None:
+        text += f" ({form.text(figure.with_dividends)} with dividends)"
+    if main_measure(figure.scope.ask).name in DAY_PICKERS and figure.value is not None:
+        text += f" on {day_text(day)}"
+    return Row(step_text(per, day), day, figure.value, text + " so far" * is_cut)

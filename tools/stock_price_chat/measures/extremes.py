@@ -1,0 +1,289 @@
+"""Highs and lows of any line, the distance from them, and the deepest fall."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from stock_price_chat.figures.figure import Figure
+from stock_price_chat.figures.line import Line, Values
+from stock_price_chat.figures.measure import GROWING, PRICES, measure
+from stock_price_chat.figures.scope import Scope
+from stock_price_chat.figures.tables import point_rows
+from stock_price_chat.measures.conditions import chosen
+from stock_price_chat.wording import MOVE, PERCENT, Plain, counted, day_text, weekday_text
+
+COUNT = Plain("count", "whole")
+
+
+@measure(
+    "highest",
+    "stat",
+    "the highest, with its day",
+    phrases="""highest, peak, peaked, max, maximum, top, topped, top|topped out, ath, record,
+        record high|price, all time high, high point, high water mark, most expensive, priciest,
+        biggest, largest, greatest, most, the most, best, strongest, steepest, sharpest""",
+    shorthands={
+        "closing high|peak, record close, record closing high|price, high close": {
+            "series": "close"
+        },
+    },
+    undated="all",
+    examples=("IBM's highest close in 2011", "IBM's best month in 2011"),
+    takes=("limit", "step", "where"),
+)
+def highest(scope: Scope) -> Figure:
+    if scope.ask.direction == "either":
+        return _ranked(scope, "largest", lambda values: -np.abs(values))
+    return _ranked(scope, "highest", np.negative)
+
+
+@measure(
+    "lowest",
+    "stat",
+    "the lowest, with its day",
+    phrases="""lowest, bottom, bottomed, bottom|bottomed out, min, minimum, trough, atl, record
+        low, all time low, low point, cheapest, nadir, rock bottom, least, the least, worst,
+        weakest""",
+    shorthands={
+        "closing low, record closing low, low close": {"series": "close"},
+    },
+    undated="all",
+    examples=("IBM's lowest close in 2011", "IBM's worst day in 2011"),
+    takes=("limit", "step", "where"),
+)
+def lowest(scope: Scope) -> Figure:
+    if scope.ask.direction == "either":
+        return _ranked(scope, "smallest", np.abs)
+    return _ranked(scope, "lowest", np.positive)
+
+
+def _ranked(scope: Scope, word: str, key: Callable[[Values], Values]) -> Figure:
+    points, limit = chosen(scope), scope.ask.limit or 1
+    keys = key(points.values)
+    best = points.take(np.argsort(keys, kind="stable")[:limit] if limit > 1 else [keys.argmin()])
+    if points.form == MOVE:
+        word = {"highest": "best", "lowest": "worst"}.get(word, word)
+    scope.note_splits(points, picks_day=True)
+    figure, span = scope.point(best, 0), scope.span_text
+    if limit > 1:
+        statement = f": its {counted(len(best), f'{word} {points.noun}')} {span}"
+        return replace(figure, statement=statement, rows=point_rows(scope, best))
+    when = scope.when_text(points, figure.trading_day)
+    statement = f"had its {word} {points.noun} {span} {when}: {figure.statement}"
+    return replace(figure, statement=statement)
+
+
+def _ends(scope: Scope) -> tuple[Line, Line]:
+    """The lows and the highs: intraday for a plain price, where the data has them."""
+    if scope.ask.series in ("high", "low") and not scope.ask.derive:
+        lows, highs = (scope.within(scope.line_of(name)) for name in ("low", "high"))
+        if len(lows) and len(highs):
+            return lows, highs
+        closes = scope.within(scope.line_of("close"))
+        return closes, closes
+    points = scope.points()
+    return points, points
+
+
+@measure(
+    "range",
+    "stat",
+    "the low and the high",
+    phrases="range, trading|price range, ranged",
+    examples=("IBM's trading range in 2011",),
+    is_live=True,
+    noun="trading range",
+)
+def trading_range(scope: Scope) -> Figure:
+    lows, highs = _ends(scope)
+    low = scope.point(lows, int(lows.values.argmin()))
+    high = scope.point(highs, int(highs.values.argmax()))
+    width = highs.as_traded(highs.values.max() - lows.values.min(), scope.span[1])
+    days = [f" on {day_text(one.trading_day)}" * scope.window.is_range for one in (low, high)]
+    statement = (
+        f"ranged {scope.span_text} between a {lows.noun} of {low.statement}{days[0]} and a "
+        f"{highs.noun} of {high.statement}{days[1]}, {highs.form.text(width)} apart"
+    )
+    details = {"low": low.value or 0, "high": high.value or 0}
+    return Figure(
+        scope, highs.form.rounded(width), highs.form, scope.span[1], statement, details=details
+    )
+
+
+@measure(
+    "ohlc",
+    "stat",
+    "open, high, low, close and volume",
+    phrases="ohlc, ohlcv, candle, open high low close, open high low and close",
+    accepts=("close",),
+    examples=("IBM's OHLC on 3 March 2011",),
+    is_live=True,
+    noun="OHLC",
+)
+def ohlc(scope: Scope) -> Figure:
+    (first, last), closes = scope.span, scope.line_of("close")
+    opens, highs, lows, volumes = (
+        scope.within(scope.line_of(name)) for name in ("open", "high", "low", "volume")
+    )
+    if not len(highs) or not len(lows):
+        raise scope.lacking(highs)
+    prices = {
+        "open": scope.value_on(opens, first),
+        "high": highs.values.max(),
+        "low": lows.values.min(),
+        "close": scope.value_on(closes, last),
+    }
+    form = closes.form
+    details = {name: form.rounded(closes.as_traded(one, last)) for name, one in prices.items()}
+    parts = [f"{name} {form.text(price)}" for name, price in details.items()]
+    if len(volumes):
+        details["volume"] = round(volumes.as_traded(volumes.values.sum(), last))
+        parts.append(f"volume {volumes.form.text(details['volume'])}")
+    scope.note_splits(closes)
+    statement = f"{scope.span_text}: {', '.join(parts)}"
+    return Figure(scope, details["close"], form, last, statement, details=details)
+
+
+@measure(
+    "from_high",
+    "stat",
+    "the distance from the high",
+    phrases="""from|off|below|under its|the|their high|highs|peak|top|ath|record,
+        from|off|below|under its|the|their all time high|highs, from|off|below|under
+        its|the|their record high, off|from high|highs|peak|ath, current drawdown""",
+    accepts=PRICES,
+    absorbs=("highest", "return", "change"),
+    undated="all",
+    examples=("How far is IBM from its peak?",),
+    is_gain=True,
+    is_live=True,
+    noun="distance from its high",
+)
+def from_high(scope: Scope) -> Figure:
+    return _distance(scope, _ends(scope)[1], np.argmax, "highest")
+
+
+@measure(
+    "from_low",
+    "stat",
+    "the distance from the low",
+    phrases="""from|off|above its|the|their low|lows|bottom|trough, from|off|above its|the|their
+        all time low|lows, off|from low|lows|bottom""",
+    accepts=PRICES,
+    absorbs=("lowest", "return", "change"),
+    undated="year",
+    examples=("How far is IBM above its low?",),
+    is_gain=True,
+    is_live=True,
+    noun="distance from its low",
+)
+def from_low(scope: Scope) -> Figure:
+    return _distance(scope, _ends(scope)[0], np.argmin, "lowest")
+
+
+def _distance(scope: Scope, line: Line, pick: Callable[[Values], Any], word: str) -> Figure:
+    is_intraday = line.noun.endswith(("high", "low"))
+    closes = scope.within(scope.line_of("close")) if is_intraday else line
+    now, day = float(closes.values[-1]), closes.day(-1)
+
+    def against(line: Line) -> tuple[float, Figure, str]:
+        index = int(pick(line.values))
+        level, point = float(line.values[index]), scope.point(line, index)
+        percent = (now / level - 1) * 100 if level > 0 else np.nan
+        gap = line.form.text(line.as_traded(abs(now - level), day))
+        side = f"{PERCENT.text(abs(percent))} ({gap}) {'below' if now < level else 'above'}"
+        noun = "price" if line is not closes else line.noun
+        text = f"{side if now != level else 'at'} its {word} {noun}"
+        return percent, point, text
+
+    percent, point, text = against(line)
+    statement = (
+        f"was {text} {scope.span_text}: it stood at {scope.point(closes, -1).statement} on "
+        f"{day_text(day)}, against {point.statement} on {day_text(point.trading_day)}"
+    )
+    figure = Figure(scope, MOVE.rounded(percent), MOVE, day, statement, base_day=point.trading_day)
+    if not is_intraday:
+        return figure
+    percent, point, text = against(closes)
+    aside = f"It was {text}, {point.statement} on {day_text(point.trading_day)}."
+    return replace(figure, aside=aside, details={"by_closes": MOVE.rounded(percent)})
+
+
+def _falls(scope: Scope) -> Line:
+    """How far each day stood below the highest before it."""
+    line = scope.within(scope.earning())
+    falls = (line.values / np.maximum.accumulate(line.values) - 1) * 100
+    return Line("drawdown", MOVE, line.days, falls)
+
+
+@measure(
+    "drawdown",
+    "stat",
+    "the deepest fall from a peak close, and its recovery",
+    phrases="""drawdown, drawdowns, draw down, mdd, max|maximum dd|loss, peak to
+        trough|bottom|valley, top to bottom, deepest fall|drop|decline, take|took to recover,
+        recovery time""",
+    accepts=GROWING,
+    absorbs=("highest", "lowest", "return"),
+    undated="all",
+    examples=("IBM's maximum drawdown in 2011",),
+    chart=lambda scope: [_falls(scope)],
+    is_gain=True,
+    takes=("dividends",),
+    noun="maximum drawdown",
+)
+def drawdown(scope: Scope) -> Figure:
+    whole, falls = scope.earning(), _falls(scope)
+    line, bottom = scope.within(whole), int(falls.values.argmin())
+    if not bottom:
+        return Figure(scope, 0.0, MOVE, scope.span[1], f"had no drawdown {scope.span_text}")
+    top = bottom - int(line.values[bottom::-1].argmax())
+    peak, trough, percent = line.day(top), line.day(bottom), float(falls.values[bottom])
+    first, last = (
+        f"{line.form.text(line.as_traded(line.values[index], trough))} on "
+        * (line.noun != "total return")
+        for index in (top, bottom)
+    )
+    statement = (
+        f"had a maximum drawdown of {MOVE.text(percent)} {scope.span_text}: its {line.noun} fell "
+        f"from {first}{day_text(peak)} to {last}{day_text(trough)}"
+    )
+    later = whole.take(slice(whole.count_by(trough), None))
+    regained = later.take(later.values >= line.values[top])
+    aside = f"It had not regained that peak by {day_text(whole.day(-1))}."
+    if len(regained):
+        days = counted((regained.day(0) - trough).days, "day")
+        aside = f"It regained that peak on {day_text(regained.day(0))}, {days} after the bottom."
+    scope.note_splits(line, picks_day=True)
+    return Figure(scope, MOVE.rounded(percent), MOVE, trough, statement, aside, base_day=peak)
+
+
+@measure(
+    "records",
+    "stat",
+    "how many record closes",
+    phrases="""record closes|highs, record closing highs, all time highs, all time closing
+        highs, new highs|records, new all time highs, aths, records""",
+    accepts=PRICES,
+    absorbs=("count", "highest"),
+    undated="year",
+    examples=("How many record closes did IBM set in 2011?",),
+    looks_back=True,
+    noun="number of record closes",
+)
+def records(scope: Scope) -> Figure:
+    line, (first, last) = scope.series, scope.span
+    scope.window.history.require_comparable(line.day(0), last)
+    is_record = line.values[1:] > np.maximum.accumulate(line.values)[:-1]
+    found = line.take(np.append(False, is_record)).between(first, last)
+    statement = f"set {counted(len(found), f'record {line.noun}')} {scope.span_text}"
+    if len(found):
+        latest = scope.point(found, -1)
+        statement += f", the last at {latest.statement} on {weekday_text(latest.trading_day)}"
+    scope.window.notes.append(
+        f"A record is above every earlier {line.noun} in the data for "
+        f"{scope.window.listing.symbol}, which starts on {day_text(line.day(0))}."
+    )
+    return Figure(scope, len(found), COUNT, last, statement)

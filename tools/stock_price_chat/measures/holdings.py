@@ -1,0 +1,362 @@
+"""What a holding is worth, what it cost and earned, and how many shares it is."""
+
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from mechsight_core.markets.history import NoData
+from stock_price_chat.asks import Holding
+from stock_price_chat.figures.figure import Fact, Figure, Row
+from stock_price_chat.figures.holdings import Position, summed
+from stock_price_chat.figures.line import Line, Values
+from stock_price_chat.figures.measure import measure
+from stock_price_chat.figures.scope import Scope
+from stock_price_chat.measures.remarks import note_splits_allowed, with_dividends
+from stock_price_chat.wording import (
+    MOVE,
+    PERCENT,
+    Plain,
+    counted,
+    day_text,
+    kinds_text,
+    span_text,
+    sum_text,
+    weekday_text,
+)
+
+KEPT = {"reinvested": " with dividends reinvested", "cash": " with dividends kept as cash"}
+
+
+def _line(scope: Scope, noun: str, each: list[Values]) -> Line:
+    return Line(noun, Plain(scope.positions[0].currency), *summed(scope.positions, each))
+
+
+def _values(scope: Scope) -> Line:
+    dividends = scope.ask.dividends
+    each = [position.worth(scope.market, dividends) for position in scope.positions]
+    return _line(scope, f"holding value{KEPT.get(dividends or '', '')}", each)
+
+
+def _costs(scope: Scope) -> Line:
+    return _line(scope, "sum put in", [np.cumsum(one.spent) for one in scope.positions])
+
+
+def _chart(scope: Scope) -> list[Line]:
+    return [scope.line_of("investment"), scope.line_of("cost_basis")]
+
+
+@measure(
+    "investment",
+    "series",
+    "what a holding is worth, with its profit",
+    phrases="""investment value, portfolio|position|holding value, value of my|the
+        investment|portfolio|position|holding""",
+    examples=("What would $500 invested in IBM on 3 March 2011 be worth?",),
+    line=_values,
+    chart=_chart,
+    of_holding=True,
+    is_gain=True,
+    is_live=True,
+    takes=("dividends",),
+    noun="holding value",
+)
+def investment(scope: Scope) -> Figure:
+    if scope.whole:
+        return scope.latest()
+    positions, currency, last = scope.positions, scope.positions[0].currency, _last_day(scope)
+    worth = round(total_worth(scope, scope.ask.dividends), 2)
+    cost = round(sum(float(one.spent.sum()) for one in positions), 2)
+    form, base = Plain(currency), min(one.first for one in positions)
+    rows = tuple(_leg_row(scope, one) for one in positions if len(positions) > 1)
+    if base == last and not any(one.leg.price for one in positions):
+        return Figure(scope, worth, form, last, _valued_text(scope, worth), rows=rows)
+    for position in positions:
+        note_splits_allowed(position.window, position.first, last)
+    gain, percent = round(worth - cost, 2), MOVE.rounded((worth / cost - 1) * 100)
+    size = (
+        ""
+        if _is_one_sum(scope) and scope.ask.series == "investment" and not scope.ask.derive
+        else f"{form.text(abs(gain))} or "
+    )
+    statement = (
+        f"{_bought_text(scope, cost, worth)}{KEPT.get(scope.ask.dividends or '', '')}, "
+        f"a {'loss' if gain < 0 else 'gain'} of {size}{PERCENT.text(abs(percent))}"
+    )
+    details = {"cost": cost, "profit": gain, "return": percent}
+    facts = (
+        *(fact for one in positions if len(positions) == 1 for fact in _closes(one)),
+        Fact(base, "amount", cost, currency),
+        Fact(last, "investment", worth, currency),
+    )
+    figure = Figure(scope, worth, form, last, statement, base_day=base, details=details)
+    figure = replace(figure, facts=facts, rows=rows)
+    if base == last:
+        return figure
+    windows = [position.window for position in positions]
+    total = with_dividends(scope, windows, lambda: total_worth(scope, "reinvested"), worth)
+    if total is None:
+        return figure
+    income = total_worth(scope, "cash") - total_worth(scope, None)
+    aside = (
+        f"With dividends reinvested it comes to {form.text(total)} "
+        f"({MOVE.text((total / cost - 1) * 100)}); taken as cash, they add {form.text(income)}."
+    )
+    return replace(figure, aside=aside, with_dividends=form.rounded(total))
+
+
+@measure(
+    "profit",
+    "series",
+    "a holding's gain in money",
+    phrases="""profit, profits, p & l, pnl, profit or|and loss,
+        unrealised|unrealized|realised|realized gain|gains|loss""",
+    absorbs=("return", "change"),
+    examples=("I bought 25 IBM shares on 3 March 2011. What is my profit?",),
+    of_holding=True,
+    chart=_chart,
+    is_gain=True,
+    is_live=True,
+    takes=("dividends", "direction"),
+)
+def profit(scope: Scope) -> Figure:
+    return outcome(scope, "profit")
+
+
+def outcome(scope: Scope, name: str) -> Figure:
+    """The same answer, with the holding's "profit" or "return" as its value."""
+    figure = investment(scope)
+    if name not in figure.details:
+        raise NoData(
+            "A profit needs a purchase. Say when the shares were bought, or at what price."
+        )
+    cost, total = figure.details["cost"], figure.with_dividends
+    form = MOVE if name == "return" else figure.form
+    if total is not None:
+        total = form.rounded((total / cost - 1) * 100 if name == "return" else total - cost)
+    details = {**figure.details, "investment": figure.value or 0}
+    value = details.pop(name)
+    facts = (*(figure.facts or ()), Fact(figure.trading_day, name, value, None))
+    return replace(
+        figure, value=value, form=form, with_dividends=total, details=details, facts=facts
+    )
+
+
+@measure(
+    "cost_basis",
+    "series",
+    "what a holding cost",
+    phrases="""cost|tax basis, basis, book cost, purchase|acquisition|total cost, average cost""",
+    examples=("Cost basis of 25 IBM shares bought on 3 March 2011",),
+    line=_costs,
+    chart=_chart,
+    of_holding=True,
+)
+def cost_basis(scope: Scope) -> Figure:
+    positions, form = scope.positions, Plain(scope.positions[0].currency)
+    cost, first = sum(float(one.spent.sum()) for one in positions), min(x.first for x in positions)
+    statement = f": the cost basis is {form.text(cost)}, for {_purchase_text(scope)}"
+    if len(positions) == 1:
+        one, exact = positions[0], Plain(form.unit, "fine")
+        each, factor = cost / one.bought.sum(), one.window.history.split_factor(first)
+        statement += f", or {exact.text(each)} for each of today's shares"
+        if factor != 1 and _holding(scope).every == "once":
+            statement += f" ({exact.text(each * factor)} before later splits)"
+    scope.window.notes.append("Fees are left out.")
+    return Figure(scope, form.rounded(cost), form, first, statement)
+
+
+def _incomes(scope: Scope) -> Line:
+    each = [np.cumsum(one.income(scope.market, scope.ask.dividends)) for one in scope.positions]
+    line = _line(scope, "dividend income", each)
+    line = replace(line, values=np.diff(line.values, prepend=0), adds_up=True)
+    return line.take(line.values > 1e-9)
+
+
+@measure(
+    "dividend_income",
+    "series",
+    "a holding's dividends",
+    phrases="dividend income, income from dividends, passive income",
+    absorbs=("dividend",),
+    examples=("Dividend income on 25 IBM shares in 2011",),
+    line=_incomes,
+    of_holding=True,
+    takes=("dividends",),
+    undated="year",
+)
+def dividend_income(scope: Scope) -> Figure:
+    first, last = scope.span
+    paid = scope.line.between(first, last)
+    total, form = float(paid.values.sum()), paid.form
+    statement = (
+        f": {_size_text(scope)} earned {form.text(total)} from {counted(len(paid), 'dividend')} "
+        f"with ex-dividend dates {span_text(first, last)}"
+    )
+    for position in scope.positions:
+        note_splits_allowed(position.window, position.first, last)
+    scope.window.notes.append("That is before tax.")
+    return Figure(scope, form.rounded(total), form, last, statement)
+
+
+@measure(
+    "shares_held",
+    "series",
+    "the shares that a holding has become, or that a sum buys",
+    phrases="""how many do|would|will i|we have|own|hold|get, how many shares|coins|units
+        do|would|will|did i|we have|own|hold|get, can|could i|we buy|afford|get, would|will|does
+        it|that buy, share count after, whole shares""",
+    absorbs=("count", "split"),
+    examples=("I bought 25 Apple shares on 3 March 2004. How many shares do I have?",),
+    of_holding=True,
+    takes=("dividends",),
+    is_live=True,
+    noun="share count",
+)
+def shares_held(scope: Scope) -> Figure:
+    if len(scope.positions) > 1:
+        raise NoData("Shares are counted for one company at a time. Ask about each.")
+    position, last = scope.positions[0], _last_day(scope)
+    history = position.window.history
+    shares = float(position.shares(scope.market, scope.ask.dividends)[-1])
+    shares /= history.split_factor(position.first)
+    shares *= history.without_spin_offs().split_factor(position.first, last)
+    count, form = _shares_text(position, shares), Plain("shares", "fine")
+    if position.first < last:
+        statement = (
+            f": {_purchase_text(scope)} came to {count}{KEPT.get(scope.ask.dividends or '', '')} "
+            f"by {day_text(last)}"
+        )
+        note_splits_allowed(position.window, position.first, last)
+    else:
+        price = Plain(position.currency, "fine").text(position.spent[0] / shares)
+        statement = f": {_size_text(scope)} bought {count} at {price} on {weekday_text(last)}"
+        if position.window.listing.kind in ("stock", "etf") and shares % 1:
+            statement += f", or {counted(int(shares), 'whole share')}"
+    return Figure(scope, form.rounded(shares), form, last, statement)
+
+
+def total_worth(scope: Scope, dividends: str | None) -> float:
+    return sum(float(one.worth(scope.market, dividends)[-1]) for one in scope.positions)
+
+
+def _holding(scope: Scope) -> Holding:
+    assert isinstance(scope.ask.subject, Holding)
+    return scope.ask.subject
+
+
+def _last_day(scope: Scope) -> date:
+    day: date = max(position.days[-1] for position in scope.positions).item()
+    return day
+
+
+def _is_one_sum(scope: Scope) -> bool:
+    leg, *others = _holding(scope).legs
+    return not (others or leg.shares or leg.price) and _holding(scope).every == "once"
+
+
+def _shares_text(position: Position, shares: float) -> str:
+    noun = {"crypto": "coin", "stock": "share", "etf": "share"}.get(
+        position.leg.listing.kind, "unit"
+    )
+    number = f"{shares:,.{4 if shares >= 1 else 8}f}".rstrip("0").rstrip(".")
+    return f"{number} {noun}{'s' * (number != '1')}"
+
+
+def _leg_size(position: Position) -> str:
+    leg = position.leg
+    if leg.shares or (leg.price and np.isclose(_first_shares(position), 1)):
+        return _shares_text(position, leg.shares or 1)
+    return sum_text(position.spent[0], position.currency)
+
+
+def _first_shares(position: Position) -> float:
+    return float(position.bought[0] / position.window.history.split_factor(position.first))
+
+
+def _size_text(scope: Scope) -> str:
+    first, *others = scope.positions
+    every = _holding(scope).every
+    size = "the shares" if others else _leg_size(first)
+    if others and not any(one.leg.shares for one in scope.positions):
+        size = sum_text(sum(one.spent[0] for one in scope.positions), first.currency)
+    return size if every == "once" else f"{size} a {every}"
+
+
+def _purchase_text(scope: Scope) -> str:
+    positions, size = scope.positions, _size_text(scope)
+    first = positions[0]
+    if (every := _holding(scope).every) != "once":
+        days = first.days[first.spent > 0].tolist()
+        return (
+            f"{size}, in {counted(len(days), 'purchase')} at each {every}'s first close "
+            f"{span_text(days[0], days[-1])},"
+        )
+    if len({one.first for one in positions}) > 1 or (positions[1:] and _has_prices(scope)):
+        return f"{size} bought as listed"
+    if not first.leg.price:
+        return f"{size} bought at the close on {day_text(first.first)}"
+    return f"{size} bought {_price_text(first)}"
+
+
+def _has_prices(scope: Scope) -> bool:
+    return any(position.leg.price for position in scope.positions)
+
+
+def _price_text(position: Position) -> str:
+    paid = Plain(position.currency, "fine").text(position.spent[0] / _first_shares(position))
+    return f"at {paid}" + f" on {day_text(position.first)}" * (len(position.days) > 1)
+
+
+def _bought_text(scope: Scope, cost: float, worth: float) -> str:
+    first, currency = scope.positions[0], scope.positions[0].currency
+    worth_text, last = sum_text(worth, currency), day_text(_last_day(scope))
+    if _is_one_sum(scope):
+        return (
+            f"would have turned {sum_text(cost, currency)} put in at the close on "
+            f"{day_text(first.first)} into {worth_text} by {last}"
+        )
+    statement = (
+        f": {_purchase_text(scope)} cost {sum_text(cost, currency)} and came to {worth_text}"
+    )
+    history = first.window.history.without_spin_offs()
+    splits = history.splits_between(first.first, _last_day(scope))
+    if splits and first.leg.shares and not scope.positions[1:] and _holding(scope).every == "once":
+        held = first.leg.shares * history.split_factor(first.first, _last_day(scope))
+        statement += f" ({_shares_text(first, held)} after {kinds_text(splits)})"
+    return f"{statement} on {last}"
+
+
+def _valued_text(scope: Scope, worth: float) -> str:
+    first, *others = scope.positions
+    worth_text = f"{Plain(first.currency).text(worth)} on {weekday_text(_last_day(scope))}"
+    if others:
+        return f"was worth {worth_text}"
+    price = first.window.quoting.text(first.window.last().close)
+    return f": {_leg_size(first)} came to {worth_text}, at {price} each"
+
+
+def _leg_row(scope: Scope, position: Position) -> Row:
+    worth = float(position.worth(scope.market, scope.ask.dividends)[-1])
+    form, last = Plain(position.currency), position.days[-1].item()
+    text = f"{_leg_size(position)}"
+    if position.leg.price:
+        text += f" {_price_text(position)}"
+    elif position.first < last:
+        text += f" from {day_text(position.first)}"
+    text += f": {form.text(worth)}"
+    if position.leg.price or position.first < last:
+        text += f" ({MOVE.text((worth / position.spent.sum() - 1) * 100)})"
+    return Row(position.leg.listing.symbol, last, form.rounded(worth), text)
+
+
+def _closes(position: Position) -> list[Fact]:
+    window, last = position.window, position.days[-1].item()
+    history = window.history
+    first_close, last_close = (
+        Fact(bar.day, "close", window.quoting.rounded(bar.close), history.currency)
+        for day in (position.first, last)
+        for bar in history.between(day, day)
+    )
+    splits = history.splits_between(position.first, last)
+    return [first_close, *(Fact(one.day, "split", one.ratio, None) for one in splits), last_close]

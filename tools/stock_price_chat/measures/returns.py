@@ -1,0 +1,312 @@
+"""How much something moved: in percent, in money, and as a rate a year."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from mechsight_core.markets.history import NoData
+from stock_price_chat.figures.figure import Fact, Figure
+from stock_price_chat.figures.line import ADJECTIVES, Line, Values
+from stock_price_chat.figures.measure import measure
+from stock_price_chat.figures.scope import Move, Scope
+from stock_price_chat.measures.holdings import KEPT, outcome, total_worth
+from stock_price_chat.measures.remarks import note_splits_allowed, with_dividends
+from stock_price_chat.wording import (
+    MOVE,
+    PERCENT,
+    day_text,
+    moved_text,
+    named,
+    span_text,
+)
+
+DAYS_A_YEAR = 365.25
+
+
+def steps_of(scope: Scope, noun: str) -> tuple[Line, Values]:
+    """The series at the end of each step but the first, and its value a step before."""
+    step, series = scope.ask.step or "day", scope.earning()
+    ends = series.take(slice(series.count_by(scope.window.end))).by(step)
+    noun = noun if series.noun in ("close", "holding value") else f"{series.noun} change"
+    noun = "total return" if series.noun == "total return" else noun
+    line = replace(ends.take(slice(1, None)), noun=f"{ADJECTIVES[step]} {noun}")
+    return replace(line, is_move=True, adds_up=False), ends.values[:-1]
+
+
+def _returns(scope: Scope) -> Line:
+    line, before = steps_of(scope, "return")
+    percent = np.where(before > 0, (line.values / before - 1) * 100, np.nan)
+    return replace(line, form=MOVE, values=percent, splits=()).known()
+
+
+def _changes(scope: Scope) -> Line:
+    line, before = steps_of(scope, "change")
+    return replace(line, values=line.values - before)
+
+
+@measure(
+    "return",
+    "derive",
+    "the change in percent",
+    phrases="""return, returns, returned, performance, perform, performed, performing, perf,
+        performer, performers, growth, grow, grew, grown, roi, fare, fared, faring, percent,
+        percentage, pct, %, per cent, percent|percentage|pct|% change|return, rate of return,
+        change, changed, changes, chg, react, reacted, hold|held|holding up""",
+    shorthands={
+        "up, gain, gains, gained, gaining, gainer, rise, rises, rose, risen, rising, climb, "
+        "climbed, jump, jumps, jumped, increase, increased, rally, rallied, surge, surged, "
+        "soar, soared, pop, popped, spike, spiked, rebound, rebounded, bounce, bounced, "
+        "appreciate, appreciated, appreciation, green, positive, winning, advance, advanced, "
+        "skyrocketed, run|ran|shot up": {"direction": "up"},
+        "down, lose, lost, loss, losses, losing, loser, fall, falls, fell, fallen, falling, "
+        "drop, drops, dropped, dropping, decrease, decreased, decline, declines, declined, "
+        "plunge, plunged, crash, crashed, tank, tanked, dip, dipped, slide, slid, sink, sank, "
+        "sunk, tumble, tumbled, slump, slumped, plummet, plummeted, shed, slip, slipped, "
+        "sell|sold off, selloff, red, negative, depreciate, depreciated, collapse, collapsed, "
+        "cratered": {"direction": "down"},
+        "move, moves, moved, movement, swing, swings, swung, either way|direction, in either "
+        "direction, up or down": {"direction": "either"},
+        "total return|returns, total shareholder|stockholder return|returns, tsr": {
+            "dividends": "reinvested"
+        },
+        "price return|returns|appreciation, capital gain|gains|appreciation|growth": {
+            "dividends": "excluded"
+        },
+    },
+    takes=("step", "direction", "dividends"),
+    examples=("IBM's return in 2011", "IBM's total return since 2010"),
+    line=_returns,
+    is_gain=True,
+    is_live=True,
+)
+def percent_change(scope: Scope) -> Figure:
+    if scope.positions and not scope.whole:
+        return outcome(scope, "return")
+    move, dividends = _from_above_zero(scope), scope.ask.dividends
+    plain = _percent(scope, move, None)
+    percent = _percent(scope, move, dividends)
+    statement = f"{_subject(move)}{moved_text(plain)}, {move.text}"
+    if dividends in KEPT and _is_price(scope):
+        statement = (
+            f"had a total return of {MOVE.text(percent)}{KEPT[dividends]} "
+            f"{span_text(move.base_day, move.last_day)}; its price {statement}"
+        )
+    figure = _figure(scope, move, MOVE.rounded(percent), statement)
+    if (total := _beside(scope, lambda: _percent(scope, move, "reinvested"), percent)) is None:
+        return figure
+    aside = f"With dividends reinvested it {moved_text(total)}."
+    return replace(figure, aside=aside, with_dividends=MOVE.rounded(total))
+
+
+@measure(
+    "change",
+    "derive",
+    "the change in money or points",
+    phrases="""points, point, pts, how many points|dollars, dollar|point|points|absolute|net
+        change|gain|loss|move|drop|terms|amount, dollars per|a share, in dollar|money|absolute
+        terms""",
+    takes=("step", "direction"),
+    absorbs=("return",),
+    examples=("IBM's dollar change in 2011",),
+    line=_changes,
+    is_live=True,
+)
+def money_change(scope: Scope) -> Figure:
+    if scope.positions and not scope.whole:
+        return outcome(scope, "profit")
+    move = scope.move()
+    change, form = move.last - move.base, move.form
+    verb = f"{'rose' if change > 0 else 'fell'} {form.text(abs(change))}"
+    if move.base > 0:
+        verb += f", or {PERCENT.text(abs(change) / move.base * 100)}"
+    statement = f"{_subject(move)}{verb if change else 'was unchanged'}, {move.text}"
+    figure = replace(_figure(scope, move, form.rounded(change), statement), form=form)
+    if move.base > 0 and _is_price(scope):
+        paid = _beside(scope, lambda: _dividends_paid(scope, move), 0)
+        if paid:
+            return replace(figure, aside=f"It also paid {form.text(paid)} a share in dividends.")
+    return figure
+
+
+def _between(scope: Scope, noun: str, before: Values, after: Values) -> Line:
+    percent = np.where(before > 0, (after / before - 1) * 100, np.nan)
+    return Line(noun, MOVE, scope.arrays.days, percent).known()
+
+
+@measure(
+    "intraday_return",
+    "derive",
+    "from the open to the close",
+    phrases="""open to close, open to the close, from|between the open to|and the close,
+        from|between open to|and close, intraday return|move|change|gain|loss""",
+    accepts=("close",),
+    takes=("direction",),
+    absorbs=("return",),
+    examples=("IBM's open to close move on 3 March 2011",),
+    line=lambda scope: _between(
+        scope, "open-to-close return", scope.arrays.open, scope.arrays.close
+    ),
+    is_gain=True,
+    noun="open-to-close return",
+)
+def intraday_return(scope: Scope) -> Figure:
+    (first, last), opens = scope.span, scope.line_of("open")
+    start = opens.as_traded(scope.value_on(opens, first), last)
+    end, text = scope.window.last().close, scope.window.quoting.text
+    percent = (end / start - 1) * 100
+    statement = (
+        f"{moved_text(percent)} from its open of {text(start)} to its close of {text(end)} "
+        f"{scope.span_text}"
+    )
+    return Figure(scope, MOVE.rounded(percent), MOVE, last, statement)
+
+
+@measure(
+    "gap",
+    "derive",
+    "from the close before to the open",
+    phrases="gap, gaps, gapped, opening|overnight gap|gaps, overnight move|return|change",
+    accepts=("close",),
+    takes=("direction",),
+    absorbs=("return", "open"),
+    examples=("IBM's opening gap on 3 March 2011",),
+    line=lambda scope: _between(
+        scope, "opening gap", np.append(np.nan, scope.arrays.close[:-1]), scope.arrays.open
+    ),
+    noun="opening gap",
+)
+def gap(scope: Scope) -> Figure:
+    figure = scope.latest()
+    return replace(figure, statement=f"{figure.statement}, from the close before to the open")
+
+
+@measure(
+    "annualised",
+    "stat",
+    "the compound return a year",
+    phrases="""annualised, annualized, annualise, annualize, cagr, p a, per annum, compound,
+        compounded, compounding, compound|compounded annual growth|return, compound|compounded
+        annual growth rate, average annual|yearly return|returns|growth|gain, annual|yearly
+        growth rate, annual rate of return, irr""",
+    absorbs=("average", "return"),
+    undated="all",
+    examples=("IBM's annualised return since 2005",),
+    is_gain=True,
+    takes=("dividends",),
+    noun="annualised return",
+)
+def annualised(scope: Scope) -> Figure:
+    if scope.positions:
+        return _rate_of_holding(scope)
+    move, dividends = _from_above_zero(scope), scope.ask.dividends
+    years = (move.last_day - move.base_day).days / DAYS_A_YEAR
+
+    def rate(dividends: str | None) -> float:
+        growth = np.float64(1 + _percent(scope, move, dividends) / 100)
+        return float(growth ** (1 / np.float64(years)) - 1) * 100
+
+    percent = rate(dividends)
+    statement = (
+        f"{_subject(move)}{moved_text(percent)} a year{KEPT.get(dividends or '', '')}, compounded "
+        f"over {years:.1f} years, {move.text} "
+        f"({MOVE.text(_percent(scope, move, dividends))} in all)"
+    )
+    if years < 0.98:
+        scope.window.notes.append("That scales less than a year up to a whole one.")
+    figure = _figure(scope, move, MOVE.rounded(percent), statement)
+    if (total := _beside(scope, lambda: rate("reinvested"), percent)) is None:
+        return figure
+    aside = f"With dividends reinvested it {moved_text(total)} a year."
+    return replace(figure, aside=aside, with_dividends=MOVE.rounded(total))
+
+
+def _rate_of_holding(scope: Scope) -> Figure:
+    """The internal rate of return: the one at which every purchase grows into the final worth."""
+    whole, positions = outcome(scope, "return"), scope.positions
+    end = np.datetime64(whole.trading_day)
+    spent = np.concatenate([one.spent[one.spent > 0] for one in positions])
+    days = np.concatenate([end - one.days[one.spent > 0] for one in positions]).astype(float)
+    if not days.any():
+        raise NoData("A rate a year needs the day of the purchase. Say when it was bought.")
+
+    def rate(dividends: str | None) -> float:
+        worth, low, high = total_worth(scope, dividends), -20.0, 20.0  # logs of a year's growth
+        while high - low > 1e-10:
+            middle = (low + high) / 2
+            is_short = spent @ np.exp(middle * days / DAYS_A_YEAR) < worth
+            low, high = (middle, high) if is_short else (low, middle)
+        return MOVE.rounded(float(np.expm1(low)) * 100)
+
+    percent = rate(scope.ask.dividends)
+    total = None if whole.with_dividends is None else rate("reinvested")
+    statement = f"{whole.statement}; that is {MOVE.text(percent)} a year, compounded"
+    aside = "" if total is None else f"With dividends reinvested it is {MOVE.text(total)} a year."
+    facts = (*(whole.facts or ()), Fact(whole.trading_day, "annualised", percent, None))
+    return replace(
+        whole, value=percent, statement=statement, aside=aside, with_dividends=total, facts=facts
+    )
+
+
+def _from_above_zero(scope: Scope) -> Move:
+    move = scope.move()
+    if move.base <= 0:
+        raise NoData(
+            f"The {move.noun} of {named(scope.window.listing)} was {move.form.text(move.base)} on "
+            f"{day_text(move.base_day)}, and a change from zero or below zero has no percentage. "
+            "Start from another day."
+        )
+    return move
+
+
+def _is_price(scope: Scope) -> bool:
+    return scope.ask.series == "close"
+
+
+def _percent(scope: Scope, move: Move, dividends: str | None) -> float:
+    last = move.last
+    if dividends == "cash" and _is_price(scope):
+        last += _dividends_paid(scope, move)
+    elif dividends == "reinvested" and _is_price(scope):
+        first, end = _bars_of(scope, move)
+        last *= scope.shares_grown[end] / scope.shares_grown[first]
+    return float(last / move.base - 1) * 100
+
+
+def _bars_of(scope: Scope, move: Move) -> tuple[int, int]:
+    first, last = (scope.series.count_by(day) - 1 for day in (move.base_day, move.last_day))
+    if np.isnan(scope.paid[first + 1 : last + 1]).any():
+        raise NoData("There is no exchange rate for some of the dividends. Ask without them.")
+    return first, last
+
+
+def _dividends_paid(scope: Scope, move: Move) -> float:
+    first, last = _bars_of(scope, move)
+    return scope.series.as_traded(scope.paid[first + 1 : last + 1].sum(), move.last_day)
+
+
+def _beside(scope: Scope, total: Callable[[], float], plain: float) -> float | None:
+    return with_dividends(scope, [scope.window], total, plain) if _is_price(scope) else None
+
+
+def _subject(move: Move) -> str:
+    return "" if move.noun == "close" else f": its {move.noun} "
+
+
+def _figure(scope: Scope, move: Move, value: float, statement: str) -> Figure:
+    window, history = scope.window, scope.window.history
+    figure = Figure(scope, value, MOVE, move.last_day, statement, base_day=move.base_day)
+    if not _is_price(scope):
+        return figure
+    note_splits_allowed(window, move.base_day, move.last_day)
+    base = move.base * history.split_factor(move.base_day, move.last_day)
+    facts = (
+        Fact(move.base_day, "close", move.form.rounded(base), history.currency),
+        *(
+            Fact(split.day, "split", split.ratio, None)
+            for split in history.splits_between(move.base_day, move.last_day)
+        ),
+        Fact(move.last_day, "close", move.form.rounded(move.last), history.currency),
+        Fact(move.last_day, figure.metric, value, None),
+    )
+    return replace(figure, facts=facts)
