@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mechsight_core.errors import BadRequest
 from stock_price_chat.knowledge import MOST_BARS, knowledge_csv
-from support.asks import answer
+from support.asks import answer, answered, ask_for, holding
 from support.prices import flat, history, on, period
 
 # One share becomes ten in June, and then gains half.
@@ -26,7 +27,7 @@ def test_a_price_is_as_traded_with_the_adjusted_one_beside_it():
     )
     assert knowledge_csv(got.figures).splitlines() == [
         "symbol,date,metric,value,currency",
-        "ACME,2024-06-07,close,1000,USD",
+        "ACME,2024-06-07,close,1000.0,USD",
         "ACME,2024-06-07,close_split_adjusted,100.0,USD",
     ]
 
@@ -65,10 +66,10 @@ def test_figures_are_right_across_a_split(metric, when, value):
     assert answer(metric, when, ACME).value == value
 
 
-def test_a_return_names_its_days_the_split_and_the_dividends_left_out():
+def test_a_return_names_its_days_the_split_and_the_figure_with_dividends():
     got = answer("return", YEAR, ACME)
     assert got.figures[0].summary()["base_day"] == "2023-12-29"
-    assert "10-for-1 split" in got.text and "Dividends are left out" in got.text
+    assert "10-for-1 split" in got.text and "reinvested it rose 50.11%" in got.text
 
 
 def test_a_return_from_before_the_first_price_is_not_shortened_in_silence():
@@ -122,17 +123,20 @@ def test_each_price_is_written_in_its_own_unit(symbol, kind, close, text):
     )
 
 
-def test_an_investment_in_another_currency_says_that_the_rate_is_left_out():
+def test_an_investment_in_a_currency_with_no_rate_says_that_the_rate_is_left_out():
     london = history({"2024-12-02": 800, "2024-12-03": 880}, "VOD.L")
     held = period("2024-12-02", "2024-12-03", from_start_close=True)
-    in_pounds = answer("investment", held, london, amount=500)
+    in_pounds = answered(ask_for("", holding("VOD.L", amount=500), when=held), london)
     assert "£550" in in_pounds.text and "exchange rate" not in in_pounds.text
-    in_dollars = answer("investment", held, london, amount=500, amount_currency="USD")
+    in_dollars = answered(
+        ask_for("", holding("VOD.L", amount=500, currency="USD"), when=held), london
+    )
     assert "$550" in in_dollars.text and "between USD and GBP are left out" in in_dollars.text
 
 
 def test_an_endless_sum_is_refused():
-    assert "Name a sum" in answer("investment", YEAR, ACME, amount=float("inf")).text
+    with pytest.raises(BadRequest, match="Name a sum"):
+        answered(ask_for("", holding(amount=float("inf")), when=YEAR), ACME)
 
 
 def test_what_the_data_lacks_is_not_zero():
