@@ -4,27 +4,25 @@ import itertools
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime, timedelta
 
 import pytest
 
 from mechsight_core.deadline import Deadline
 from mechsight_core.errors import BadRequest, DeadlineExceeded, ServiceError
-from mechsight_core.markets.history import NoData
+from mechsight_core.markets.history import Dividend, NoData
+from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.yahoo import Yahoo
 from mechsight_core.markets.yahoo_client import load_yfinance
 from support.loopback import Response, closed_url, serve, trickle
-from support.prices import answer, history, on, period
 from support.yahoo_server import FakeYahoo, Security, weekdays
 
 NOW = datetime.fromisoformat("2024-12-03T16:00+00:00")  # New York is trading
 DAYS = weekdays(date(2024, 1, 2), NOW.date())
 MARCH = date(2024, 3, 1)
 
-
-@pytest.fixture(autouse=True, scope="module")
-def own_cookie_folder(tmp_path_factory):
-    load_yfinance().set_tz_cache_location(str(tmp_path_factory.mktemp("yfinance")))
+pytestmark = pytest.mark.usefixtures("own_cookie_folder")
 
 
 def acme(**fields):
@@ -126,9 +124,8 @@ def test_symbols_are_fetched_side_by_side():
             all_asked.wait()
         return fake(call)
 
-    with serve(respond) as server:
-        three = (history({}, symbol) for symbol in "ABC")
-        assert len(answer("close", on("2024-03-01"), *three, source=yahoo(server)).figures) == 3
+    with serve(respond) as server, ThreadPoolExecutor(3) as pool:
+        assert all(one.bars for one in pool.map(yahoo(server).history, "ABC"))
 
 
 def test_search_puts_the_home_exchange_first():
@@ -142,23 +139,115 @@ def test_search_puts_the_home_exchange_first():
     assert [(hit.symbol, hit.name) for hit in hits] == [("BMW.DE", "BMW AG"), ("BAMXF", "BMW AG")]
 
 
-def market_cap(when, **fields):
+def share_count(day, **fields):
     with serve(acme(**fields)) as server:
-        at = NOW.isoformat()
-        return answer("market_cap", when, history({}), source=yahoo(server), at=at)
+        return yahoo(server).share_count(yahoo(server).history("ACME"), day)
 
 
-def test_a_market_cap_is_the_whole_companys_and_in_pounds_not_pence():
-    assert "$5.00 billion" in market_cap(period(), market_cap=5e9).text
-    assert "£5.00 billion" in market_cap(period(), market_cap=5e9, currency="GBp").text
+def test_a_share_count_is_the_whole_companys_and_allows_for_pence():
+    assert share_count(NOW.date(), market_cap=5e9) == 1e8
+    assert share_count(NOW.date(), market_cap=5e9, currency="GBp") == 1e10
 
 
-def test_a_past_market_cap_needs_counts_that_cover_every_class():
+def test_a_past_share_count_needs_reports_that_cover_every_class():
     counts = {date(2024, 2, 1): 120_000_000, date(2024, 11, 1): 100_000_000}
-    assert market_cap(on("2024-03-01"), market_cap=5e9, share_counts=counts).value == 6e9
-    assert (
-        "no sure count" in market_cap(on("2024-03-01"), market_cap=1e10, share_counts=counts).text
+    assert share_count(MARCH, market_cap=5e9, share_counts=counts) == 120_000_000
+    with pytest.raises(NoData, match="no sure count"):
+        share_count(MARCH, market_cap=1e10, share_counts=counts)
+
+
+def test_a_funds_size_is_its_net_assets():
+    assert share_count(NOW.date(), kind="ETF", market_cap=2e9, quote={"netAssets": 3e9}) == 6e7
+
+
+def test_a_symbol_and_a_search_find_a_mutual_fund():
+    with serve(acme(kind="MUTUALFUND")) as server:
+        found = [yahoo(server).listing("ACME"), *yahoo(server).search("acme")]
+        assert yahoo(server).listing("NONE") is None
+    assert found == [Listing("ACME", "Acme", "fund")] * 2
+
+
+def test_payouts_keep_their_kind_and_currency():
+    june, july = date(2024, 6, 12), date(2024, 7, 12)
+    paid = {MARCH: {"amount": 7.857}, june: {"amount": 0.47, "currency": "USD"}}
+    paid[july] = {"amount": 0.5, "currency": "GBP"}
+    events = {"dividends": paid, "capitalGains": {MARCH: {"amount": 6.42}}}
+    with serve(acme(currency="GBp", events=events)) as server:
+        got = yahoo(server).history("ACME")
+    assert got.dividends == (
+        Dividend(MARCH, 1.437),
+        Dividend(june, 0.47, "USD"),
+        Dividend(july, 50),
     )
+    assert got.capital_gains == (Dividend(MARCH, 6.42),)
+    assert "capitalGains" in server.calls[-1].query["events"]
+
+
+def test_all_time_keeps_within_a_hundred_years():
+    with serve(acme()) as server:
+        yahoo(server).history("ACME")
+    asked = server.calls[-1].query
+    assert int(asked["period2"]) - int(asked["period1"]) < 100 * 365 * 86_400
+
+
+@pytest.mark.parametrize("splits", [{}, {NOW.date(): (10, 1)}])
+def test_a_split_this_morning_is_no_crash(splits):
+    fake = acme(splits=splits)
+    fake.securities["ACME"].closes[NOW.date()] = 5.04
+    with serve(fake) as server:
+        got = yahoo(server).history("ACME")
+    assert (got.bars[-1].close, bool(got.jumps)) == (50, not splits)
+
+
+def test_a_null_last_close_is_taken_from_the_quote_beside_it():
+    evening = NOW + timedelta(hours=8)
+    fake = acme(meta={"regularMarketPrice": 51.5, "regularMarketTime": NOW.timestamp() + 5 * 3600})
+    fake.securities["ACME"].closes[NOW.date()] = None
+    with serve(fake) as server:
+        last = yahoo(server, evening).history("ACME").bars[-1]
+    assert (last.day, last.close) == (NOW.date(), 51.5)
+
+
+def test_a_delayed_quote_is_not_kept_as_the_close():
+    end = datetime.fromisoformat("2024-12-03T16:30+00:00")
+    hours = {"regular": {"start": end.timestamp() - 8.5 * 3600, "end": end.timestamp()}}
+    fake = acme(zone="Europe/London", meta={"currentTradingPeriod": hours})
+    with serve(fake) as server:
+        early = yahoo(server, end + timedelta(minutes=16)).history("ACME", MARCH, end.date())
+        fake.securities["ACME"].closes[end.date()] = 51
+        late = yahoo(server, end + timedelta(hours=1)).history("ACME", MARCH, end.date())
+    assert (early.live.bar.close, late.live, late.bars[-1].close) == (50, None, 51)
+
+
+def test_a_currency_pairs_close_is_the_next_days_open():
+    opens, days = [1.1221, 1.1171, 1.1163], DAYS[:3]
+    quote = {"open": opens, "close": opens, "high": [1.13] * 3, "low": [1.11] * 3}
+    stamps = [(day - date(1970, 1, 1)).total_seconds() for day in days]
+    chart = {"meta": {"exchangeTimezoneName": "Europe/London"}, "timestamp": stamps}
+    chart["indicators"] = {"quote": [quote]}
+    with serve(lambda _: Response({"chart": {"result": [chart]}})) as server:
+        assert [bar.close for bar in yahoo(server).history("EURUSD=X").bars] == opens[1:]
+        chart["meta"] |= {"regularMarketPrice": 1.1164, "regularMarketTime": stamps[-1] + 80_000}
+        assert yahoo(server).history("GBPUSD=X").bars[-1].close == 1.1164
+
+
+def test_prices_need_no_cookie_unless_yahoo_asks_for_one():
+    fake, refusing = acme(), []
+
+    def respond(call):
+        is_refused = refusing and "/chart/" in call.path and "crumb" not in call.query
+        return Response("Unauthorized", 401, "text/plain") if is_refused else fake(call)
+
+    with serve(respond) as server:
+        assert yahoo(server).history("ACME", MARCH).bars
+        assert len(server.calls) == 1
+        refusing.append(True)
+        assert yahoo(server).history("ACME").bars
+
+
+def test_a_private_name_that_yfinance_drops_fails_no_call(monkeypatch):
+    monkeypatch.delattr(load_yfinance().cache._CookieDBManager, "close_db")
+    assert share_count(NOW.date(), market_cap=5e9) == 1e8
 
 
 def test_a_cache_folder_that_cannot_be_written_is_survived(tmp_path):
@@ -168,8 +257,9 @@ def test_a_cache_folder_that_cannot_be_written_is_survived(tmp_path):
         "from mechsight_core.markets.source import Deadline, Yahoo\n"
         "from mechsight_core.markets.yahoo_client import load_yfinance\n"
         "load_yfinance().set_tz_cache_location(sys.argv[2])\n"
-        "print(Yahoo(sys.argv[1], Deadline(60)).history('ACME').bars[0].close)"
+        "yahoo = Yahoo(sys.argv[1], Deadline(60))\n"
+        "print(yahoo.fundamentals('ACME', yahoo.clock()).snapshot().currency)"
     )
     with serve(acme()) as server:
         command = [sys.executable, "-c", script, server.url, str(tmp_path / "file" / "cache")]
-        assert subprocess.check_output(command, text=True) == "50.0\n"
+        assert subprocess.check_output(command, text=True) == "USD\n"

@@ -32,7 +32,12 @@ class Security:
     market_cap: float | None = None
     share_counts: dict[date, int] = field(default_factory=dict)
     exchange: str = "NMS"
-    meta: dict = field(default_factory=dict)  # overrides
+    kind: str = "EQUITY"
+    meta: dict = field(default_factory=dict)  # overrides, in a chart
+    events: dict = field(default_factory=dict)  # likewise: {"capitalGains": {day: {"amount": 1}}}
+    quote: dict = field(default_factory=dict)  # overrides, in a quote
+    summary: dict = field(default_factory=dict)  # by module, such as "financialData"
+    series: dict = field(default_factory=dict)  # as in {"quarterlyTotalRevenue": {day: value}}
 
     def stamp(self, day: date) -> int:
         return int(datetime.combine(day, time(9, 30), ZoneInfo(self.zone)).timestamp())
@@ -65,6 +70,10 @@ class FakeYahoo:
             return self.quote(call.query["symbols"])
         if call.path.endswith("/finance/search"):
             return self.search(call.query["q"])
+        if "/finance/quoteSummary/" in call.path:
+            return Response({"quoteSummary": {"result": [self.securities[symbol].summary]}})
+        if "/finance/timeseries/" in call.path and "type" in call.query:
+            return self.accounts(self.securities[symbol], call.query["type"])
         if "/finance/timeseries/" in call.path:
             security = self.securities[symbol]
             counts = security.share_counts
@@ -94,32 +103,57 @@ class FakeYahoo:
             stamp: {"date": stamp, "amount": amount}
             for stamp, amount in within(security.dividends).items()
         }
+        events = {
+            kind: {stamp: {"date": stamp, **event} for stamp, event in within(by_day).items()}
+            for kind, by_day in security.events.items()
+        }
         result = {
             "meta": {
                 "symbol": symbol,
+                "longName": security.name,
+                "instrumentType": security.kind,
                 "currency": security.currency,
                 "exchangeTimezoneName": security.zone,
                 "firstTradeDate": security.stamp(min(security.closes)),
                 **security.meta,
             },
             "timestamp": list(closes),
-            "events": {"splits": splits, "dividends": dividends},
+            "events": {"splits": splits, "dividends": dividends, **events},
             "indicators": {"quote": [{**quote, "volume": [1_000_000] * len(closes)}]},
         }
         return Response({"chart": {"result": [result], "error": None}})
 
     def quote(self, symbol: str) -> Response:
-        security = self.securities[symbol]
-        price = security.closes[max(security.closes)]
-        result = {"symbol": symbol, "marketCap": security.market_cap, "regularMarketPrice": price}
+        if not (security := self.securities.get(symbol)):
+            return Response({"quoteResponse": {"result": [], "error": None}})
+        result = {
+            "symbol": symbol,
+            "quoteType": security.kind,
+            "currency": security.currency,
+            "marketCap": security.market_cap,
+            "regularMarketPrice": security.closes[max(security.closes)],
+            **security.quote,
+        }
         return Response({"quoteResponse": {"result": [result], "error": None}})
+
+    def accounts(self, security: Security, name: str) -> Response:
+        rows = [
+            {
+                "asOfDate": str(end),
+                "periodType": "3M" if name.startswith("quarterly") else "12M",
+                "currencyCode": security.quote.get("financialCurrency", security.currency.upper()),
+                "reportedValue": {"raw": value},
+            }
+            for end, value in security.series.get(name, {}).items()
+        ]
+        return Response({"timeseries": {"result": [{name: rows} if rows else {}]}})
 
     def search(self, text: str) -> Response:
         quotes = [
             {
                 "symbol": symbol,
                 "longname": one.name,
-                "quoteType": "EQUITY",
+                "quoteType": one.kind,
                 "exchange": one.exchange,
             }
             for symbol, one in self.securities.items()

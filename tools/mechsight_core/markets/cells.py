@@ -1,20 +1,32 @@
-"""Columns of dates and numbers, in whatever way a spreadsheet spelled them."""
+"""Columns of numbers, in whatever way a spreadsheet spelled them.
+
+Each step works on a whole column as one text, a cell a line, which is several times quicker.
+"""
 
 import math
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import date, datetime, timedelta, timezone
+from typing import NamedTuple
 
-UNKNOWN = {"", "-", "--", "—", "–", "null", "none", "nan", "na", "n/a", "#n/a"}
-ORNAMENTS = re.compile(r"[\s$€£¥₹'’]|\b(?:USD|EUR|GBP|JPY)\b")
-SCALES = {"K": 1e3, "M": 1e6, "B": 1e9}
+from mechsight_core.markets.units import UNIT
+
+UNKNOWN = {
+    "", "-", "--", "---", "—", "–", ".", "null", "none", "nan", "na", "n/a", "n/d", "#n/a", "#nv",
+}  # fmt: skip
+SCALES = {
+    "k": 1e3, "tsd": 1e3, "m": 1e6, "mio": 1e6, "b": 1e9, "bn": 1e9, "mrd": 1e9, "t": 1e12,
+    "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8,
+}  # fmt: skip
+DIGITS_AND_MARKS = str.maketrans("", "", "0123456789.,-\n")
+SPACES = str.maketrans("−", "-", " \t\xa0\u202f\u2009'’")
+SWAP_MARKS = str.maketrans(",.", ".,")
 # A mark is surely the decimal one if it follows the other, or cannot be grouping thousands.
-DECIMAL_MARK = re.compile(r"(?:(?<=[.,]\d{3})|(?<=\d{4})|(?<=\b0))[.,]\d+$|[.,](?!\d{3}$)\d+$")
-NUMBER = re.compile(r"[+-]?(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d*)?(?:[eE][+-]?\d+)?")
-YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?:[ T].*)?")
-YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?:[ T,].*)?")
-SPREADSHEET_EPOCH = date(1899, 12, 30)
+DECIMAL_MARK = re.compile(
+    r"[.,](?:(?<=\d{4}.)|(?<=\b0.)|(?!\d{3}(?!\d)))\d+(?![\d.,])|,\d{3}\.|\.\d{3},"
+)
+TWO_GROUPS = re.compile(r"([.,])\d{2,3}\1\d{3}")
+MISPLACED_COMMA = re.compile(r"\.\d*,|\d{4},|,(?!\d{3}(?!\d)|\d\d,)|,(?<!\d,)")
 
 
 class BadCell(Exception):
@@ -22,110 +34,80 @@ class BadCell(Exception):
         self.row, self.text, self.problem = row, text, problem
 
 
-def has_decimal_comma(columns: Iterable[Sequence[str]]) -> bool:
-    """The first cell that can be read only one way decides for the file."""
-    doubt = None
+class Figures(NamedTuple):
+    """A column, less its spaces and its currency."""
+
+    cells: Sequence[str]  # as written
+    text: str
+    unit: str | None  # the currency's sign or code
+
+
+def figures_of(cells: Sequence[str]) -> Figures:
+    text = "\n".join(cells)
+    if not (others := set(text.translate(DIGITS_AND_MARKS))):
+        return Figures(cells, text, None)
+    text, units = text.translate(SPACES), []
+    if others == {"$"}:
+        return Figures(cells, text.replace("$", ""), "$")
+    for word in sorted(set(re.findall(r"[^\d\n.,()+-]+", text))):
+        if re.fullmatch(UNIT, word, re.IGNORECASE):
+            units.append(word)
+    if len(units) > 1:
+        row = next(n for n, cell in enumerate(cells) if units[-1] in cell.translate(SPACES))
+        raise BadCell(row, cells[row], f"is not in {units[0]} like others. Keep to one currency.")
+    if units:
+        text = re.sub(rf"{re.escape(units[0])}(?![^\W\d])\.?", "", text)
+    return Figures(cells, text, units[0] if units else None)
+
+
+def decimal_mark(columns: Iterable[Figures]) -> str | None:
+    """By the first cell that can be read only one way; None if there is none."""
     for column in columns:
-        for row, text in enumerate(column):
-            bare = ORNAMENTS.sub("", text).strip("()KMB")
-            if bare.count(".") > 1 or bare.count(",") > 1:
-                return bare.count(".") > 1
-            if found := DECIMAL_MARK.search(bare):
-                return "," in found[0]
-            if "," in bare and not doubt:
-                doubt = BadCell(row, text, "could be thousands or decimals. Write it like 1234.5.")
-    if doubt:
-        raise doubt
-    return False
+        if found := DECIMAL_MARK.search(column.text):
+            return found[0][-1] if found[0][-1] in ".," else found[0][0]
+        if found := TWO_GROUPS.search(column.text):
+            return other_mark(found[1])
+    return None
 
 
-def read_numbers(texts: Sequence[str], decimal_comma: bool) -> list[float | None]:
-    if not decimal_comma:
+def other_mark(mark: str) -> str:
+    return mark.translate(SWAP_MARKS)
+
+
+def read_numbers(column: Figures, mark: str, scale: float = 1) -> list[float | None]:
+    text = column.text.translate(SWAP_MARKS) if mark == "," else column.text
+    if "," in text:
+        if found := MISPLACED_COMMA.search(text):
+            raise _not_a_number(column, text.count("\n", 0, found.start()))
+        text = text.replace(",", "")
+    cells = text.split("\n")
+    if scale == 1:
         with suppress(ValueError):  # plain numbers, read at speed
-            values: list[float | None] = [float(text) if text else None for text in texts]
+            values: list[float | None] = [float(cell) if cell else None for cell in cells]
             if math.isfinite(sum(filter(None, values))):
                 return values
-    return [_number(row, text, decimal_comma) for row, text in enumerate(texts)]
+    values = []
+    try:
+        for cell in cells:
+            values.append(_number(cell.lower(), scale))
+    except ValueError:
+        raise _not_a_number(column, len(values)) from None
+    return values
 
 
-def _number(row: int, text: str, decimal_comma: bool) -> float | None:
-    bare = ORNAMENTS.sub("", text).replace("−", "-")
-    if bare.lower() in UNKNOWN:
+def _number(cell: str, scale: float) -> float | None:
+    if cell in UNKNOWN:
         return None
-    if bare.startswith("(") and bare.endswith(")"):
-        bare = f"-{bare[1:-1]}"
-    if decimal_comma:
-        bare = bare.translate({ord(","): ".", ord("."): ","})
-    scale = SCALES.get(bare[-1], 1)
-    digits = bare if scale == 1 else bare[:-1]
-    with suppress(ValueError):
-        if NUMBER.fullmatch(digits) and math.isfinite(value := float(digits.replace(",", ""))):
-            return value * scale
-    raise BadCell(row, text, "is not a number like the others. Mend it or leave the cell empty.")
+    if cell[0] == "(" and cell[-1] == ")":
+        cell = f"-{cell[1:-1]}"
+    digits = cell.rstrip("ktsdmiobnr万萬亿億.")
+    if suffix := cell[len(digits) :].strip("."):
+        scale = SCALES.get(suffix, math.nan)
+    if not math.isfinite(value := float(digits) * scale):
+        raise ValueError(cell)
+    return value
 
 
-def read_days(texts: Sequence[str], order: str | None) -> list[date]:
-    """`order` settles whether 03/04/2022 is "day-first" or "month-first"."""
-    with suppress(ValueError):
-        return list(map(date.fromisoformat, texts))
-    texts = [text.strip() for text in texts]
-    day_first = order == "day-first" if order else _is_day_first(texts)
-    days = []
-    for row, text in enumerate(texts):
-        try:
-            days.append(_day(text, day_first))
-        except (ValueError, OverflowError):
-            raise BadCell(row, text, "is not a date. Write it like 2024-03-15.") from None
-    return days
-
-
-def _is_day_first(texts: Sequence[str]) -> bool:
-    matches = [
-        (row, found) for row, text in enumerate(texts) if (found := YEAR_LAST.fullmatch(text))
-    ]
-    for _, found in matches:
-        if max(int(found[1]), int(found[2])) > 12:
-            return int(found[1]) > 12
-    for row, found in matches:
-        if int(found[1]) != int(found[2]):
-            raise BadCell(
-                row,
-                found[0],
-                "could be day-first or month-first. Write dates like 2024-03-15, or set "
-                "date_order in index.json.",
-            )
-    return False
-
-
-def _day(text: str, day_first: bool) -> date:
-    if found := YEAR_FIRST.fullmatch(text):
-        return date(*(int(part) for part in found.groups() if part))
-    if found := YEAR_LAST.fullmatch(text):
-        first, second, year = map(int, found.groups())
-        return _in_the_past(date(year, *((second, first) if day_first else (first, second))))
-    if re.fullmatch(r"\d{5}(\.\d+)?", text):
-        return SPREADSHEET_EPOCH + timedelta(days=int(float(text)))
-    if re.fullmatch(r"\d{9,10}(000)?", text):
-        seconds = int(text[:-3] if len(text) > 10 else text)
-        return datetime.fromtimestamp(seconds, timezone.utc).date()
-    return _named_month(text)
-
-
-def _in_the_past(day: date) -> date:
-    """A two-digit year is the latest that has come."""
-    if day.year >= 100:
-        return day
-    return day.replace(year=day.year + (2000 if day.year + 2000 <= date.today().year else 1900))
-
-
-def _named_month(text: str) -> date:
-    from dateutil.parser import parse
-
-    # A missing part is filled from the default, so two defaults show that one was missing.
-    one: date
-    one, other = (
-        parse(text, default=datetime(2000 + n, n, n), ignoretz=True).date() for n in (1, 3)
-    )
-    if one != other:
-        raise ValueError(text)
-    return one if one.year <= date.today().year else one.replace(year=one.year - 100)
+def _not_a_number(column: Figures, row: int) -> BadCell:
+    problem = "is not a number like the others. Mend it or leave the cell empty."
+    return BadCell(row, column.cells[row], problem)

@@ -13,7 +13,8 @@ SYMBOL = re.compile(r"\^?[A-Z0-9][A-Z0-9.&=-]{0,19}")
 COIN = re.compile(r".+-(USD|EUR|GBP|JPY|CAD|AUD|CHF|INR|KRW|CNY|BTC|ETH)")
 DAY_END = time(23, 59, 59)
 EVERY_DAY, WEEKDAYS = "every day", "weekdays"  # calendars without holidays
-SATURDAY = 5
+DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+THU_FRI, FRI_SAT, SAT_SUN = (3, 4), (4, 5), (5, 6)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,8 @@ class Exchange:
     currency: str | None = None  # the usual one, for data that names none
     calendar: str | None = None  # a market of the `holidays` package; None when unknown
     closes_early: time | None = None  # on the calendar's half days
+    weekends: tuple[tuple[date, tuple[int, int]], ...] = ()  # each until a day; then Sat and Sun
+    closes_on: tuple[tuple[int, time], ...] = ()  # days of the week that are always short
 
     def day_at(self, moment: datetime) -> date:
         return moment.astimezone(ZoneInfo(self.zone)).date()
@@ -32,18 +35,21 @@ class Exchange:
         local = moment.astimezone(ZoneInfo(self.zone))
         if local.date() != day:
             return local.date() > day
-        if local.time() >= self.closes:
+        if local.time() >= dict(self.closes_on).get(day.weekday(), self.closes):
             return True
         if self.closes_early is None or local.time() < self.closes_early:
             return False
-        return day in (_holidays(self.calendar, day.year, "half_day") or {})
+        half_days = _holidays(self.calendar, day.year, "half_day")
+        return day in half_days if half_days else _is_usual_half_day(self.calendar, day)
+
+    def is_weekend(self, day: date) -> bool:
+        weekend = next((days for until, days in self.weekends if day < until), SAT_SUN)
+        return day.weekday() in weekend and self.calendar != EVERY_DAY
 
     def day_off(self, day: date) -> str | None:
         """Why there is no trading on `day`, as in "a Sunday" or "Good Friday"."""
-        if self.calendar == EVERY_DAY:
-            return None
-        if day.weekday() >= SATURDAY:
-            return "a Saturday" if day.weekday() == SATURDAY else "a Sunday"
+        if self.is_weekend(day):
+            return f"a {DAY_NAMES[day.weekday()]}"
         return (_holidays(self.calendar, day.year, "public") or {}).get(day)
 
     def sessions(self, year: int) -> frozenset[date]:
@@ -57,17 +63,18 @@ class Exchange:
 NEW_YORK = Exchange("America/New_York", time(16), "USD", "XNYS", time(13))
 # Futures trade for part of most US holidays, but those days get no settlement price.
 FUTURES = Exchange("America/New_York", time(17), "USD", "XNYS")
+SUNDAY_WEEK = ((date.max, FRI_SAT),)
 BY_SUFFIX = {
     "L": Exchange("Europe/London", time(16, 35), "GBp", "XLON", time(12, 35)),
-    "PA": Exchange("Europe/Paris", time(17, 35), "EUR", "ENX"),
-    "AS": Exchange("Europe/Amsterdam", time(17, 35), "EUR", "ENX"),
-    "BR": Exchange("Europe/Brussels", time(17, 35), "EUR", "ENX"),
-    "LS": Exchange("Europe/Lisbon", time(16, 35), "EUR", "ENX"),
-    "IR": Exchange("Europe/Dublin", time(16, 30), "EUR"),
+    "PA": Exchange("Europe/Paris", time(17, 35), "EUR", "ENX", time(14, 5)),
+    "AS": Exchange("Europe/Amsterdam", time(17, 35), "EUR", "ENX", time(14, 5)),
+    "BR": Exchange("Europe/Brussels", time(17, 35), "EUR", "ENX", time(14, 5)),
+    "LS": Exchange("Europe/Lisbon", time(16, 35), "EUR", "ENX", time(13, 5)),
+    "IR": Exchange("Europe/Dublin", time(16, 30), "EUR", None, time(13, 30)),
     "MI": Exchange("Europe/Rome", time(17, 35), "EUR"),
     "OL": Exchange("Europe/Oslo", time(16, 25), "NOK"),
     "DE": Exchange("Europe/Berlin", time(17, 35), "EUR", "XETR"),
-    "MC": Exchange("Europe/Madrid", time(17, 35), "EUR", "XMAD"),
+    "MC": Exchange("Europe/Madrid", time(17, 35), "EUR", "XMAD", time(14, 5)),
     "SW": Exchange("Europe/Zurich", time(17, 30), "CHF", "XSWX"),
     "VI": Exchange("Europe/Vienna", time(17, 35), "EUR", "XWBO"),
     "ST": Exchange("Europe/Stockholm", time(17, 30), "SEK", "XSTO", time(13)),
@@ -85,20 +92,20 @@ BY_SUFFIX = {
     "TW": Exchange("Asia/Taipei", time(13, 30), "TWD", "XTAI"),
     "NS": Exchange("Asia/Kolkata", time(15, 30), "INR", "XNSE"),
     "BO": Exchange("Asia/Kolkata", time(15, 30), "INR", "XBOM"),
-    "SI": Exchange("Asia/Singapore", time(17, 6), "SGD", "XSES"),
+    "SI": Exchange("Asia/Singapore", time(17, 16), "SGD", "XSES", time(12, 16)),
     "AX": Exchange("Australia/Sydney", time(16, 12), "AUD", "XASX", time(14, 12)),
-    "NZ": Exchange("Pacific/Auckland", time(17), "NZD", "XNZE"),
-    "JO": Exchange("Africa/Johannesburg", time(17), "ZAc", "XJSE"),
+    "NZ": Exchange("Pacific/Auckland", time(17), "NZD", "XNZE", time(13)),
+    "JO": Exchange("Africa/Johannesburg", time(17), "ZAc", "XJSE", time(12, 10)),
     "WA": Exchange("Europe/Warsaw", time(17, 5), "PLN", "XWAR"),
     "PR": Exchange("Europe/Prague", time(16, 25), "CZK", "XPRA"),
     "BD": Exchange("Europe/Budapest", time(17, 5), "HUF", "XBUD"),
     "RO": Exchange("Europe/Bucharest", time(18), "RON"),
-    "AT": Exchange("Europe/Athens", time(17, 20), "EUR", "XATH"),
-    "IS": Exchange("Europe/Istanbul", time(18, 10), "TRY", "XIST", time(12, 40)),
+    "AT": Exchange("Europe/Athens", time(17, 20), "EUR"),
+    "IS": Exchange("Europe/Istanbul", time(18, 10), "TRY", "XIST"),
     "IC": Exchange("Atlantic/Reykjavik", time(15, 30), "ISK", "XICE"),
     "TL": Exchange("Europe/Tallinn", time(16), "EUR", "XTAL"),
-    "RG": Exchange("Europe/Riga", time(16), "EUR", "XRIS"),
-    "VS": Exchange("Europe/Vilnius", time(16), "EUR", "XLIT"),
+    "RG": Exchange("Europe/Riga", time(16), "EUR"),
+    "VS": Exchange("Europe/Vilnius", time(16), "EUR"),
     "ME": Exchange("Europe/Moscow", time(18, 50), "RUB"),
     "IL": Exchange("Europe/London", time(16, 35), "USD", "XLON", time(12, 35)),
     **dict.fromkeys(
@@ -108,28 +115,42 @@ BY_SUFFIX = {
     **dict.fromkeys(("CN", "NE"), Exchange("America/Toronto", time(16), "CAD", "XTSE", time(13))),
     "BA": Exchange("America/Argentina/Buenos_Aires", time(17), "ARS", "XBUE"),
     "SN": Exchange("America/Santiago", time(16), "CLP"),
-    "CL": Exchange("America/Bogota", time(16), "COP"),
+    "CL": Exchange("America/Bogota", time(16), "COP", "XBOG"),
     "KQ": Exchange("Asia/Seoul", time(15, 30), "KRW", "XKRX"),
     "TWO": Exchange("Asia/Taipei", time(13, 30), "TWD", "XTAI"),
     "BJ": Exchange("Asia/Shanghai", time(15), "CNY", "XSHG"),
-    "JK": Exchange("Asia/Jakarta", time(16, 15), "IDR"),
-    "KL": Exchange("Asia/Kuala_Lumpur", time(17), "MYR"),
-    "BK": Exchange("Asia/Bangkok", time(16, 40), "THB"),
-    "PS": Exchange("Asia/Manila", time(15), "PHP"),
-    "VN": Exchange("Asia/Ho_Chi_Minh", time(15), "VND"),
-    "AE": Exchange("Asia/Dubai", time(15), "AED"),
-    "TA": Exchange("Asia/Jerusalem", time(17, 25), "ILA"),
-    "SR": Exchange("Asia/Riyadh", time(15, 20), "SAR"),
-    "QA": Exchange("Asia/Qatar", time(13, 15), "QAR"),
-    "KW": Exchange("Asia/Kuwait", time(13, 15), "KWF"),
-    "CA": Exchange("Africa/Cairo", time(14, 30), "EGP"),
+    "JK": Exchange("Asia/Jakarta", time(16, 15), "IDR", "XIDX"),
+    "KL": Exchange("Asia/Kuala_Lumpur", time(17), "MYR", "XKLS"),
+    "BK": Exchange("Asia/Bangkok", time(16, 40), "THB", "XBKK"),
+    "PS": Exchange("Asia/Manila", time(15), "PHP", "XPHS"),
+    "VN": Exchange("Asia/Ho_Chi_Minh", time(15), "VND", "XSTC"),
+    "AE": Exchange("Asia/Dubai", time(15), "AED", "XDFM", weekends=((date(2022, 1, 1), FRI_SAT),)),
+    "TA": Exchange(
+        "Asia/Jerusalem",
+        time(17, 25),
+        "ILA",
+        weekends=((date(2026, 1, 4), FRI_SAT),),
+        closes_on=((4, time(13, 50)), (6, time(15, 50))),
+    ),
+    "SR": Exchange(
+        "Asia/Riyadh",
+        time(15, 20),
+        "SAR",
+        "XSAU",
+        weekends=((date(2013, 6, 29), THU_FRI), *SUNDAY_WEEK),
+    ),
+    "QA": Exchange("Asia/Qatar", time(13, 15), "QAR", "DSMD", weekends=SUNDAY_WEEK),
+    "KW": Exchange("Asia/Kuwait", time(13, 15), "KWF", weekends=SUNDAY_WEEK),
+    "CA": Exchange("Africa/Cairo", time(14, 30), "EGP", weekends=SUNDAY_WEEK),
 }
 INDEX_SUFFIX = {
     "^FTSE": "L", "^FTMC": "L", "^FCHI": "PA", "^N100": "PA", "^AEX": "AS", "^BFX": "BR",
     "^GDAXI": "DE", "^STOXX50E": "DE", "^STOXX": "DE", "^IBEX": "MC", "^SSMI": "SW", "^OMX": "ST",
     "^GSPTSE": "TO", "^BVSP": "SA", "^MXX": "MX", "^N225": "T", "^HSI": "HK", "^KS11": "KS",
     "^TWII": "TW", "^NSEI": "NS", "^NSEBANK": "NS", "^BSESN": "BO", "^STI": "SI", "^AXJO": "AX",
-    "^AORD": "AX", "^NZ50": "NZ",
+    "^AORD": "AX", "^NZ50": "NZ", "^JKSE": "JK", "^KLSE": "KL", "^KQ11": "KQ", "^HSCE": "HK",
+    "^MDAXI": "DE", "^TECDAX": "DE", "^ATX": "VI", "^OMXH25": "HE", "^OMXC25": "CO", "^ISEQ": "IR",
+    "^MERV": "BA", "^IPSA": "SN", "^CASE30": "CA", "^FTAS": "L", "^CNXIT": "NS",
 }  # fmt: skip
 
 
@@ -158,13 +179,23 @@ def exchange_of(symbol: str, zone: str | None = None) -> Exchange:
 def _by_spelling(symbol: str) -> Exchange:
     if symbol.endswith("=X"):
         return Exchange("Europe/London", currency=symbol[-5:-2], calendar=WEEKDAYS)
-    if symbol.endswith(("=F", ".NYB")):
+    if symbol.endswith(("=F", ".NYB", ".NYM", ".CMX", ".CBT", ".CME")):
         return FUTURES
     if coin := COIN.fullmatch(symbol):
         return Exchange("UTC", currency=coin[1], calendar=EVERY_DAY)
     if suffix := INDEX_SUFFIX.get(symbol) or symbol.partition(".")[2]:
         return BY_SUFFIX.get(suffix, Exchange("UTC"))
     return NEW_YORK
+
+
+def _is_usual_half_day(calendar: str | None, day: date) -> bool:
+    """Where `holidays` lists none, as its older releases do not."""
+    if (day.month, day.day) == (12, 24):
+        return True
+    if calendar == "XNYS":
+        is_black_friday = day.month == 11 and day.weekday() == 4 and 23 <= day.day <= 29
+        return is_black_friday or (day.month, day.day) == (7, 3)
+    return (day.month, day.day) == (12, 31) and calendar != "XTSE"
 
 
 @lru_cache(maxsize=512)

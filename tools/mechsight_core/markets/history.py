@@ -13,6 +13,7 @@ from mechsight_core.errors import ToolError
 from mechsight_core.markets.bars import Arrays, Bars
 from mechsight_core.markets.bars import Bar as Bar
 from mechsight_core.markets.exchanges import Exchange
+from mechsight_core.markets.listing import Listing
 
 DAY = timedelta(days=1)
 day_of = attrgetter("day")
@@ -77,6 +78,7 @@ class History:
     capital_gains: tuple[Dividend, ...] = ()  # a fund's other payouts, which `dividends` leaves out
     dividend_adjusted: bool = False  # the prices already allow for payouts, so are not as traded
     jumps: tuple[Jump, ...] = ()
+    listing: Listing | None = None  # by the source's own name for it, where it has one
 
     def __post_init__(self) -> None:
         if not isinstance(self.bars, Bars):

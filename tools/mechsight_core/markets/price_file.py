@@ -1,148 +1,243 @@
-"""A CSV file of daily prices, as Yahoo, yfinance, Nasdaq or a spreadsheet saves it."""
+"""A CSV file of daily prices, as a data site, a broker, a library or a spreadsheet saves it."""
 
-import csv
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from itertools import islice, pairwise, zip_longest
+from itertools import groupby
+from operator import ge, sub
+from typing import cast
 
 from mechsight_core.errors import SetupError, quoted
-from mechsight_core.markets.cells import BadCell, has_decimal_comma, read_days, read_numbers
-from mechsight_core.markets.history import Bar
+from mechsight_core.markets.cells import (
+    BadCell,
+    Figures,
+    decimal_mark,
+    figures_of,
+    other_mark,
+    read_numbers,
+)
+from mechsight_core.markets.columns import Columns, Values
+from mechsight_core.markets.day_cells import read_days
+from mechsight_core.markets.exchanges import EVERY_DAY, Exchange
+from mechsight_core.markets.history import DAY
+from mechsight_core.markets.price_index import Entry
+from mechsight_core.markets.sheet import Sheet, read_sheet
+from mechsight_core.markets.units import currency_meant, whole_currency
 
-SEPARATORS = ",;\t|"
-MOST_TITLE_ROWS = 30
-DIGITS = re.compile(r"\d\d")  # every spelling of a date has two in a row
-# Headers in lower case, without spaces, marks or anything in brackets.
-COLUMNS = {
-    "date": ("date", "datetime", "day", "timestamp", "time", "tradedate"),
-    "open": ("open", "openprice"),
-    "high": ("high", "highprice"),
-    "low": ("low", "lowprice"),
-    "close": ("close", "closelast", "closeprice", "closingprice", "last", "price"),
-    "adjusted": ("adjclose", "adjustedclose"),
-    "volume": ("volume", "vol"),
-    "dividends": ("dividends", "dividend"),
-    "splits": ("stocksplits", "splits", "split"),
-}
-
-Row = tuple[int, list[str]]  # with its line number
+PRICES = ("close", "open", "high", "low")
+NUMBERS = (*PRICES, "adjusted", "volume", "dividends", "capital_gains")
+NO_DECIMALS = ("JPY", "KRW", "IDR", "VND")  # no price in these has three
+LONG_STEPS = {"week": range(5, 11), "month": range(26, 36), "quarter": range(87, 96)}
+LEAST_LONG_STEPS = 3
+SPLIT_TERMS = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(?::|/|-?for-?)\s*([1-9]\d*(?:\.\d+)?)\s*")
 
 
 @dataclass(frozen=True, slots=True)
 class PriceFile:
-    bars: list[Bar]  # oldest first, never empty
+    columns: Columns  # never empty
+    currency: str | None
     splits: dict[date, float] | None  # None when the column is missing or empty
     dividends: dict[date, float] | None
-    may_be_dividend_adjusted: bool
+    capital_gains: dict[date, float]
+    dividend_currency: str | None
+    adjusted: dict[date, float | None] | None  # Adj Close
+    is_as_traded: bool  # from a source that does not restate for splits
+    adjusts_by_default: bool  # from one whose Close allows for dividends, unless told otherwise
 
 
-def read_price_file(text: str, name: str, date_order: str | None = None) -> PriceFile:
+def read_price_file(text: str, name: str, entry: Entry) -> PriceFile:
+    sheet = _own_rows(read_sheet(text, name, entry.symbol), entry.symbol, name)
     try:
-        header, rows = _header_and_rows(text, name)
-        stacked = _is_stacked(header)
-        places = _places(header, stacked, name)
-        body = list(_dated_rows(rows, places["date"], len(header), name))
-    except csv.Error:
-        raise SetupError(f"{name} is not valid CSV. Save it again as CSV.") from None
-    table = list(zip_longest(*(row for _, row in body), fillvalue=""))
-    has_adjusted = places.pop("adjusted", None) is not None
-    cells = {column: table[place] for column, place in places.items() if place < len(table)}
-    try:
-        days = read_days(cells.pop("date", ()), date_order)
-        comma = has_decimal_comma(cells.values())
-        values = {column: read_numbers(texts, comma) for column, texts in cells.items()}
-        bars = _bars(days, values)
+        file = _read(sheet, entry, name) if sheet.lines else None
     except BadCell as bad:
-        line = body[bad.row][0]
+        line = sheet.lines[bad.row]
         raise SetupError(f"{name}, line {line}: {quoted(bad.text)} {bad.problem}") from None
-    if not bars:
+    if not file or not file.columns.days:
         raise SetupError(f"{name} has no row with a date and a close. Download it again.")
-    if _is_weekly_or_monthly([bar.day for bar in bars]):
-        raise SetupError(f"{name} has a row a week or a month. Download daily prices.")
-    dividends = _events(days, values.get("dividends", []))
-    # By default yfinance adjusts Close for dividends, and then leaves Adj Close out.
-    pays = stacked if dividends is None else bool(dividends)
-    splits = _events(days, values.get("splits", []))
-    return PriceFile(bars, splits, dividends, pays and not has_adjusted)
+    return file
 
 
-def _plain(heading: str) -> str:
-    return re.sub(r"\([^()]*\)|[^a-z]", "", heading.lower())
-
-
-def _header_and_rows(text: str, name: str) -> tuple[list[str], list[Row]]:
-    """The header is the first line that, cut at some separator, names a close."""
-    lines = text.splitlines()
-    for number, line in enumerate(islice(lines, MOST_TITLE_ROWS), start=1):
-        for separator in SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            header = [_plain(cell) for cell in cells]
-            if len(header) > 1 and set(header) & set(COLUMNS["close"]):
-                rows = csv.reader(lines[number:], delimiter=separator, skipinitialspace=True)
-                return header, list(enumerate(rows, start=number + 1))
-    raise SetupError(
-        f"{name} has no header with a Date and a Close column. Start it with a line like "
-        "Date,Open,High,Low,Close,Volume. Adj Close alone is not a traded price."
+def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
+    cells, headings = dict(sheet.cells), dict(sheet.headings)
+    is_coin = entry.exchange.calendar == EVERY_DAY
+    if is_coin and "money_volume" in cells:  # a coin's volume is given in money
+        cells["volume"], headings["volume"] = cells["money_volume"], headings["money_volume"]
+    figures = {column: figures_of(cells[column]) for column in NUMBERS if column in cells}
+    currency = _currency(sheet, figures["close"].unit, entry, name)
+    mark = entry.decimal_mark or _decimal_mark(sheet, figures, currency)
+    values = {
+        column: read_numbers(one, mark, headings[column].scale if column in headings else 1)
+        for column, one in figures.items()
+    }
+    if is_coin and "money_volume" not in cells and _counts_coins(values):
+        del values["volume"]
+    days = _days(sheet, entry, name)
+    splits = cells.get("splits") or cells.get("traded_splits") or ()
+    paid_in = figures["dividends"].unit if "dividends" in figures else None
+    header = {cell.strip().lower() for cell in sheet.header}
+    is_yfinances = "stock splits" in header or sheet.header[0] == "Price" != sheet.header[-1]
+    return PriceFile(
+        columns=_daily(_columns(days, values), entry.exchange, name),
+        currency=currency,
+        splits=_events(days, _ratios(splits, mark)),
+        dividends=_events(days, values.get("dividends", [])),
+        capital_gains=_events(days, values.get("capital_gains", [])) or {},
+        dividend_currency=paid_in and currency_meant(paid_in, currency),
+        adjusted=dict(zip(days, values["adjusted"], strict=True)) if "adjusted" in values else None,
+        is_as_traded="traded_splits" in cells,
+        adjusts_by_default=(is_yfinances and "adjusted" not in cells) or "<per>" in header,  # Stooq
     )
 
 
-def _is_stacked(header: list[str]) -> bool:
-    """`yfinance.download` stacks Price, Ticker and Date rows, with the dates under Price."""
-    return header[0] in ("price", "") and not set(header) & set(COLUMNS["date"])
+def _own_rows(sheet: Sheet, symbol: str, name: str) -> Sheet:
+    """A file of several symbols names one in each row."""
+    symbols = [cell.strip().upper() for cell in sheet.cells.get("symbol", ())]
+    if len(set(symbols) - {""}) < 2:
+        return sheet
+    if not (rows := [row for row, one in enumerate(symbols) if one == symbol]):
+        raise SetupError(f"{name} holds several symbols, but not {symbol}. Save one symbol a file.")
+    cells = {column: [one[row] for row in rows] for column, one in sheet.cells.items()}
+    return replace(sheet, cells=cells, lines=[sheet.lines[row] for row in rows])
 
 
-def _places(header: list[str], stacked: bool, name: str) -> dict[str, int]:
-    header = ["date", *header[1:]] if stacked else header
-    places = {}
-    for column, headings in COLUMNS.items():
-        if heading := next((one for one in headings if one in header), None):
-            if header.count(heading) > 1:
-                raise SetupError(f"{name} has several {column} columns. Save one symbol a file.")
-            places[column] = header.index(heading)
-    if not {"date", "close"} <= places.keys():
-        raise SetupError(f"{name} needs a Date and a Close column. Name them in its header.")
-    return places
+def _currency(sheet: Sheet, in_cells: str | None, entry: Entry, name: str) -> str | None:
+    usual = entry.currency or entry.exchange.currency
+    stated = next(filter(None, map(str.strip, sheet.cells.get("currency", ()))), "")
+    is_code = re.fullmatch("[A-Za-z]{3}", stated)
+    if not (written := in_cells or sheet.headings["close"].unit or (is_code and stated)):
+        return usual
+    meant = currency_meant(written, usual)
+    if entry.currency and whole_currency(meant)[0] != whole_currency(entry.currency)[0]:
+        raise SetupError(f"{name} is in {meant}, but index.json says {usual}. Make them agree.")
+    return meant
 
 
-def _dated_rows(rows: list[Row], place: int, width: int, name: str) -> Iterator[Row]:
-    """Leave out empty rows, further headers, totals and footnotes."""
-    for line, row in rows:
-        filled = len(row) - row.count("")
-        if filled < 2 or len(row) <= place or not DIGITS.search(row[place]) or row[0][:1] == "#":
-            continue
-        if len(row) > width and "".join(row[width:]).strip():
+def _decimal_mark(sheet: Sheet, figures: Mapping[str, Figures], currency: str | None) -> str:
+    """If no cell is plain, every mark stands before three digits, as in 63.800."""
+    if mark := decimal_mark(figures.values()):
+        return mark
+    marked = [
+        (name, found) for name, one in figures.items() if (found := re.search("[.,]", one.text))
+    ]
+    for name, found in marked:
+        text = figures[name].text
+        is_count = name == "volume" and re.search(r"[.,](?!000)\d{3}$", text, re.MULTILINE)
+        is_count = is_count and sheet.headings[name].scale == 1 if name in sheet.headings else False
+        # 987 beside 1.012 is a price that has passed a thousand.
+        is_large = currency in NO_DECIMALS or re.search(r"^\d{3}$", text, re.MULTILINE)
+        if is_count or (name == "close" and is_large and not re.search(r"^\d{3}[.,]", text, re.M)):
+            return other_mark(found[0])
+    dates = sheet.cells.get("date") or sheet.cells["snapped"]
+    is_english = "date" in "".join(sheet.header).lower() or "time" in "".join(sheet.header).lower()
+    is_plain_csv = sheet.separator == "," and is_english and "." not in dates[0][:10]
+    for name, found in marked:
+        if found[0] == "," or not is_plain_csv or figures[name].unit == "€":
+            row = figures[name].text.count("\n", 0, found.start())
+            problem = "could be thousands or decimals. Set decimal_mark in index.json."
+            raise BadCell(row, figures[name].cells[row], problem)
+    return "."
+
+
+def _counts_coins(values: Mapping[str, Values]) -> bool:
+    """One venue's volume in coins, which would pass for money: under a hundred coins' worth."""
+    volumes, closes = (sum(filter(None, values.get(name, ()))) for name in ("volume", "close"))
+    return 0 < volumes < 100 * closes
+
+
+def _days(sheet: Sheet, entry: Entry, name: str) -> list[date]:
+    exchange = entry.exchange
+    cells = sheet.cells.get("date") or sheet.cells["snapped"]
+    days, has_times = read_days(cells, entry.date_order, exchange)
+    if "date" not in sheet.cells:  # CoinGecko's price at midnight closes the day before
+        return [
+            day - DAY if "00:00" in cell or len(cell) < 11 else day
+            for day, cell in zip(days, cells, strict=True)
+        ]
+    sample = days[-30:]
+    if not exchange.calendar or len(sample) < 5 or not any(map(exchange.is_weekend, sample)):
+        return days
+    # A session that opens the evening before, or a time in another zone, puts a day on the weekend.
+    for shift in (DAY, -DAY):
+        is_whole_week = len({day.weekday() for day in sample}) == 5
+        if is_whole_week and not any(exchange.is_weekend(day + shift) for day in sample):
+            if has_times:
+                return [day + shift for day in days]
             raise SetupError(
-                f"{name}, line {line} has more cells than the header. Put numbers that hold the "
-                "separator in quotes."
+                f"{name} has a row every weekend, so its dates are a day out. Save the "
+                "exchange's own dates, or set timezone in index.json."
             )
-        yield line, row
+    return days
 
 
-def _bars(days: list[date], values: dict[str, list[float | None]]) -> list[Bar]:
-    unknown = [None] * len(days)
-    columns = (values.get(name, unknown) for name in ("open", "high", "low", "close", "volume"))
-    bars: dict[date, Bar] = {}
-    for row, (day, opening, high, low, close, volume) in enumerate(
-        zip(days, *columns, strict=True)
-    ):
-        if not close:  # exports write 0 for a price they lack
-            continue
-        bar = Bar(day, opening or None, high or None, low or None, close, volume)
-        if bars.setdefault(day, bar).close != close:
+def _columns(days: list[date], values: Mapping[str, Values]) -> Columns:
+    unknown: Values = [None] * len(days)
+    opens, highs, lows = (
+        [price or None for price in column] if 0 in column else column  # 0 is a price they lack
+        for column in (values.get(name, unknown) for name in ("open", "high", "low"))
+    )
+    closes = values["close"]
+    columns = Columns(
+        days, opens, highs, lows, cast(list[float], closes), values.get("volume", unknown)
+    )
+    if all(closes) and not any(map(ge, days, days[1:])):
+        return columns
+    rows: dict[date, int] = {}
+    for row, (day, close) in enumerate(zip(days, closes, strict=True)):
+        if close and closes[rows.setdefault(day, row)] != close:
             raise BadCell(row, day.isoformat(), "has two different closes. Keep one row a day.")
-    return [bars[day] for day in sorted(bars)]
+    return columns.keep(rows[day] for day in sorted(rows))
 
 
-def _is_weekly_or_monthly(days: list[date]) -> bool:
-    """Such a row bears its first day's date and its last day's close."""
-    whole = days[:-1]  # the last can be the day of download
-    weekly = all((later - earlier).days == 7 for earlier, later in pairwise(whole))
-    return len(whole) >= 5 and (weekly or all(day.day == 1 for day in whole))
+def _daily(columns: Columns, exchange: Exchange, name: str) -> Columns:
+    """Without the rows that are no day's trading: a week's or a month's, or a weekend filled in."""
+    days, closes, unwanted = columns.days, columns.close, set[int]()
+    ordinals = list(map(date.toordinal, days))
+    steps = list(map(sub, ordinals[1:], ordinals))
+    counts = Counter(steps)
+    for period, lengths in LONG_STEPS.items():
+        count = sum(counts[length] for length in lengths)
+        if count >= max(LEAST_LONG_STEPS, 0.7 * len(steps)):
+            raise SetupError(f"{name} has a row a {period}. Download daily prices.")
+        row = 0
+        for is_long, run in groupby(
+            steps if count > LEAST_LONG_STEPS else (), lengths.__contains__
+        ):
+            size = len(list(run))
+            unwanted.update(range(row, row + size) if is_long and size > LEAST_LONG_STEPS else ())
+            row += size
+    if counts[1] > 0.9 * len(steps) and exchange.calendar != EVERY_DAY:
+        unwanted.update(
+            row
+            for row in range(1, len(days))
+            if closes[row] == closes[row - 1] and exchange.day_off(days[row])
+        )
+    return columns.keep(sorted(set(range(len(days))) - unwanted)) if unwanted else columns
 
 
-def _events(days: list[date], values: list[float | None]) -> dict[date, float] | None:
+def _ratios(cells: Sequence[str], mark: str) -> Values:
+    """From 4 or 4:1."""
+    ratios: dict[str, float | None] = {}
+    for cell in set(cells):
+        try:
+            terms = SPLIT_TERMS.fullmatch(cell)
+            ratio = (
+                float(terms[1]) / float(terms[2])
+                if terms
+                else read_numbers(figures_of([cell]), mark)[0]
+            )
+            if ratio and not 1e-6 < ratio < 1e6:
+                raise BadCell(0, cell, "")
+        except BadCell:
+            raise BadCell(
+                cells.index(cell), cell, "is not a split. Write it like 4 or 4:1."
+            ) from None
+        ratios[cell] = ratio
+    return list(map(ratios.__getitem__, cells))
+
+
+def _events(days: list[date], values: Values) -> dict[date, float] | None:
     if all(value is None for value in values):
         return None
     return {day: value for day, value in zip(days, values, strict=True) if value and value > 0}

@@ -11,6 +11,7 @@ from mechsight_core.markets.folder import PriceFolder
 from mechsight_core.markets.fundamentals import Earnings, Fundamentals, Quote
 from mechsight_core.markets.history import History, NoData
 from mechsight_core.markets.listing import Listing
+from mechsight_core.markets.symbols import has_shares
 from mechsight_core.markets.yahoo import Yahoo
 from mechsight_core.settings import Settings
 
@@ -64,7 +65,7 @@ def freshest_price(source: PriceSource, history: History, at: datetime) -> Quote
     """A price later than the history's last close and known at `at`, after hours included."""
     live = history.live
     quotes = [Quote(live.bar.close, live.at, "regular")] if live else []
-    if history.exchange == NEW_YORK:  # only there does Yahoo have prices out of hours
+    if history.exchange == NEW_YORK and has_shares(history.symbol):  # none else trade out of hours
         with suppress(ToolError):
             quotes += source.fundamentals(history.symbol, at).snapshot().out_of_hours
     last = history.known_at(at).last_by(date.max)

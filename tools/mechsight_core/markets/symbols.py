@@ -2,7 +2,9 @@
 
 import re
 
-from mechsight_core.markets.exchanges import BY_SUFFIX
+from mechsight_core.markets.catalog import catalog
+from mechsight_core.markets.names import is_english
+from mechsight_core.markets.exchanges import BY_SUFFIX, COIN, SYMBOL
 from mechsight_core.markets.listing import Kind
 
 # As in NASDAQ:AAPL, by the suffix that Yahoo gives.
@@ -23,13 +25,13 @@ CODE = r"[A-Z0-9][A-Z0-9&]{0,13}(?:[-.][A-Z0-9]{1,6}){0,2}"
 SYMBOL_TOKEN = re.compile(
     rf"(?<![\w^])(?:(?:{'|'.join(SUFFIX_OF_PREFIX)}): ?)?\^?{CODE}(?:=[XF])?(?!\w)", re.IGNORECASE
 )
-MUTUAL_FUND = re.compile(r"[A-Z]{4}X|0P[0-9A-Z]{8}(\.[A-Z]+)?")
+NOT_FUNDS = ("FOREX", "NYMEX", "COMEX", "EUREX", "CAPEX", "ROLEX", "PEMEX", "LINUX")
 NOTATIONS: dict[Kind, re.Pattern[str]] = {
     "index": re.compile(r"\^[A-Z0-9][A-Z0-9.-]{0,15}"),
     "commodity": re.compile(r"[A-Z0-9]{1,6}=F|[A-Z0-9-]{2,8}\.(NYM|CMX|CBT|CME|NYB)"),
     "currency": re.compile(r"([A-Z]{3}){1,2}=X"),
     "crypto": re.compile(r"[A-Z0-9]{2,16}-USD"),
-    "fund": MUTUAL_FUND,
+    "fund": re.compile(r"[A-Z]{4}X|0P[0-9A-Z]{8}(\.[A-Z]+)?"),
 }
 # Names on the web, not shares: Amazon.com, Character.AI, Fetch.ai.
 DOMAINS = frozenset("COM NET ORG AI IO TV INC LTD PLC".split())
@@ -37,6 +39,11 @@ DOMAINS = frozenset("COM NET ORG AI IO TV INC LTD PLC".split())
 
 def spelt_symbol(text: str) -> str | None:
     """Yahoo's symbol, if the spelling alone shows that `text` is one: TEVA.TA, 700.hk, DODGX."""
+    symbol = _respelt(text)
+    return symbol if symbol and SYMBOL.fullmatch(symbol) else None
+
+
+def _respelt(text: str) -> str | None:
     upper = text.upper()
     prefix, _, code = upper.partition(":")
     if prefix in SUFFIX_OF_PREFIX and re.fullmatch(CODE, code := code.strip()):
@@ -45,9 +52,9 @@ def spelt_symbol(text: str) -> str | None:
         suffix, code = filter(None, found.groups())
         return _on_exchange(code, OTHER_SUFFIXES.get(suffix, suffix))
     if kind := kind_by_spelling(upper):
-        return upper if kind != "fund" or text.isupper() else None
+        return upper if kind != "fund" or (text.isupper() and not _is_a_word(text)) else None
     code, _, suffix = upper.rpartition(".")
-    if not (re.fullmatch(CODE, code) and re.fullmatch("[A-Z]{1,3}", suffix)) or len(upper) > 20:
+    if not (re.fullmatch(CODE, code) and re.fullmatch("[A-Z]{1,3}", suffix)):
         return None
     is_known = suffix in BY_SUFFIX or suffix in OTHER_SUFFIXES
     if text.isupper():  # but not U.S, J.P or a class of share, such as BRK.B
@@ -68,6 +75,16 @@ def may_be_symbol(text: str) -> bool:
 def kind_by_spelling(symbol: str) -> Kind | None:
     """None for a share or an ETF, which are spelt alike."""
     return next((kind for kind, notation in NOTATIONS.items() if notation.fullmatch(symbol)), None)
+
+
+def has_shares(symbol: str) -> bool:
+    """So that it can split or pay a dividend."""
+    return kind_by_spelling(symbol) in (None, "fund") and not COIN.fullmatch(symbol)
+
+
+def _is_a_word(text: str) -> bool:
+    """INDEX and FEDEX are spelt as funds are."""
+    return text in NOT_FUNDS or is_english(text) or catalog().opens_a_name(text.lower())
 
 
 def _on_exchange(code: str, suffix: str) -> str:

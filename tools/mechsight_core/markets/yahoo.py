@@ -1,7 +1,7 @@
 """Prices, share counts and symbol search from Yahoo Finance."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone
@@ -13,35 +13,31 @@ from mechsight_core.markets.cache import HistoryCache
 from mechsight_core.markets.exchanges import SYMBOL, check_symbol
 from mechsight_core.markets.fundamentals import Fundamentals
 from mechsight_core.markets.history import DAY, History, NoData
-from mechsight_core.markets.listing import Kind, Listing
-from mechsight_core.markets.restate import whole_currency
-from mechsight_core.markets.yahoo_chart import EPOCH, moment, number, read_chart
+from mechsight_core.markets.listing import Listing
+from mechsight_core.markets.units import whole_currency
+from mechsight_core.markets.yahoo_chart import (
+    EPOCH,
+    KINDS,
+    MOST_NAME_CHARS,
+    moment,
+    named,
+    number,
+    read_chart,
+)
 from mechsight_core.markets.yahoo_client import get_json, reading
-from mechsight_core.markets.yahoo_fundamentals import YahooFundamentals
+from mechsight_core.markets.yahoo_fundamentals import FUNDS, SERIES, YahooFundamentals, latest_quote
 from mechsight_core.period import ALL_TIME
-from mechsight_core.request import printable
 
 CHART = "https://query2.finance.yahoo.com/v8/finance/chart/"
-QUOTE = "https://query1.finance.yahoo.com/v7/finance/quote"
 SEARCH = "https://query2.finance.yahoo.com/v1/finance/search"
-SHARES = "https://query2.finance.yahoo.com/ws/fundamentals-timeseries/v1/finance/timeseries/"
 
 LATEST_KEPT = timedelta(seconds=30)
 FINISHED_KEPT = timedelta(hours=6)  # they do not change, but a new split should be heard of
 COUNT_HOLDS = timedelta(days=7)  # how far back today's share count serves
 COUNT_REPORTED = timedelta(days=200)  # some companies report twice a year
 AROUND_SPLIT = timedelta(days=45)  # counts this near a split come in old and new shares alike
-MOST_NAME_CHARS = 100
-KINDS: Mapping[str, Kind] = {
-    "EQUITY": "stock",
-    "ETF": "etf",
-    "MUTUALFUND": "fund",
-    "MONEYMARKET": "fund",
-    "INDEX": "index",
-    "CRYPTOCURRENCY": "crypto",
-    "FUTURE": "commodity",
-    "CURRENCY": "currency",
-}
+MOST_SPAN = timedelta(days=99 * 365)  # some symbols refuse over a hundred years
+RECENT = timedelta(days=45)
 # Venues that mostly relist shares whose home is elsewhere.
 RELISTING = {
     "PNK", "OQB", "OQX", "OEM", "FRA", "STU", "MUN", "BER", "DUS", "HAM", "HAN", "MEX", "BUE",
@@ -76,17 +72,17 @@ class Yahoo:
 
     def share_count(self, history: History, day: date) -> float:
         symbol, today = history.symbol, history.exchange.day_at(self.clock())
-        with reading():
-            quotes = self._get(QUOTE, symbols=symbol, formatted="false")["quoteResponse"]["result"]
-            latest = quotes[0] if quotes else {}
-            value, price = number(latest.get("marketCap")), number(latest.get("regularMarketPrice"))
+        latest = latest_quote(symbol, self.clock(), self.base_url, self.deadline)
+        is_fund = latest.get("quoteType") in FUNDS  # whose market cap rests on an old count
+        value = number(latest.get("netAssets" if is_fund else "marketCap"))
+        price = number(latest.get("regularMarketPrice"))
         if not value or not price:
             raise NoData(f"Yahoo Finance gives no market cap for {symbol}. Ask for its price.")
         # Yahoo's market cap covers every class of share, which its share counts may not.
         count_now = value / price * whole_currency(history.currency)[1]
         if today - day <= COUNT_HOLDS:
             return count_now / history.split_factor(day)
-        counts = self._reported_counts(history, day - COUNT_REPORTED)
+        counts = {} if is_fund else self._reported_counts(history, day - COUNT_REPORTED)
         if counts and math.isclose(counts[max(counts)], count_now, rel_tol=0.05):
             reported = max((on for on in counts if on <= day), default=None)
             if reported and not history.splits_between(reported - AROUND_SPLIT, day + AROUND_SPLIT):
@@ -97,8 +93,9 @@ class Yahoo:
         )
 
     def listing(self, symbol: str) -> Listing | None:
+        day = self.clock().date() - RECENT
         with suppress(NoData):
-            return self._listing(check_symbol(symbol))
+            return self.history(symbol, day, day).listing
         return None
 
     def fundamentals(self, symbol: str, at: datetime) -> Fundamentals:
@@ -118,26 +115,19 @@ class Yahoo:
                 if hit.get("quoteType") in KINDS and SYMBOL.fullmatch(hit.get("symbol", ""))
             ]
             usable.sort(key=lambda hit: hit.get("exchange") in RELISTING)
-            return [Listing(hit["symbol"], _name(hit), KINDS[hit["quoteType"]]) for hit in usable]
-
-    def _listing(self, symbol: str) -> Listing:
-        now = self.clock()
-        meta = self._chart(symbol, now.date(), now)["meta"]
-        name = _name({"symbol": symbol, "longname": meta.get("longName") or meta.get("shortName")})
-        return Listing(symbol, name, KINDS.get(meta.get("instrumentType"), "stock"))
+            return [
+                named(hit["symbol"], hit.get("longname") or hit.get("shortname"), hit["quoteType"])
+                for hit in usable
+            ]
 
     def _fetch(self, symbol: str, first: date, now: datetime) -> History:
-        with reading():
-            return read_chart(symbol, self._chart(symbol, first, now), now)
-
-    def _chart(self, symbol: str, first: date, now: datetime) -> Any:
         """Always up to the present: every later split is needed to get a traded price back."""
         reply = self._get(
             CHART + quote(symbol),
-            **_span(min(first, now.date() - 7 * DAY), now),
+            **_span(max(min(first, now.date() - 7 * DAY), now.date() - MOST_SPAN), now),
             interval="1d",
             includePrePost="false",
-            events="div,splits",
+            events="div,splits,capitalGains",
         )
         with reading():
             error = reply["chart"].get("error") or {}
@@ -146,11 +136,11 @@ class Yahoo:
                     f"Yahoo Finance has no prices for {symbol}, which may be delisted or renamed. "
                     "Check the ticker."
                 )
-            return reply["chart"]["result"][0]
+            return read_chart(symbol, reply["chart"]["result"][0], now)
 
     def _reported_counts(self, history: History, first: date) -> dict[date, float]:
         symbol = history.symbol
-        reply = self._get(SHARES + quote(symbol), symbol=symbol, **_span(first, self.clock()))
+        reply = self._get(SERIES + quote(symbol), symbol=symbol, **_span(first, self.clock()))
         with reading():
             series = reply["timeseries"]["result"][0]
             pairs = zip(series.get("timestamp", []), series.get("shares_out", []), strict=False)
@@ -165,8 +155,3 @@ def _span(first: date, now: datetime) -> dict[str, int]:
     """With a day to spare at each end, whatever the exchange's time zone."""
     start = first - DAY - EPOCH.date()
     return {"period1": int(start.total_seconds()), "period2": int((now + DAY).timestamp())}
-
-
-def _name(hit: Mapping[str, Any]) -> str:
-    name = hit.get("longname") or hit.get("shortname") or hit["symbol"]
-    return " ".join(printable(name[:MOST_NAME_CHARS]).split())

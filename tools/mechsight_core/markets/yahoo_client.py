@@ -1,5 +1,6 @@
-"""Yahoo's JSON, fetched through yfinance, which knows the cookies and crumbs that Yahoo wants.
+"""Yahoo's JSON, fetched through yfinance wherever Yahoo wants the cookie and crumb that it knows.
 
+Prices are first asked for without them, so that they do not depend on the cookie's host.
 `Ticker.history` is passed over: it remembers failed replies and shows an outage as an unknown
 symbol, and the switch against that is shared with every other tool in a Mech's worker.
 """
@@ -7,7 +8,7 @@ symbol, and the switch against that is shared with every other tool in a Mech's 
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -20,6 +21,8 @@ WHAT = "Yahoo Finance"
 MOST_WAIT_S = 15
 MOST_REPLY_BYTES = 10_000_000  # a century of daily bars is about 3 MB
 ANSWERED = (200, 400, 404)  # the last two carry Yahoo's word on a symbol or on dates
+NEED_NO_COOKIE = ("/finance/chart/", "/finance/search")
+WANTS_COOKIE = (401, 403, 429)
 STREAMING_CLIENT = "websockets.asyncio.client"
 
 _importing = threading.Lock()
@@ -61,17 +64,16 @@ def get_json(url: str, params: Mapping[str, object], base_url: str, deadline: De
 
 
 def _get_json(url: str, params: Mapping[str, object], base_url: str, deadline: Deadline) -> Any:
-    yfinance = load_yfinance()
-    timeout = deadline.check(WHAT)
     try:
-        response = _client(base_url).get(url, params=dict(params), timeout=timeout)
-    except yfinance.exceptions.YFRateLimitError:
-        raise ServiceError(f"{WHAT} is limiting requests. Try again in a few minutes.") from None
+        response = None
+        if any(path in url for path in NEED_NO_COOKIE):
+            response = _session(base_url).get(
+                url, params=dict(params), timeout=deadline.check(WHAT)
+            )
+        if response is None or response.status_code in WANTS_COOKIE:
+            response = _get_with_cookie(url, params, base_url, deadline)
     except OSError:
         raise ServiceError(f"{WHAT} could not be reached. Try again later.") from None
-    finally:
-        # Each thread opens the cookie file, which would stay open until the next collection.
-        yfinance.cache._CookieDBManager.close_db()
     if response.status_code not in ANSWERED:
         raise ServiceError(f"{WHAT} is failing (HTTP {response.status_code}). Try again later.")
     try:
@@ -80,9 +82,35 @@ def _get_json(url: str, params: Mapping[str, object], base_url: str, deadline: D
         raise unreadable() from None
 
 
+def _get_with_cookie(
+    url: str, params: Mapping[str, object], base_url: str, deadline: Deadline
+) -> Any:
+    yfinance = load_yfinance()
+    try:
+        return _client(base_url).get(url, params=dict(params), timeout=deadline.check(WHAT))
+    except yfinance.exceptions.YFRateLimitError:
+        raise ServiceError(f"{WHAT} is limiting requests. Try again in a few minutes.") from None
+    finally:
+        # Each thread opens the cookie file, which would stay open until the next collection.
+        with suppress(AttributeError, TypeError):
+            yfinance.cache._CookieDBManager.close_db()
+
+
 @lru_cache(maxsize=4)
 def _client(base_url: str) -> Any:
-    """Our own client. With `base_url`, it sends https://HOST/PATH to `base_url`/HOST/PATH."""
+    try:
+        # Calling YfData itself would change the one client that the whole process shares.
+        return type.__call__(load_yfinance().data.YfData, _session(base_url))
+    except (AttributeError, TypeError):
+        raise SetupError(
+            "This release of yfinance cannot be used to reach Yahoo's company figures. The "
+            "operator can install yfinance 1.9."
+        ) from None
+
+
+@lru_cache(maxsize=4)
+def _session(base_url: str) -> Any:
+    """With `base_url`, it sends https://HOST/PATH to `base_url`/HOST/PATH."""
     from curl_cffi.curl import CURL_WRITEFUNC_ERROR
     from curl_cffi.requests import Session
 
@@ -111,5 +139,4 @@ def _client(base_url: str) -> Any:
         return response
 
     session.request = bounded
-    # Calling YfData itself would change the one client that the whole process shares.
-    return type.__call__(load_yfinance().data.YfData, session)
+    return session

@@ -20,8 +20,8 @@ from mechsight_core.markets.fundamentals import (
     Targets,
 )
 from mechsight_core.markets.history import NoData
-from mechsight_core.markets.restate import whole_currency
-from mechsight_core.markets.yahoo_chart import moment, number
+from mechsight_core.markets.units import whole_currency
+from mechsight_core.markets.yahoo_chart import currency_code, moment, number
 from mechsight_core.markets.yahoo_client import get_json, reading
 
 QUOTE = "https://query1.finance.yahoo.com/v7/finance/quote"
@@ -118,7 +118,7 @@ class YahooFundamentals:
                     date.fromisoformat(row["asOfDate"]),
                     int(row.get("periodType", "").strip("TM") or (3 if per == "quarter" else 12)),
                     value,
-                    _code(row.get("currencyCode")),
+                    currency_code(row.get("currencyCode")),
                 )
                 for series in (reply.get("timeseries") or {}).get("result") or ()
                 for row in series.get(name) or ()
@@ -169,7 +169,7 @@ class YahooFundamentals:
         return self._exchange(fields).day_at(moment(stamp) if stamp else min(self.at, self.now))
 
     def _currency(self, fields: Mapping[str, Any]) -> str | None:
-        return _code(fields.get("currency")) or self._exchange(fields).currency
+        return currency_code(fields.get("currency")) or self._exchange(fields).currency
 
     def _lacks(self, what: str) -> NoData:
         return NoData(f"Yahoo Finance has no {what} for {self.symbol}. Ask for its prices.")
@@ -207,7 +207,3 @@ def _ratio(fields: Mapping[str, Any], name: str) -> float | None:
     """A price over a loss means nothing."""
     ratio = _figure(fields, name)
     return ratio if ratio and ratio > 0 else None
-
-
-def _code(currency: object) -> str | None:
-    return currency if isinstance(currency, str) and currency.isalpha() else None

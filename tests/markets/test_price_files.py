@@ -1,0 +1,293 @@
+"""A price file gives the right figures however it was saved, or a message with the cause."""
+
+import json
+import tracemalloc
+from datetime import date, datetime, time, timedelta, timezone
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mechsight_core.errors import SetupError
+from mechsight_core.markets.exchanges import NEW_YORK, exchange_of
+from mechsight_core.markets.history import Dividend, Split
+from mechsight_core.markets.price_file import read_price_file
+from mechsight_core.markets.price_index import Entry
+from support.price_files import closes, load, table, walk
+
+DAY = timedelta(days=1)
+PI_DAY = date(2024, 3, 14)
+SAVED_AS = {
+    "yahoo": "Date,Open,High,Low,Close,Adj Close,Volume\n2024-03-14,1,2,1,1234.5,9,70000\n"
+    "2024-03-15,null,null,null,null,null,null\n",
+    "yahoo's page": "Date\tClose*\tAdj Close**\tVolume\nMar 14, 2024\t1,234.50\t9\t70,000\n",
+    "yahoo, explained": "Date,Close Close price adjusted for splits.,Adj Close Adjusted close "
+    'price adjusted for splits and dividend distributions.,Volume\n"Mar 14, 2024",1234.5,9,70000\n',
+    "history": "Date,Close,Volume\n2024-03-14 00:00:00+09:00,1234.5,70000\n2024-03-15,NaN,5\n",
+    "download": "Price,Close,Volume\nTicker,0700.HK,0700.HK\nDate,,\n2024-03-14,1234.5,70000\n",
+    "download by ticker": "Ticker,X,X\nPrice,Close,Volume\nDate,,\n2024-03-14,1234.5,70000\n",
+    "download, flattened": "Date,\"('Close', 'ACME')\",Volume_ACME\n2024-03-14,1234.5,70000\n",
+    "quantmod": '"Index","ACME.Close","ACME.Volume","ACME.Adjusted"\n2024-03-14,1234.5,70000,9\n',
+    "two symbols, wide": "Date,OTHER.Close,ACME.Close,ACME.Volume\n2024-03-14,9,1234.5,70000\n",
+    "two symbols, long": "date,ticker,close,volume\n2024-03-14,X,9,9\n2024-03-14,ACME,1234.5,70000",
+    "alpha vantage": "date,4. close,5. adjusted close,6. volume\n2024-03-14,1234.5,9,70000\n",
+    "tiingo": "date,close,volume,adjClose,adjVolume\n2024-03-14T00:00:00.000Z,1234.5,70000,9,9\n",
+    "polygon": "v,vw,o,c,h,l,t\n70000,9,1,1234.5,2,1,1710388800000\n",
+    "nasdaq": 'Date,Close/Last,Volume,Open\n03/14/2024,"$1,234.50",70000,$1\n',
+    "wsj": "Date, Open, High, Low, Close, Volume\n03/14/24, 1, 2, 1, 1234.50, 70000\n",
+    "stooq": "<TICKER>,<PER>,<DATE>,<TIME>,<CLOSE>,<VOL>\nACME.US,D,20240314,000000,1234.5,70000\n",
+    "stooq, polish": "Data,Otwarcie,Najwyzszy,Zamkniecie,Wolumen\n2024-03-14,1,2,1234.5,70000\n",
+    "tradingview": "time,open,close,Volume,Volume MA\n1710423000,1,1234.5,70000,9\n",
+    "metatrader": "<DATE>\t<CLOSE>\t<TICKVOL>\t<VOL>\n2024.03.14\t1234.5\t9\t70000\n",
+    "google sheets": "Date,Close,Volume\n3/14/2024 16:00:00,1234.5,70000\n",
+    "nse": 'Date ,PREV. CLOSE ,ltp ,close ,VOLUME \n14-Mar-2024,9,9,"1,234.50","70,000"\n',
+    "investing.com": "Date,Price,Vol.,Change %\n14-Mar-24,1234.5,0.07M,1.2%\n",
+    "investing, german": '"Datum","Zuletzt","Vol.","+/- %"\n"14.03.2024","1.234,5","70,00K","1%"',
+    "investing, korean": '"날짜","종가","거래량"\n"2024- 03- 14","1,234.5","70.00K"\n',
+    "german": "Kurse\n\nDate;Close;Volume\n14.03.2024;1.234,50;70.000\n;;\n",
+    "german, with turnover": "Datum;Schlusskurs;Stuecke;Volumen\n14. März 2024;1.234,5;70.000;9\n",
+    "french": "sep=;\nDate;Clôture;Volume\njeu. 14 mars 2024;1\u202f234,50;70\u202f000\n",
+    "spanish": "Fecha;Cierre;Cierre ajustado;Volumen\n14 de marzo de 2024;1.234,5;9;70.000\n",
+    "swiss": "Datum;Schluss;Volumen\n14.03.24;1'234.50;70'000\n",
+    "russian": "Дата;Цена;Объём\n14 марта 2024;1234,5;70000\n",
+    "japanese": "日付,終値,出来高(千株),調整後終値\n2024年3月14日,1234.5,70,9\n",
+    "chinese, in lots": "日期,收盘,成交量(手)\n2024/3/14,1234.5,700\n",
+    "chinese, in myriads": "日期,收盘价,交易量\n2024-3-14,1234.5,7万\n",
+    "day numbers": "date,close (USD),volume\n45365,1234.5,70K\nTotal,,70000\n",
+    "thousands": "Date,Close (split-adjusted),Volume (000s)\n2024-03-14,1234.5,70\n",
+    "thousands, by a mark": "Date,Close,Volume ('000)\n2024-03-14,1234.5,70\n",
+    "millions": "Date,Close (%),Close,Volume in millions\n2024-03-14,9,1234.5,0.07\n",
+    "turnover": "Date,Close,Volume (USD),Volume\n2024-03-14,1234.5,9,70000\n",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_files_read_the_same_however_they_were_saved(form, tmp_path):
+    (bar,) = load(tmp_path, SAVED_AS[form]).bars
+    assert (bar.day, bar.close, round(bar.volume)) == (PI_DAY, 1234.5, 70_000)
+
+
+COIN_SAVED_AS = {
+    "binance": "open_time,close,volume,close_time,quote_volume\n"
+    "1710374400000000,71396.5,9,1,6e10\n",
+    "in two units": "Unix,Date,Close,Volume BTC,Volume USDT\n1,2024-03-14,71396.5,9,6e10\n",
+    "coingecko": "snapped_at,price,total_volume\n2024-03-15 00:00:00 UTC,71396.5,6e10\n",
+    "coinmarketcap": "timeOpen;timeClose;timeHigh;close;volume;timestamp\n"
+    "2024-03-14T00:00:00.000Z;2024-03-14T23:59:59.999Z;1;71396.5;6e10;2024-03-14T23:59:59.999Z\n",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("form", COIN_SAVED_AS)
+def test_a_coins_day_ends_at_midnight_and_its_volume_is_money(form, tmp_path):
+    (bar,) = load(tmp_path, COIN_SAVED_AS[form], "BTC-USD").bars
+    assert (bar.day, bar.close, bar.volume) == (PI_DAY, 71396.5, 6e10)
+
+
+def test_a_volume_in_coins_is_not_given_as_money(tmp_path):
+    (bar,) = load(tmp_path, "time,close,Volume\n1710374400,71396.5,51234.2\n", "BTC-USD").bars
+    assert bar.volume is None
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Date,Close\n03/04/2024,1\n", "line 2: '03/04/2024' could be day-first"),
+        ("Date;Close\n2024-03-04;1,085\n", "thousands or decimals"),
+        ("Date;Close\n2024-03-04;63.800\n", "thousands or decimals"),
+        ("Date,Close\n14.03.2024,63.800\n", "thousands or decimals"),
+        ("Datum,Schluss\n2024-03-04,63.800\n", "thousands or decimals"),
+        ("Date,Close\n2024-03-04,1.5\n2024-03-05,soon\n", "line 3: 'soon' is not a number"),
+        ("Date;Close\n2024-03-04;1,5\n2024-03-05;1.6\n", "line 3: '1.6' is not a number"),
+        ("Date,Close\n2024-03-04,$1.5\n2024-03-05,€1.4\n", "line 3.*one currency"),
+        ("Date,Close\n2024-02-30,1\n", "is not a date"),
+        ("Date,Close\nMarch 2024,1\n", "is not a date"),
+        ("Date,Close\n113/03/14,1\n", "is not a date"),
+        ("Date,Close\n2024-03-04,1\n2024-03-04,2\n", "two different closes"),
+        ("Date,Close\n2024-03-04,1,234.5\n", "more cells than the header"),
+        ("Date,Adj Close\n2024-03-04,1\n", "not a traded price"),
+        ("Date,Close (adjusted)\n2024-03-04,1\n", "not a traded price"),
+        ("Date,Close (adjusted for splits and dividends)\n2024-03-04,1\n", "not a traded price"),
+        ("Datum;Schlusskurs bereinigt\n2024-03-04;1\n", "not a traded price"),
+        ("Date,Close,Splits\n2024-03-04,1,yes\n", "is not a split"),
+        ("Price,Close,Close\nTicker,A,B\n2024-03-04,1,2\n", "one symbol a file"),
+        ("Date,Ticker,Close\n2024-03-04,A,1\n2024-03-05,B,2\n", "one symbol a file"),
+        ("1710374400000,1,2,1,1.5,9\n", "no header"),
+        ("Date,Close\n", "no row"),
+    ],
+)
+def test_a_file_that_could_be_misread_is_refused_with_the_cause(text, cause, tmp_path):
+    with pytest.raises(SetupError, match=cause) as refusal:
+        load(tmp_path, text)
+    assert str(tmp_path) not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "text", "entry", "close"),
+    [
+        ("7203.T", "Date;Close\n14.03.2024;3.729\n", {}, 3729),
+        ("ACME", "Date;Close\n14.03.2024;1.012\n15.03.2024;987\n", {}, 1012),
+        ("ACME", "Date;Close;Volume\n14.03.2024;63.800;4.512\n", {}, 63_800),
+        ("BTC-USD", "Date;Close\n14.03.2024;63.800\n", {"decimal_mark": ","}, 63_800),
+        ("ACME", "Date,Close\n2024-03-14,1.085\n", {}, 1.085),
+    ],
+)
+def test_a_mark_before_three_digits_is_read_where_something_settles_it(
+    symbol, text, entry, close, tmp_path
+):
+    assert load(tmp_path, text, symbol, **entry).bars[0].close == close
+
+
+@pytest.mark.parametrize(
+    ("symbol", "heading", "cell", "currency"),
+    [
+        ("HSBA.L", "Close", "£6.10", "GBP"),
+        ("HSBA.L", "Close (£)", "6.10", "GBP"),
+        ("HSBA.L", "Close (GBP)", "6.10", "GBP"),
+        ("HSBA.L", "Close (GBp)", "6.10", "GBp"),
+        ("HSBA.L", "Close", "6.10p", "GBp"),
+        ("AAPL", "Kurs in EUR", "6.10", "EUR"),
+        ("AAPL", "Close", "6.10 €", "EUR"),
+        ("SHOP.TO", "Close", "$6.10", "CAD"),
+        ("SHOP.TO", "Close", "US$6.10", "USD"),
+        ("HSBA.L", "Close,Currency", "6.10,USD", "USD"),
+    ],
+)
+def test_the_currency_is_the_one_that_the_file_names(symbol, heading, cell, currency, tmp_path):
+    loaded = load(tmp_path, f"Date,{heading}\n2024-03-14,{cell}\n", symbol)
+    assert (closes(loaded), loaded.currency) == ([6.1], currency)
+
+
+def utc(day, hour, zone):
+    return datetime.combine(day, time(hour), ZoneInfo(zone)).astimezone(timezone.utc)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "stamp"),
+    [
+        ("7203.T", lambda day: f"{utc(day, 0, 'Asia/Tokyo'):%FT%TZ}"),
+        ("7203.T", lambda day: f"{utc(day, 0, 'Asia/Tokyo'):%F %T}"),
+        ("7203.T", lambda day: int(utc(day, 0, "Asia/Tokyo").timestamp())),
+        ("BHP.AX", lambda day: int(utc(day, 10, "Australia/Sydney").timestamp()) * 1000),
+        ("VOD.L", lambda day: utc(day, 0, "Europe/London").isoformat()),
+        ("ACME", lambda day: int(utc(day, 0, "UTC").timestamp())),
+        ("ACME", lambda day: utc(day, 0, "Europe/Berlin").isoformat()),
+        ("ACME", lambda day: utc(day, 16, "America/New_York").astimezone(ZoneInfo("Asia/Tokyo"))),
+        ("GC=F", lambda day: int(utc(day - DAY, 18, "America/New_York").timestamp())),
+        ("ACME", lambda day: f"{day:%y/%m/%d}"),
+        ("ACME", lambda day: f"{day:%d/%m/%y}"),
+        ("ACME", lambda day: f'"{day:%A, %B %d, %Y} 4:00 PM"'),
+    ],
+)
+def test_dates_and_times_give_the_exchanges_own_day(symbol, stamp, tmp_path):
+    bars = walk(symbol)
+    text = table("Date,Close", "{day},{close}", [bar._replace(day=stamp(bar.day)) for bar in bars])
+    assert [bar.day for bar in load(tmp_path, text, symbol).bars] == [bar.day for bar in bars]
+
+
+def test_dates_that_are_a_day_out_are_refused(tmp_path):
+    bars = [bar._replace(day=bar.day - DAY) for bar in walk()]
+    with pytest.raises(SetupError, match="a day out"):
+        load(tmp_path, table("Date,Close", "{day},{close}", bars))
+
+
+@pytest.mark.parametrize(
+    ("period", "key"),
+    [("week", lambda day: day.isocalendar()[:2]), ("month", lambda day: day.month)],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_weekly_and_monthly_rows_are_not_days(period, key, order, tmp_path):
+    bars = {key(bar.day): bar for bar in walk()[::order]}.values()
+    with pytest.raises(SetupError, match=f"a row a {period}"):
+        load(tmp_path, table("Date,Close", "{day},{close}", bars))
+
+
+def test_only_the_daily_part_of_a_file_is_read(tmp_path):
+    bars = walk()
+    text = table("Date,Close", "{day},{close}", bars[:100:5] + bars[100:])
+    assert load(tmp_path, text).bars[0].day == bars[100].day
+
+
+def test_days_off_that_a_spreadsheet_filled_in_are_not_trading_days(tmp_path):
+    bars = walk()
+    days = [bars[0].day + n * DAY for n in range(60)]
+    filled = [max(bar for bar in bars if bar.day <= day)._replace(day=day) for day in days]
+    loaded = load(tmp_path, table("Date,Close", "{day},{close}", filled))
+    assert [bar.day for bar in loaded.bars] == [bar.day for bar in bars if bar.day <= days[-1]]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [("Date,Close,Volume", "{day},{close:.2f},{volume}"), ("Date,Close", '{day},"{close:.2f}"'),
+     ("Date,Close", "{day},{close:.2f}")],
+)  # fmt: skip
+def test_a_download_that_stopped_anywhere_gives_no_wrong_figure(form, tmp_path):
+    bars = walk()[:30]
+    text = table(*form, bars)
+    for size in range(len(text) - len(text.splitlines()[-1]), len(text) + 1):
+        last = load(tmp_path, text[:size]).bars[-1]
+        true = next(bar for bar in bars if bar.day == last.day)
+        assert (last.close, last.volume or true.volume) == (true.close, true.volume)
+    assert load(tmp_path, text.rstrip()).bars[-1].day == bars[-1].day
+
+
+def test_the_event_rows_of_yahoos_page_are_read_as_events(tmp_path):
+    text = (
+        'Date,Open,Close,Adj Close\n"Jun 11, 2024",0.01 Dividend,,\n"Jun 11, 2024",1,120.91,120\n'
+        '"Jun 10, 2024",10:1 Stock Splits\n"Jun 10, 2024",1,121.79,121\n'
+        '"Jun 7, 2024",1,120.89,120\n'
+    )
+    loaded = load(tmp_path, text)
+    assert closes(loaded) == [1208.9, 121.79, 120.91]
+    assert loaded.dividends == (Dividend(date(2024, 6, 11), 0.01),)
+    assert loaded.splits == (Split(date(2024, 6, 10), 10),)
+
+
+def test_a_capital_gain_is_not_a_dividend(tmp_path):
+    text = "Date,Close,Adj Close,Dividends,Capital Gains\n2025-12-17,110,110,7.857,6.42\n"
+    loaded = load(tmp_path, text, "VWILX")
+    assert (loaded.dividends[0].amount, loaded.capital_gains[0].amount) == (1.437, 6.42)
+
+
+def test_a_dividend_keeps_its_own_currency(tmp_path):
+    text = "Date,Close,Dividends\n2025-06-11,2600,0.0\n2025-06-12,2600,0.47 USD\n"
+    assert load(tmp_path, text, "SHEL.L").dividends == (Dividend(date(2025, 6, 12), 0.47, "USD"),)
+
+
+def test_a_very_wide_row_stays_small_in_memory(tmp_path):
+    text = table("Date,Close", "{day},{close}", walk()) + "2025-01-02,1.5" + "," * 120_000 + "\n"
+    tracemalloc.start()
+    load(tmp_path, text)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30e6  # a cell for each row and column takes 240 MB
+
+
+CELLS = st.text('0123456789.,-/ "$eKMar:()\x00\n', max_size=14) | st.sampled_from(
+    ["2024-03-14", "2024-03-15", "1.5", "1e308", "4:1 Split", "1e-320"]
+)
+
+
+@given(st.lists(st.lists(CELLS, max_size=4).map(";".join), max_size=4))
+def test_any_rows_give_bars_or_a_plain_error(rows):
+    text = "\n".join(["Date;Close;Volume;Splits", *rows])
+    try:
+        bars = read_price_file(text, "X.csv", Entry("X", NEW_YORK)).columns.bars()
+    except SetupError as error:
+        assert "X.csv" in str(error)
+    else:
+        json.dumps([bar[1:] for bar in bars], allow_nan=False)
+
+
+@given(
+    st.lists(st.integers(1, 10**10), min_size=1, max_size=5),
+    st.sampled_from([",.", ".,", " ,", "'.", "\xa0,"]),
+)
+def test_prices_with_cents_are_read_in_any_locale(cents, marks):
+    spell = str.maketrans(",.", marks)
+    rows = [
+        f"{PI_DAY + n * DAY};{f'{one / 100:,.2f}'.translate(spell)}\n"
+        for n, one in enumerate(cents)
+    ]
+    file = read_price_file("".join(["Date;Close\n", *rows]), "X", Entry("X", exchange_of("X-USD")))
+    assert file.columns.close == [one / 100 for one in cents]

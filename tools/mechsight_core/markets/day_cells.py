@@ -1,0 +1,133 @@
+"""A column of dates or timestamps, read as the days of an exchange."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta, timezone
+from functools import lru_cache
+from itertools import pairwise
+
+from mechsight_core.markets.cells import BadCell
+from mechsight_core.markets.exchanges import Exchange
+
+UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+YEARS = range(1790, 2200)  # others are of another calendar, such as Taiwan's or Thailand's
+MOST_DATE_CHARS = 80
+# How each month's name begins in the main European languages.
+MONTHS = (
+    "jan|jän|ene|gen|sty|oca|янв", "feb|fév|fev|lut|şub|фев", "mar|mär|mrz|mrt|maa|мар",
+    "apr|avr|abr|kwi|nis|апр", "may|mai|mag|mei|maj|ма[йя]", "jun|juin|giu|cze|haz|июн",
+    "jul|juil|lug|lip|tem|июл", "aug|aoû|aou|ago|sie|ağu|авг", "sep|set|wrz|eyl|сен",
+    "oct|okt|ott|out|paź|eki|окт", "nov|lis|kas|ноя", "dec|dez|déc|dic|des|gru|ara|дек",
+)  # fmt: skip
+CLOCK = re.compile(r"(?:T|,? +|(?<=\d{4}):)(?=\d\d?:\d\d)")
+ZONED_TIME = re.compile(
+    r"(\d\d?):(\d\d)[\d:.]* ?([AP]M)? ?(?:(?:Z|UTC|GMT)|(?:UTC|GMT)? ?([+-]\d\d?):?(\d\d)?)", re.I
+)
+THREE_NUMBERS = re.compile(r"(\d{1,4})[-/.年년 ]+(\d\d?)[-/.月월 ]+(\d{1,4})[.日일]?(?: ?\(\w\))?")
+
+
+def read_days(
+    cells: Sequence[str], order: str | None, exchange: Exchange
+) -> tuple[list[date], bool]:
+    """The days, and whether they came with times. `order` is "day-first" or "month-first"."""
+    with suppress(ValueError):
+        if {cell[10:16] for cell in cells} <= {"", " 00:00", "T00:00"}:
+            days = [date.fromisoformat(cell[:10]) for cell in cells if cell[4:5] == "-"]
+            if len(days) == len(cells) and min(days).year in YEARS and max(days).year in YEARS:
+                return days, False
+    parts = [CLOCK.split(cell[:MOST_DATE_CHARS].strip(), maxsplit=1) for cell in cells]
+    numbers = [THREE_NUMBERS.fullmatch(part[0]) for part in parts]
+    arrange = _arrangement([one and one.groups() for one in numbers], order, cells)
+    days = []
+    try:
+        for (text, *clock), found in zip(parts, numbers, strict=True):
+            day = arrange(*found.groups()) if found else _day(text, exchange)
+            if clock and (zoned := _zoned_time(clock[0])):
+                day = _exchange_day(datetime.combine(day, zoned), exchange)
+            if day.year not in YEARS:
+                raise ValueError(text)
+            days.append(day)
+    except (ValueError, OverflowError):
+        row = len(days)
+        raise BadCell(row, cells[row], "is not a date. Write it like 2024-03-15.") from None
+    return days, len(parts[0]) > 1 or (parts[0][0].isdigit() and len(parts[0][0]) > 8)
+
+
+def _arrangement(
+    rows: Sequence[Sequence[str] | None], order: str | None, cells: Sequence[str]
+) -> Callable[[str, str, str], date]:
+    """How this column's three numbers make a date."""
+    short = [(row, parts) for row, parts in enumerate(rows) if parts and len(parts[0]) < 3]
+    if not order and _is_year_first([parts for _, parts in short]):
+        return _date
+    if not order:
+        sure = next((parts for _, parts in short if max(map(int, parts[:2])) > 12), None)
+        doubt = next((row for row, parts in short if int(parts[0]) != int(parts[1])), None)
+        if not sure and doubt is not None:
+            raise BadCell(
+                doubt,
+                cells[doubt],
+                "could be day-first or month-first. Write dates like 2024-03-15, or set "
+                "date_order in index.json.",
+            )
+        order = "day-first" if sure and int(sure[0]) > 12 else "month-first"
+
+    def arrange(first: str, second: str, third: str) -> date:
+        if len(first) > 2:
+            return _date(first, second, third)
+        return _date(third, second, first) if order == "day-first" else _date(third, first, second)
+
+    return arrange
+
+
+def _is_year_first(rows: Sequence[Sequence[str]]) -> bool:
+    """In 24/03/05, 24/03/06 it is the day that changes from row to row, not the year."""
+    pairs = list(pairwise(rows[:40]))
+    counting = sum(one[:2] == two[:2] and one[2] != two[2] for one, two in pairs)
+    return 2 * counting > len(pairs) and all(len(parts[2]) < 3 for parts in rows[:40])
+
+
+def _date(year: str, month: str | int, day: str) -> date:
+    """A two-digit year is the latest that has come."""
+    number = int(year)
+    if len(year) == 2:
+        number += 2000 if number + 2000 <= date.today().year else 1900
+    return date(number, int(month), int(day))
+
+
+def _day(text: str, exchange: Exchange) -> date:
+    if re.fullmatch(r"\d{8}", text):
+        return _date(text[:4], text[4:6], text[6:])
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        return SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))
+    if found := re.fullmatch(r"(\d{9,10})(\d{3}){0,3}(\.\d+)?", text):  # down to nanoseconds
+        return _exchange_day(UNIX_EPOCH + timedelta(seconds=int(found[1])), exchange)
+    months = [month for word in re.findall(r"[^\W\d]{3,}", text) if (month := _month(word))]
+    day, year = re.findall(r"\d+", text)
+    if not months:
+        raise ValueError(text)
+    # The last, since "mar." before a date is Tuesday.
+    return _date(day, months[-1], year) if len(day) == 4 else _date(year, months[-1], day)
+
+
+@lru_cache(maxsize=256)
+def _month(word: str) -> int | None:
+    return next((n for n, start in enumerate(MONTHS, 1) if re.match(start, word.lower())), None)
+
+
+@lru_cache(maxsize=256)
+def _zoned_time(clock: str) -> time | None:
+    """None for a time with no zone, which is taken to be the exchange's own."""
+    if not (found := ZONED_TIME.fullmatch(clock)):
+        return None
+    hour, minute, half, ahead, minutes_ahead = found.groups()
+    hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
+    offset = timedelta(hours=abs(int(ahead or 0)), minutes=int(minutes_ahead or 0))
+    return time(hours, int(minute), tzinfo=timezone(-offset if "-" in (ahead or "") else offset))
+
+
+def _exchange_day(moment: datetime, exchange: Exchange) -> date:
+    """Midnight, in whatever zone, only names a day."""
+    return moment.date() if moment.hour == moment.minute == 0 else exchange.day_at(moment)
