@@ -99,7 +99,7 @@ def test_a_volume_in_coins_is_not_given_as_money(tmp_path):
         ("Datum,Schluss\n2024-03-04,63.800\n", "thousands or decimals"),
         ("Date,Close\n2024-03-04,1.5\n2024-03-05,soon\n", "line 3: 'soon' is not a number"),
         ("Date;Close\n2024-03-04;1,5\n2024-03-05;1.6\n", "line 3: '1.6' is not a number"),
-        ("Date,Close\n2024-03-04,$1.5\n2024-03-05,€1.4\n", "line 3.*one currency"),
+        ("Date,Close\n2024-03-04,$1.5\n2024-03-05,EUR 1.4\n", "line 3.*one currency"),
         ("Date,Close\n2024-02-30,1\n", "is not a date"),
         ("Date,Close\nMarch 2024,1\n", "is not a date"),
         ("Date,Close\n113/03/14,1\n", "is not a date"),

@@ -3,9 +3,9 @@
 import re
 
 from mechsight_core.markets.catalog import catalog
-from mechsight_core.markets.names import is_english
 from mechsight_core.markets.exchanges import BY_SUFFIX, COIN, SYMBOL
 from mechsight_core.markets.listing import Kind
+from mechsight_core.markets.names import is_english
 
 # As in NASDAQ:AAPL, by the suffix that Yahoo gives.
 PREFIXES = {
