@@ -45,8 +45,8 @@ def test_a_range_is_a_table_with_a_chart():
 def test_the_chart_file_is_offline_and_shows_no_fall_at_a_split(tmp_path):
     mechsight("stock", "Apple return in 2005", "--chart", str(tmp_path / "chart.html"))
     page = (tmp_path / "chart.html").read_text(encoding="utf-8")
-    (line,) = chart_data(page)["lines"]
-    closes = dict(zip(line["days"], line["closes"], strict=True))
+    (line,) = chart_data(page)["panels"][0]["lines"]
+    closes = dict(zip(line["days"], line["values"], strict=True))
     assert (closes["2005-02-24"], closes["2005-03-01"]) == (44.47, 44.5)
     assert "http" not in page
 

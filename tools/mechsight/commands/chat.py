@@ -16,7 +16,10 @@ from mechsight.commands.stock import (
     stock_request,
 )
 
-WELCOME = 'Ask about a price, then follow up: "and Microsoft?". "new" starts over, "quit" leaves.'
+WELCOME = (
+    'Ask about a stock, then follow up: "and Microsoft?". "help" lists what I can answer, '
+    '"new" starts over, "quit" leaves.'
+)
 
 
 def chat(
@@ -32,9 +35,12 @@ def chat(
 
     Piped questions are read a line each; the exit status is then 1 if any of them failed.
     """
+    from stock_price_chat import prepare
     from stock_price_chat.options import MOST_QUESTION_CHARS, MOST_TURNS
 
     request = stock_request(date, prices_dir, planner)
+    if sys.stdin.isatty():
+        prepare(request["api_keys"])
     turns: list[dict[str, str]] = []
     failed = False
     for question in _questions():

@@ -1,13 +1,18 @@
 """`mechsight stock`."""
 
+import logging
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from mechsight.terminal import say
 
 
 class Planner(str, Enum):
@@ -41,11 +46,12 @@ def stock(
     as_json: JsonOption = False,
     chart: ChartOption = None,
 ) -> None:
-    """Answer a question about a price, return or dividend.
+    """Answer a question about prices, returns, risk, holdings or a company's figures.
 
     Example: mechsight stock "Apple's close on 25 February 2005" --prices-dir examples/prices
 
-    Exits with 1 when there is no figure: a failure, a refusal or a question back.
+    Ask "help" for every measure. Exits with 1 when there is no figure: a failure, a refusal
+    or a question back.
     """
     request = stock_request(date, prices_dir, planner)
     status = answer_one({**request, "prompt": " ".join(question)}, as_json, chart)
@@ -61,23 +67,39 @@ def stock_request(
 
 def answer_one(request: dict[str, Any], as_json: bool, chart: Path | None) -> str:
     """Print the answer and return its status."""
-    from mechsight.stock_view.page import chart_page
     from stock_price_chat import ask
 
-    answer = ask(**request)
+    with _waits_told():
+        answer = ask(**request)
     status: str = answer.metadata["status"]
     if as_json:
         typer.echo(answer.as_json())
     else:
-        typer.echo(_wrapped(answer.text), err=status == "error" and not answer.figures)
-        if any(figure.window.is_range for figure in answer.figures):
-            from mechsight.stock_view.terminal import show_range  # rich is slow to load
+        say(_wrapped(answer.text), err=status == "error" and not answer.figures)
+        if any(figure.window.is_range or figure.rows for figure in answer.figures):
+            from mechsight.stock_view.terminal import show_details  # rich is slow to load
 
-            show_range(answer)
+            show_details(answer)
     if chart and answer.figures:
+        from mechsight.stock_view.page import chart_page
+
         chart.write_text(chart_page(answer), encoding="utf-8")
-        typer.echo(f"The chart is in {chart}.", err=True)
+        say(f"The chart is in {chart}.", err=True)
     return status
+
+
+@contextmanager
+def _waits_told() -> Iterator[None]:
+    """The tool logs what it is waiting for, such as its model."""
+    log, handler = logging.getLogger("mechsight"), logging.StreamHandler()
+    level = log.level
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
 
 
 def _wrapped(text: str) -> str:

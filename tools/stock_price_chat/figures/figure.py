@@ -32,6 +32,7 @@ class Row(NamedTuple):
     day: date
     value: float | None
     text: str  # the value in words, with what must be said of it
+    adjusted: float | None = None  # the value in today's shares, where a split lies between
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,7 @@ class Line:
     adds_up: bool = False  # a month's is the sum of its days', not the last of them
     is_move: bool = False  # each value is the change since the one before
     step: Step = "day"
+    of: str = ""  # the symbol, where it is not the subject's
 
     def __len__(self) -> int:
         return len(self.days)

@@ -51,8 +51,8 @@ def noun_of(scope: Scope) -> str:
     """What is asked, in a few words: "highest close", "average volume"."""
     ask = scope.ask
     series, *others = measures_of(ask)
-    nouns = [one.noun for one in reversed(others)]
-    if not others or series.name != "close" or ask.stat in ("highest", "lowest", "average"):
+    nouns = [one.noun for one in reversed(others) if one.name != "history"]
+    if not nouns or series.name != "close" or ask.stat in ("highest", "lowest", "average"):
         nouns += [series.noun] * (not ask.derive or series.name != "close")
     return " ".join(nouns) + " with dividends" * (ask.dividends in ("reinvested", "cash"))
 
@@ -76,4 +76,4 @@ def _row(figure: Figure, per: Step, *, is_cut: bool) -> Row:
         text += f" ({form.text(figure.with_dividends)} with dividends)"
     if main_measure(figure.scope.ask).name in DAY_PICKERS and figure.value is not None:
         text += f" on {day_text(day)}"
-    return Row(step_text(per, day), day, figure.value, text + " so far" * is_cut)
+    return Row(step_text(per, day), day, figure.value, text + " so far" * is_cut, figure.split_adjusted)

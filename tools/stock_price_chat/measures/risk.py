@@ -73,6 +73,7 @@ def _annualised(scope: Scope, figure: Figure, per_step: float) -> Figure:
     undated="year",
     examples=("IBM's volatility in 2011",),
     takes=("step", "dividends"),
+    chart=lambda scope: [scope.line_of("return")],
 )
 def volatility(scope: Scope) -> Figure:
     closes = _closes(scope)
@@ -144,7 +145,7 @@ def _other(scope: Scope) -> Scope:
 
 def _side_by_side(scope: Scope) -> list[Line]:
     other = _other(scope)
-    return [replace(one.earning(), noun=one.window.listing.symbol) for one in (scope, other)]
+    return [replace(one.earning(), of=one.window.listing.symbol) for one in (scope, other)]
 
 
 def _paired(scope: Scope) -> tuple[Line, Values, Values, str]:
