@@ -35,12 +35,11 @@ def chat(
 
     Piped questions are read a line each; the exit status is then 1 if any of them failed.
     """
-    from stock_price_chat import prepare
     from stock_price_chat.options import MOST_QUESTION_CHARS, MOST_TURNS
 
     request = stock_request(date, prices_dir, planner)
     if sys.stdin.isatty():
-        prepare(request["api_keys"])
+        _load_model(request["api_keys"])
     turns: list[dict[str, str]] = []
     failed = False
     for question in _questions():
@@ -54,6 +53,19 @@ def chat(
             if len(question) <= MOST_QUESTION_CHARS:  # or it would spoil every later turn
                 turns.append({"input": question})
     raise typer.Exit(1 if failed and not sys.stdin.isatty() else 0)
+
+
+def _load_model(api_keys: dict[str, str]) -> None:
+    """In the background, while the user types, if a question could come to need it."""
+    from mechsight_core.models import has_hosted_model
+    from mechsight_core.settings import Settings
+    from stock_price_chat.local import preload
+
+    settings = Settings(api_keys)
+    planner = settings.choice("stock_planner")
+    reads = planner == "local" or (planner == "auto" and not has_hosted_model(settings))
+    if reads or settings.choice("stock_sentence") == "model":
+        preload(settings)
 
 
 def _questions() -> Iterator[str]:

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from mechsight_core.markets.history import DAY, NoData
-from mechsight_core.markets.restate import whole_currency
+from mechsight_core.markets.units import whole_currency
 from mechsight_core.period import ALL_TIME
 from stock_price_chat.asks import Holding, Leg
 from stock_price_chat.figures.line import Days, Values, calendar_span, first_of_each

@@ -7,8 +7,8 @@ import numpy as np
 
 from mechsight_core.markets.history import DAY, Dividend, NoData
 from mechsight_core.markets.listing import Listing
-from mechsight_core.markets.restate import whole_currency
 from mechsight_core.markets.source import PriceSource
+from mechsight_core.markets.units import whole_currency
 from mechsight_core.period import Period
 from mechsight_core.request import Request
 from stock_price_chat.figures.line import Days, Values, as_days

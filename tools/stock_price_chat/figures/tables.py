@@ -76,4 +76,6 @@ def _row(figure: Figure, per: Step, *, is_cut: bool) -> Row:
         text += f" ({form.text(figure.with_dividends)} with dividends)"
     if main_measure(figure.scope.ask).name in DAY_PICKERS and figure.value is not None:
         text += f" on {day_text(day)}"
-    return Row(step_text(per, day), day, figure.value, text + " so far" * is_cut, figure.split_adjusted)
+    return Row(
+        step_text(per, day), day, figure.value, text + " so far" * is_cut, figure.split_adjusted
+    )

@@ -7,7 +7,7 @@ from typing import cast
 from mechsight_core.dates.spans import month_end, moved
 from mechsight_core.markets.fundamentals import Fundamentals, Item, Per, Reported, Snapshot
 from mechsight_core.markets.history import DAY, NoData
-from mechsight_core.markets.restate import whole_currency
+from mechsight_core.markets.units import whole_currency
 from stock_price_chat.figures.figure import Fact, Figure, Row
 from stock_price_chat.figures.measure import MEASURES, Measure, measure
 from stock_price_chat.figures.payouts import not_recorded

@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from mechsight_core.markets.history import NoData
-from mechsight_core.markets.restate import whole_currency
+from mechsight_core.markets.units import whole_currency
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import Line
 from stock_price_chat.figures.measure import measure
