@@ -64,6 +64,12 @@ def test_any_array_gives_one_entry_for_each_item(tmp_path_factory, items, indent
     assert json.dumps(found) == json.dumps(wanted)
 
 
+def test_a_short_utf_8_file_is_not_taken_for_another_encoding(tmp_path):
+    text = "Date,Close\n2024-03-04,$1.5\n2024-03-05,€1.4\n"
+    (path := tmp_path / "prices.csv").write_bytes(text.encode())
+    assert read_text(path, 100) == text
+
+
 def test_the_size_limit_counts_what_a_gzip_file_unpacks_to(tmp_path):
     (path := tmp_path / "rows.gz").write_bytes(gzip.compress(b"a" * 10_000))
     assert len(read_text(path, 10_000)) == 10_000

@@ -2,9 +2,8 @@
 
 import gzip
 import zlib
+from contextlib import suppress
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from mechsight_core.errors import SetupError
 
@@ -22,6 +21,11 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise SetupError(f"Cannot read {path.name}: {error.strerror}. Check the file.") from None
     if len(data) > most_bytes:
         raise SetupError(f"{path.name} is over {most_bytes:,} bytes. Split or shorten it.")
+    if b"\0" not in data:  # as it is in UTF-16
+        with suppress(UnicodeDecodeError):  # a guess may take a short file's € for three letters
+            return data.decode("utf-8-sig")
+    from charset_normalizer import from_bytes
+
     text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
     if text is None:
         raise SetupError(f"{path.name} is not text. Save it as UTF-8.")
