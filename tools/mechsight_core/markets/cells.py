@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from mechsight_core.markets.units import UNIT
 
@@ -20,6 +20,7 @@ SCALES = {
 }  # fmt: skip
 DIGITS_AND_MARKS = str.maketrans("", "", "0123456789.,-\n")
 SPACES = str.maketrans("−", "-", " \t\xa0\u202f\u2009'’")
+SHAPE = str.maketrans("123456789", "0" * 9)
 SWAP_MARKS = str.maketrans(",.", ".,")
 # A mark is surely the decimal one if it follows the other, or cannot be grouping thousands.
 DECIMAL_MARK = re.compile(
@@ -46,9 +47,9 @@ def figures_of(cells: Sequence[str]) -> Figures:
     text = "\n".join(cells)
     if not (others := set(text.translate(DIGITS_AND_MARKS))):
         return Figures(cells, text, None)
-    text, units = text.translate(SPACES), []
     if others == {"$"}:
         return Figures(cells, text.replace("$", ""), "$")
+    text, units = text.translate(SPACES), []
     for word in sorted(set(re.findall(r"[^\d\n.,()+-]+", text))):
         if re.fullmatch(UNIT, word, re.IGNORECASE):
             units.append(word)
@@ -75,24 +76,32 @@ def other_mark(mark: str) -> str:
 
 
 def read_numbers(column: Figures, mark: str, scale: float = 1) -> list[float | None]:
+    if mark == "." and scale == 1 and (plain := _plain_numbers(column.cells)):
+        return plain
     text = column.text.translate(SWAP_MARKS) if mark == "," else column.text
     if "," in text:
-        if found := MISPLACED_COMMA.search(text):
+        shapes = "\n".join(set(text.translate(SHAPE).split("\n")))  # few, so quick to search
+        if MISPLACED_COMMA.search(shapes) and (found := MISPLACED_COMMA.search(text)):
             raise _not_a_number(column, text.count("\n", 0, found.start()))
         text = text.replace(",", "")
     cells = text.split("\n")
-    if scale == 1:
-        with suppress(ValueError):  # plain numbers, read at speed
-            values: list[float | None] = [float(cell) if cell else None for cell in cells]
-            if math.isfinite(sum(filter(None, values))):
-                return values
-    values = []
+    if scale == 1 and (plain := _plain_numbers(cells)):
+        return plain
+    values: list[float | None] = []
     try:
         for cell in cells:
             values.append(_number(cell.lower(), scale))
     except ValueError:
         raise _not_a_number(column, len(values)) from None
     return values
+
+
+def _plain_numbers(cells: Sequence[str]) -> list[float | None] | None:
+    with suppress(ValueError):
+        values = list(map(float, cells))
+        if math.isfinite(sum(values)):
+            return cast(list[float | None], values)
+    return None
 
 
 def _number(cell: str, scale: float) -> float | None:

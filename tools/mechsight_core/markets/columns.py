@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from itertools import repeat
+from typing import Any
 
 from mechsight_core.markets.bars import Bar, Bars
 
@@ -27,30 +28,32 @@ class Columns:
 
     def keep(self, rows: Iterable[int]) -> "Columns":
         rows = list(rows)
-        return Columns(*([column[row] for row in rows] for column in self._all()))  # type: ignore[arg-type]
+        return Columns(*([column[row] for row in rows] for column in self._all()))
+
+    def reversed(self) -> "Columns":
+        return Columns(*(column[::-1] for column in self._all()))
 
     def scaled(self, steps: Mapping[date, float], *, volume: bool = True) -> "Columns":
         """Multiply the prices before each day by its step, and divide the volumes."""
         if not steps:
             return self
-        days, factors = sorted(steps), []  # type: list[date], list[float]
-        for at, day in enumerate(days):
-            factor = math.prod(steps[later] for later in days[at:])
-            factors += [factor] * (bisect_left(self.days, day) - len(factors))
-        count = len(factors)
-        opens, highs, lows = (
-            [price and price * by for price, by in zip(column, factors, strict=False)]
-            + column[count:]
-            for column in (self.open, self.high, self.low)
-        )
-        closes = [price * by for price, by in zip(self.close, factors, strict=False)]
-        volumes = [one and one / by for one, by in zip(self.volume, factors * volume, strict=False)]
-        closes, volumes = closes + self.close[count:], volumes + self.volume[len(volumes) :]
-        return Columns(self.days, opens, highs, lows, closes, volumes)
+        days = sorted(steps)
+        stops = [bisect_left(self.days, day) for day in days]
+        factors = [math.prod(steps[later] for later in days[at:]) for at in range(len(days))]
+
+        def times(column: list[Any], power: int) -> list[Any]:
+            result: list[Any] = []
+            for stop, factor in zip(stops, factors, strict=True):
+                by = factor**power
+                result += [one and one * by for one in column[len(result) : stop]]
+            return result + column[len(result) :]
+
+        prices = [times(column, 1) for column in (self.open, self.high, self.low, self.close)]
+        return Columns(*[self.days, *prices, times(self.volume, -1) if volume else self.volume])
 
     def bars(self) -> Bars:
         # `Bar(*row)` takes three times as long.
         return Bars(map(tuple.__new__, repeat(Bar), zip(*self._all(), strict=True)))
 
-    def _all(self) -> tuple[list[date], Values, Values, Values, list[float], Values]:
+    def _all(self) -> tuple[list[Any], ...]:
         return self.days, self.open, self.high, self.low, self.close, self.volume

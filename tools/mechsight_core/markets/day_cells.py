@@ -6,8 +6,10 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from itertools import pairwise
+from operator import itemgetter
+from zoneinfo import ZoneInfo
 
-from mechsight_core.markets.cells import BadCell
+from mechsight_core.markets.cells import SHAPE, BadCell
 from mechsight_core.markets.exchanges import Exchange
 
 UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
@@ -33,10 +35,9 @@ def read_days(
 ) -> tuple[list[date], bool]:
     """The days, and whether they came with times. `order` is "day-first" or "month-first"."""
     with suppress(ValueError):
-        if {cell[10:16] for cell in cells} <= {"", " 00:00", "T00:00"}:
-            days = [date.fromisoformat(cell[:10]) for cell in cells if cell[4:5] == "-"]
-            if len(days) == len(cells) and min(days).year in YEARS and max(days).year in YEARS:
-                return days, False
+        days = _usual_days(cells, order, exchange)
+        if days and min(days).year in YEARS and max(days).year in YEARS:
+            return days, cells[0].isdigit()
     parts = [CLOCK.split(cell[:MOST_DATE_CHARS].strip(), maxsplit=1) for cell in cells]
     numbers = [THREE_NUMBERS.fullmatch(part[0]) for part in parts]
     arrange = _arrangement([one and one.groups() for one in numbers], order, cells)
@@ -53,6 +54,32 @@ def read_days(
         row = len(days)
         raise BadCell(row, cells[row], "is not a date. Write it like 2024-03-15.") from None
     return days, len(parts[0]) > 1 or (parts[0][0].isdigit() and len(parts[0][0]) > 8)
+
+
+def _usual_days(cells: Sequence[str], order: str | None, exchange: Exchange) -> list[date] | None:
+    """A column that is all in one of the commonest spellings, read ten times as fast."""
+    shape, text = cells[0].translate(SHAPE), "\n".join(cells)
+    if text.translate(SHAPE).replace("+", "-") + "\n" == f"{shape}\n".replace("+", "-") * len(
+        cells
+    ):
+        if shape == "0000-00-00":
+            return list(map(date.fromisoformat, cells))
+        if shape.startswith("0000-00-00") and text.count(f"{shape[10]}00:00:00") == len(cells):
+            return list(map(date.fromisoformat, map(itemgetter(slice(10)), cells)))
+        if re.fullmatch("00[-/.]00[-/.]0000", shape):
+            parts = text.replace(shape[2], "\n").split("\n")
+            first, second, years = parts[0::3], parts[1::3], parts[2::3]
+            if order == "day-first" or (not order and max(first) > "12"):
+                first, second = second, first
+            if order or max(second) > "12":
+                iso = map("-".join, zip(years, first, second, strict=True))
+                return list(map(date.fromisoformat, iso))
+    if all(map(str.isdigit, cells)) and set(map(len, cells)) <= {9, 10}:
+        zones = timezone.utc, ZoneInfo(exchange.zone)  # midnight in UTC only names a day
+        return [
+            datetime.fromtimestamp(at, zones[at % 86_400 > 59]).date() for at in map(int, cells)
+        ]
+    return None
 
 
 def _arrangement(

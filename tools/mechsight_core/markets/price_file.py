@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import groupby
-from operator import ge, sub
+from functools import partial
+from itertools import compress, groupby
+from operator import ge, le, sub
 from typing import cast
 
 from mechsight_core.errors import SetupError, quoted
@@ -26,8 +28,7 @@ from mechsight_core.markets.price_index import Entry
 from mechsight_core.markets.sheet import Sheet, read_sheet
 from mechsight_core.markets.units import currency_meant, whole_currency
 
-PRICES = ("close", "open", "high", "low")
-NUMBERS = (*PRICES, "adjusted", "volume", "dividends", "capital_gains")
+NUMBERS = ("close", "open", "high", "low", "volume")
 NO_DECIMALS = ("JPY", "KRW", "IDR", "VND")  # no price in these has three
 LONG_STEPS = {"week": range(5, 11), "month": range(26, 36), "quarter": range(87, 96)}
 LEAST_LONG_STEPS = 3
@@ -42,7 +43,7 @@ class PriceFile:
     dividends: dict[date, float] | None
     capital_gains: dict[date, float]
     dividend_currency: str | None
-    adjusted: dict[date, float | None] | None  # Adj Close
+    adjusted: Callable[[date], float | None] | None  # a day's Adj Close, which is seldom needed
     is_as_traded: bool  # from a source that does not restate for splits
     adjusts_by_default: bool  # from one whose Close allows for dividends, unless told otherwise
 
@@ -68,26 +69,33 @@ def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
     currency = _currency(sheet, figures["close"].unit, entry, name)
     mark = entry.decimal_mark or _decimal_mark(sheet, figures, currency)
     values = {
-        column: read_numbers(one, mark, headings[column].scale if column in headings else 1)
-        for column, one in figures.items()
+        column: read_numbers(one, mark, headings[column].scale) for column, one in figures.items()
     }
     if is_coin and "money_volume" not in cells and _counts_coins(values):
         del values["volume"]
     days = _days(sheet, entry, name)
-    splits = cells.get("splits") or cells.get("traded_splits") or ()
-    paid_in = figures["dividends"].unit if "dividends" in figures else None
+    splits, amount = cells.get("splits") or cells.get("traded_splits"), partial(_amount, mark=mark)
+    paid = set(cells.get("dividends", ()))
+    paid_in = next(filter(None, (figures_of([cell]).unit for cell in sorted(paid))), None)
+    has_adjusted = any(cells.get("adjusted", ()))
+
+    def adjusted(day: date) -> float | None:
+        with suppress(BadCell):
+            return amount(cells["adjusted"][days.index(day)])
+        return None
+
     header = {cell.strip().lower() for cell in sheet.header}
     is_yfinances = "stock splits" in header or sheet.header[0] == "Price" != sheet.header[-1]
     return PriceFile(
         columns=_daily(_columns(days, values), entry.exchange, name),
         currency=currency,
-        splits=_events(days, _ratios(splits, mark)),
-        dividends=_events(days, values.get("dividends", [])),
-        capital_gains=_events(days, values.get("capital_gains", [])) or {},
+        splits=_events(splits, days, partial(_ratio, mark=mark)),
+        dividends=_events(cells.get("dividends"), days, amount),
+        capital_gains=_events(cells.get("capital_gains"), days, amount) or {},
         dividend_currency=paid_in and currency_meant(paid_in, currency),
-        adjusted=dict(zip(days, values["adjusted"], strict=True)) if "adjusted" in values else None,
+        adjusted=adjusted if has_adjusted else None,
         is_as_traded="traded_splits" in cells,
-        adjusts_by_default=(is_yfinances and "adjusted" not in cells) or "<per>" in header,  # Stooq
+        adjusts_by_default=(is_yfinances and not has_adjusted) or "<per>" in header,  # Stooq
     )
 
 
@@ -124,7 +132,7 @@ def _decimal_mark(sheet: Sheet, figures: Mapping[str, Figures], currency: str | 
     for name, found in marked:
         text = figures[name].text
         is_count = name == "volume" and re.search(r"[.,](?!000)\d{3}$", text, re.MULTILINE)
-        is_count = is_count and sheet.headings[name].scale == 1 if name in sheet.headings else False
+        is_count = is_count and sheet.headings[name].scale == 1
         # 987 beside 1.012 is a price that has passed a thousand.
         is_large = currency in NO_DECIMALS or re.search(r"^\d{3}$", text, re.MULTILINE)
         if is_count or (name == "close" and is_large and not re.search(r"^\d{3}[.,]", text, re.M)):
@@ -174,7 +182,7 @@ def _days(sheet: Sheet, entry: Entry, name: str) -> list[date]:
 def _columns(days: list[date], values: Mapping[str, Values]) -> Columns:
     unknown: Values = [None] * len(days)
     opens, highs, lows = (
-        [price or None for price in column] if 0 in column else column  # 0 is a price they lack
+        [price or None for price in column] if not all(column) else column  # 0 is a price they lack
         for column in (values.get(name, unknown) for name in ("open", "high", "low"))
     )
     closes = values["close"]
@@ -183,6 +191,8 @@ def _columns(days: list[date], values: Mapping[str, Values]) -> Columns:
     )
     if all(closes) and not any(map(ge, days, days[1:])):
         return columns
+    if all(closes) and not any(map(le, days, days[1:])):
+        return columns.reversed()
     rows: dict[date, int] = {}
     for row, (day, close) in enumerate(zip(days, closes, strict=True)):
         if close and closes[rows.setdefault(day, row)] != close:
@@ -216,28 +226,32 @@ def _daily(columns: Columns, exchange: Exchange, name: str) -> Columns:
     return columns.keep(sorted(set(range(len(days))) - unwanted)) if unwanted else columns
 
 
-def _ratios(cells: Sequence[str], mark: str) -> Values:
-    """From 4 or 4:1."""
-    ratios: dict[str, float | None] = {}
-    for cell in set(cells):
+def _events(
+    cells: Sequence[str] | None, days: list[date], read: Callable[[str], float | None]
+) -> dict[date, float] | None:
+    """None if the column is missing or empty. Most cells are alike, so each is read once."""
+    values = {}
+    for cell in dict.fromkeys(cells := cells or ()):
         try:
-            terms = SPLIT_TERMS.fullmatch(cell)
-            ratio = (
-                float(terms[1]) / float(terms[2])
-                if terms
-                else read_numbers(figures_of([cell]), mark)[0]
-            )
-            if ratio and not 1e-6 < ratio < 1e6:
-                raise BadCell(0, cell, "")
-        except BadCell:
-            raise BadCell(
-                cells.index(cell), cell, "is not a split. Write it like 4 or 4:1."
-            ) from None
-        ratios[cell] = ratio
-    return list(map(ratios.__getitem__, cells))
-
-
-def _events(days: list[date], values: Values) -> dict[date, float] | None:
-    if all(value is None for value in values):
+            values[cell] = read(cell)
+        except BadCell as bad:
+            raise BadCell(cells.index(cell), cell, bad.problem) from None
+    if all(value is None for value in values.values()):
         return None
-    return {day: value for day, value in zip(days, values, strict=True) if value and value > 0}
+    events = {cell: value for cell, value in values.items() if value and value > 0}
+    rows = compress(range(len(cells)), map(events.__contains__, cells)) if events else ()
+    return {days[row]: events[cells[row]] for row in rows}
+
+
+def _amount(cell: str, mark: str) -> float | None:
+    return read_numbers(figures_of([cell]), mark)[0]
+
+
+def _ratio(cell: str, mark: str) -> float | None:
+    """From 4 or 4:1."""
+    with suppress(BadCell):
+        terms = SPLIT_TERMS.fullmatch(cell)
+        ratio = float(terms[1]) / float(terms[2]) if terms else _amount(cell, mark)
+        if not ratio or 1e-6 < ratio < 1e6:
+            return ratio
+    raise BadCell(0, cell, "is not a split. Write it like 4 or 4:1.")

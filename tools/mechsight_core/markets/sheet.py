@@ -3,10 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from operator import itemgetter
 
 from mechsight_core.errors import SetupError
 from mechsight_core.markets.headings import Heading, read_header
@@ -20,6 +19,8 @@ HAS_DIGITS = re.compile(r"\d\d").search  # every spelling of a date has two in a
 EVENT = re.compile(r"\s*([\d.,:/]+)\s*(?:(divid)|(capital gain)|(?:stock |aktien)?split)", re.I)
 EVENTS = {1: "splits", 2: "dividends", 3: "capital_gains"}
 ROWS_COMPARED = 10
+END_CHARS = 400
+ROW_END = "\x1e"  # a cell of its own, in a block that is cut up at one go
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,39 +33,39 @@ class Sheet:
 
 
 def read_sheet(text: str, name: str, symbol: str) -> Sheet:
-    stream = io.StringIO(text, newline=None)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
-        above, separator, header, found = _find_header(stream, name, symbol)
+        line, separator, header, found = _find_header(text, name, symbol)
         for column, places in found.items():
             if len(places) > 1 and column in ("open", "high", "low", "close"):
                 raise SetupError(f"{name} has several {column} columns. Save one symbol a file.")
         headings = {column: places[0][1] for column, places in found.items()}
         places = {column: one[0][0] for column, one in found.items()}
-        rows = csv.reader(stream, delimiter=separator, skipinitialspace=True)
-        body = _Body(places, len(header), name)
-        body.read(enumerate(rows, above + 1), unended=text[text.rfind("\n") + 1 :])
+        body = _Body(places, len(header), separator, name)
+        body.read(text[line.end() :], text.count("\n", 0, line.start()) + 2)
     except csv.Error:
         raise SetupError(f"{name} is not valid CSV. Save it again as CSV.") from None
     return Sheet(header, separator, headings, body.columns(), body.lines)
 
 
 def _find_header(
-    lines: Iterator[str], name: str, symbol: str
-) -> tuple[int, str, list[str], dict[str, list[tuple[int, Heading]]]]:
+    text: str, name: str, symbol: str
+) -> tuple[re.Match[str], str, list[str], dict[str, list[tuple[int, Heading]]]]:
     """The first line that, cut at some separator, names a date and a close."""
     cause = (
         "has no header with a Date and a Close column. Save it as UTF-8, starting with a line "
         "like Date,Open,High,Low,Close,Volume."
     )
-    for number, line in enumerate(islice(lines, MOST_TITLE_ROWS), start=1):
+    for line in islice(re.finditer(r".+\n?", text), MOST_TITLE_ROWS):
         for separator in SEPARATORS:
-            if not 0 < line.count(separator) < MOST_COLUMNS:
+            if not 0 < line[0].count(separator) < MOST_COLUMNS:
                 continue
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            cells = next(csv.reader([line[0]], delimiter=separator, skipinitialspace=True))
             found = read_header(cells, symbol)
             if "date" in found or "snapped" in found:
                 if "close" in found:
-                    return number, separator, cells, found
+                    return line, separator, cells, found
                 if "adjusted" in found:
                     cause = "has only an adjusted close, which is not a traded price. Add Close."
     raise SetupError(f"{name} {cause}")
@@ -73,70 +74,86 @@ def _find_header(
 class _Body:
     """Keeps only the cells that are used, so that a wide row costs no more than itself."""
 
-    def __init__(self, places: Mapping[str, int], width: int, name: str) -> None:
-        self.places, self.width, self.name = places, width, name
-        self.rows: list[Sequence[str]] = []
+    def __init__(self, places: Mapping[str, int], width: int, separator: str, name: str) -> None:
+        self.places, self.width, self.separator, self.name = places, width, separator, name
+        self.dated = places.get("date", places.get("snapped", 0))
+        self.beside = min(self.dated + 1, width - 1)  # where an event's row has its words
+        self.cells: dict[str, list[str]] = {column: [] for column in places}
         self.lines: list[int] = []
         self.events: dict[str, dict[int, str]] = {}
 
-    def read(self, rows: Iterator[tuple[int, list[str]]], unended: str) -> None:
+    def read(self, text: str, line: int) -> None:
+        """Odd rows gather at the ends. Between them, most files can be cut up at one go."""
+        ends = re.match(r"(?:.*\n){3}", text)
+        start, stop = ends.end() if ends else 0, text.rfind("\n", 0, -END_CHARS) + 1
+        if ends and start < stop and not text.count('"', 0, start) % 2:
+            self._read_rows(text[:start], line)
+            count = self._read_block(text[start:stop], line + 3)
+            text, line = text[stop if count else start :], line + 3 + count
+        self._read_rows(text, line)
+
+    def columns(self) -> dict[str, Sequence[str]]:
+        table: dict[str, Sequence[str]] = dict(self.cells)
+        for column in EVENTS.values() if self.events else ():
+            events = self.events.get(column, {})
+            table.setdefault(column, [events.get(line, "0") for line in self.lines])
+        return table
+
+    def _read_block(self, text: str, line: int) -> int:
+        """Returns the count of rows, which is 0 unless each is a full row of prices."""
+        count, step, separator = text.count("\n"), self.width + 1, self.separator
+        if count > MOST_ROWS or text.count(separator) > 2 * step * count or "#" in text:
+            return 0
+        text = text.replace("\n", f"{separator}{ROW_END}{separator}")
+        cells = next(self._reader([text])) if '"' in text else text.split(separator)
+        if len(cells) != count * step + 1 or cells[self.width :: step].count(ROW_END) != count:
+            return 0
+        block = {column: cells[place:-1:step] for column, place in self.places.items()}
+        dates, beside = cells[self.dated : -1 : step], cells[self.beside : -1 : step]
+        is_dated = "0" < min(dates) <= max(dates) < ":" or all(map(HAS_DIGITS, dates))
+        if not is_dated or "" in block["close"] or "i" in "".join(beside).lower():  # as in "Split"
+            return 0
+        for column, more in block.items():
+            self.cells[column] += more
+        self.lines += range(line, line + count)
+        return count
+
+    def _read_rows(self, text: str, first_line: int) -> None:
         """Leave out empty rows, further headers, totals and footnotes."""
-        pick, width = itemgetter(*self.places.values()), self.width
-        dated = self.places.get("date", self.places.get("snapped", 0))
-        beside = dated + 1 if dated + 1 < width else dated
-        kept, lines, size, size_before = self.rows, self.lines, 0, 0
-        for line, row in rows:
+        unended, last_line = text[text.rfind("\n") + 1 :], first_line + text.count("\n")
+        dated, beside, size = self.dated, self.beside, 0
+        for line, row in enumerate(self._reader(io.StringIO(text)), first_line):
             if len(row) <= dated or not HAS_DIGITS(row[dated]) or row[0][:1] == "#":
                 continue
             if len(row) - row.count("") < 2:
                 continue
-            size_before, size = size, len(row)
-            if size > beside and row[beside][-1:].isalpha() and (event := EVENT.match(row[beside])):
-                self.events.setdefault(EVENTS[event.lastindex or 1], {})[len(kept)] = event[1]
-                kept.append([row[dated] * (place == dated) for place in self.places.values()])
-            else:
-                kept.append(pick(row) if size == width else self._ragged(row, line, size_before))
-            lines.append(line)
-            if len(kept) > MOST_ROWS:
+            if "".join(row[self.width :]).strip():
+                raise SetupError(
+                    f"{self.name}, line {line} has more cells than the header. Put numbers that "
+                    "hold the separator in quotes."
+                )
+            is_short, size = len(row) < min(size, self.width), len(row)
+            if size > beside and (event := EVENT.match(row[beside])):
+                self.events.setdefault(EVENTS[event.lastindex or 1], {})[line] = event[1]
+                row = [""] * dated + [row[dated]]
+            elif line == last_line and (is_short or unended.count('"') % 2):
+                continue  # a download stopped in this row
+            elif is_short or line == last_line:
+                self._drop_cut_cell(row)
+            for column, place in self.places.items():
+                self.cells[column].append(row[place] if place < len(row) else "")
+            self.lines.append(line)
+            if len(self.lines) > MOST_ROWS:
                 raise SetupError(f"{self.name} has over {MOST_ROWS:,} rows. Keep one row a day.")
-        if unended and lines and lines[-1] == line:  # a download may have stopped in this row
-            kept.pop()
-            if size < size_before or unended.count('"') % 2:
-                lines.pop()
-            else:
-                kept.append(self._whole_cells(row))
 
-    def columns(self) -> dict[str, Sequence[str]]:
-        if not self.rows:
-            return {}
-        table: dict[str, Sequence[str]] = dict(
-            zip(self.places, zip(*self.rows, strict=True), strict=True)
-        )
-        for column in EVENTS.values() if self.events else ():
-            if column not in table:
-                events = self.events.get(column, {})
-                table[column] = [events.get(row, "0") for row in range(len(self.rows))]
-        return table
+    def _drop_cut_cell(self, row: list[str]) -> None:
+        for column in ("open", "high", "low", "close", "volume"):
+            if self.places.get(column) == len(row) - 1:
+                above = list(filter(None, self.cells[column][-ROWS_COMPARED:]))
+                row[-1] = "" if _has_lost_digits(row[-1], above) else row[-1]
 
-    def _ragged(self, row: list[str], line: int, size_before: int) -> list[str]:
-        if "".join(row[self.width :]).strip():
-            raise SetupError(
-                f"{self.name}, line {line} has more cells than the header. Put numbers that hold "
-                "the separator in quotes."
-            )
-        return self._whole_cells(row) if len(row) < size_before else self._cells(row)
-
-    def _cells(self, row: list[str]) -> list[str]:
-        return [row[place] if place < len(row) else "" for place in self.places.values()]
-
-    def _whole_cells(self, row: list[str]) -> list[str]:
-        """Without its last, if that has lost digits."""
-        cells = self._cells(row)
-        for at, (column, place) in enumerate(self.places.items()):
-            if place == len(row) - 1 and column in ("open", "high", "low", "close", "volume"):
-                above = [one[at] for one in self.rows[-ROWS_COMPARED:] if one[at]]
-                cells[at] = "" if _has_lost_digits(cells[at], above) else cells[at]
-        return cells
+    def _reader(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
 
 
 def _has_lost_digits(cell: str, above: Sequence[str]) -> bool:

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from operator import truediv
@@ -16,6 +16,7 @@ LEAST_JUMP = 1.42  # a smaller split can hide among ordinary moves, unless its d
 NEAR = 10  # bars on each side that show what is ordinary
 LONGEST_STEP = 14 * DAY  # over a longer gap, any move may be real
 TIMES_ORDINARY = 6
+MOST_SPLITS = 200
 # How far a jump may lie from a round ratio. Real falls of a third are common, so 3 for 2 is tight.
 ROUND_RATIOS = {1.5: 0.022, 2: 0.07, 3: 0.09}
 ALWAYS_ROUND = 3.6  # from here on, a day's own move spans the distance between whole numbers
@@ -61,11 +62,11 @@ def restating(columns: Columns, splits: Sequence[Split], traded: bool | None) ->
     return Restating(steps, tuple(jumps), tuple(one for one in splits if one in repaired))
 
 
-def splits_in_adjusted(columns: Columns, adjusted: Mapping[date, float | None]) -> list[Split]:
+def splits_in_adjusted(columns: Columns, adjusted: Callable[[date], float | None]) -> list[Split]:
     """Where Close jumps by a round ratio and Adj Close does not, the file shows its own split."""
     found = []
-    for row in _large_moves(columns.close):
-        before, after = adjusted[columns.days[row - 1]], adjusted[columns.days[row]]
+    for row in _large_moves(columns.close)[:MOST_SPLITS]:
+        before, after = adjusted(columns.days[row - 1]), adjusted(columns.days[row])
         if before and after and 1 / LEAST_JUMP < before / after < LEAST_JUMP:
             ratio = columns.close[row - 1] / columns.close[row] * after / before
             terms = round(2 * max(ratio, 1 / ratio)) / 2
