@@ -7,7 +7,8 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple, cast
+from functools import cached_property
+from typing import cast
 
 from mechsight_core.markets.units import UNIT
 
@@ -20,14 +21,15 @@ SCALES = {
 }  # fmt: skip
 DIGITS_AND_MARKS = str.maketrans("", "", "0123456789.,-\n")
 SPACES = str.maketrans("−", "-", " \t\xa0\u202f\u2009'’")
-SHAPE = str.maketrans("123456789", "0" * 9)
 SWAP_MARKS = str.maketrans(",.", ".,")
 # A mark is surely the decimal one if it follows the other, or cannot be grouping thousands.
 DECIMAL_MARK = re.compile(
     r"[.,](?:(?<=\d{4}.)|(?<=\b0.)|(?!\d{3}(?!\d)))\d+(?![\d.,])|,\d{3}\.|\.\d{3},"
 )
 TWO_GROUPS = re.compile(r"([.,])\d{2,3}\1\d{3}")
-MISPLACED_COMMA = re.compile(r"\.\d*,|\d{4},|,(?!\d{3}(?!\d)|\d\d,)|,(?<!\d,)")
+MISPLACED_COMMA = re.compile(
+    r",(?:(?<!\d,)|(?<=\d{4},)|(?<=\.\d,)|(?<=\.\d\d,)|(?<=\.\d{3},)|(?!\d{3}(?!\d)|\d\d,))"
+)
 
 
 class BadCell(Exception):
@@ -35,30 +37,36 @@ class BadCell(Exception):
         self.row, self.text, self.problem = row, text, problem
 
 
-class Figures(NamedTuple):
-    """A column, less its spaces and its currency."""
+class Figures:
+    """A column's cells, and what is left of them without spaces and currency."""
 
-    cells: Sequence[str]  # as written
-    text: str
-    unit: str | None  # the currency's sign or code
+    def __init__(self, cells: Sequence[str]) -> None:
+        self.cells = cells
 
+    @property
+    def text(self) -> str:
+        return self._bare[0]
 
-def figures_of(cells: Sequence[str]) -> Figures:
-    text = "\n".join(cells)
-    if not (others := set(text.translate(DIGITS_AND_MARKS))):
-        return Figures(cells, text, None)
-    if others == {"$"}:
-        return Figures(cells, text.replace("$", ""), "$")
-    text, units = text.translate(SPACES), []
-    for word in sorted(set(re.findall(r"[^\d\n.,()+-]+", text))):
-        if re.fullmatch(UNIT, word, re.IGNORECASE):
-            units.append(word)
-    if len(units) > 1:
-        row = next(n for n, cell in enumerate(cells) if units[-1] in cell.translate(SPACES))
-        raise BadCell(row, cells[row], f"is not in {units[0]} like others. Keep to one currency.")
-    if units:
-        text = re.sub(rf"{re.escape(units[0])}(?![^\W\d])\.?", "", text)
-    return Figures(cells, text, units[0] if units else None)
+    @property
+    def unit(self) -> str | None:
+        """The currency's sign or code."""
+        return self._bare[1]
+
+    @cached_property
+    def _bare(self) -> tuple[str, str | None]:
+        text = "\n".join(self.cells)
+        if text.count("\n") >= len(self.cells):  # a line break inside quotes
+            text = "\n".join(cell.replace("\n", " ") for cell in self.cells)
+        if (others := set(text.translate(DIGITS_AND_MARKS))) <= {"$"}:
+            return text.replace("$", ""), "$" if others else None
+        text = text.translate(SPACES)
+        words = dict.fromkeys(re.findall(r"[^\d\n.,()+-]+", text))
+        if not (units := [word for word in words if re.fullmatch(UNIT, word, re.IGNORECASE)]):
+            return text, None
+        if len(units) > 1:
+            row = text.count("\n", 0, text.index(units[1]))
+            raise BadCell(row, self.cells[row], f"is not in {units[0]}. Keep to one currency.")
+        return re.sub(rf"(?<![^\W\d]){re.escape(units[0])}(?![^\W\d])\.?", "", text), units[0]
 
 
 def decimal_mark(columns: Iterable[Figures]) -> str | None:
@@ -80,8 +88,7 @@ def read_numbers(column: Figures, mark: str, scale: float = 1) -> list[float | N
         return plain
     text = column.text.translate(SWAP_MARKS) if mark == "," else column.text
     if "," in text:
-        shapes = "\n".join(set(text.translate(SHAPE).split("\n")))  # few, so quick to search
-        if MISPLACED_COMMA.search(shapes) and (found := MISPLACED_COMMA.search(text)):
+        if found := MISPLACED_COMMA.search(text):
             raise _not_a_number(column, text.count("\n", 0, found.start()))
         text = text.replace(",", "")
     cells = text.split("\n")

@@ -9,13 +9,14 @@ from itertools import pairwise
 from operator import itemgetter
 from zoneinfo import ZoneInfo
 
-from mechsight_core.markets.cells import SHAPE, BadCell
+from mechsight_core.markets.cells import BadCell
 from mechsight_core.markets.exchanges import Exchange
 
 UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 YEARS = range(1790, 2200)  # others are of another calendar, such as Taiwan's or Thailand's
 MOST_DATE_CHARS = 80
+SHAPE = str.maketrans("123456789", "0" * 9)
 # How each month's name begins in the main European languages.
 MONTHS = (
     "jan|jän|ene|gen|sty|oca|янв", "feb|fév|fev|lut|şub|фев", "mar|mär|mrz|mrt|maa|мар",

@@ -16,7 +16,6 @@ from mechsight_core.markets.cells import (
     BadCell,
     Figures,
     decimal_mark,
-    figures_of,
     other_mark,
     read_numbers,
 )
@@ -65,7 +64,7 @@ def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
     is_coin = entry.exchange.calendar == EVERY_DAY
     if is_coin and "money_volume" in cells:  # a coin's volume is given in money
         cells["volume"], headings["volume"] = cells["money_volume"], headings["money_volume"]
-    figures = {column: figures_of(cells[column]) for column in NUMBERS if column in cells}
+    figures = {column: Figures(cells[column]) for column in NUMBERS if column in cells}
     currency = _currency(sheet, figures["close"].unit, entry, name)
     mark = entry.decimal_mark or _decimal_mark(sheet, figures, currency)
     values = {
@@ -76,7 +75,7 @@ def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
     days = _days(sheet, entry, name)
     splits, amount = cells.get("splits") or cells.get("traded_splits"), partial(_amount, mark=mark)
     paid = set(cells.get("dividends", ()))
-    paid_in = next(filter(None, (figures_of([cell]).unit for cell in sorted(paid))), None)
+    paid_in = next(filter(None, (Figures([cell]).unit for cell in sorted(paid))), None)
     has_adjusted = any(cells.get("adjusted", ()))
 
     def adjusted(day: date) -> float | None:
@@ -244,7 +243,7 @@ def _events(
 
 
 def _amount(cell: str, mark: str) -> float | None:
-    return read_numbers(figures_of([cell]), mark)[0]
+    return read_numbers(Figures([cell]), mark)[0]
 
 
 def _ratio(cell: str, mark: str) -> float | None:
