@@ -21,6 +21,9 @@ class Histories:
             raise NoData(f"There are no prices for {symbol}.")
         return self.by_symbol[symbol]
 
+    def fundamentals(self, symbol, at):
+        raise NoData(f"There are no accounts for {symbol}.")
+
 
 @dataclass
 class Answered:

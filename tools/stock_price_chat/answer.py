@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mechsight_core.errors import BadRequest
+from mechsight_core.markets.history import DAY
 from mechsight_core.markets.source import PriceSource
 from mechsight_core.period import Period
 from mechsight_core.request import Request, printable
@@ -14,7 +15,7 @@ from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.find import find_figures
 from stock_price_chat.figures.holdings import USUAL_AMOUNT
 from stock_price_chat.figures.market import Market
-from stock_price_chat.figures.measure import metric_of
+from stock_price_chat.figures.measure import main_measure, metric_of
 from stock_price_chat.knowledge import bar_rows, knowledge_csv, table_rows, within_limits
 from stock_price_chat.measures import Unfit, settled
 from stock_price_chat.sentence import notes, row_lines, statements
@@ -53,7 +54,7 @@ class Found:
 
 def answer_query(query: Query, source: PriceSource, request: Request, metadata: Metadata) -> Found:
     """`metadata` gets the reading first, so that it is there even when no data comes."""
-    asks = _checked(query)
+    asks = _checked(query, request)
     metadata.update(_reading(asks, asks[0].when))
     findings = find_figures(asks, Market(source, request))
     figures = within_limits(findings.figures)
@@ -66,13 +67,17 @@ def answer_query(query: Query, source: PriceSource, request: Request, metadata: 
     return Found(statements(figures, query.rank), notes(findings), figures)
 
 
-def _checked(query: Query) -> tuple[Ask, ...]:
+def _checked(query: Query, request: Request) -> tuple[Ask, ...]:
     if not 0 < len(query.asks) <= MOST_ASKS:
         raise BadRequest(f"Ask for 1 to {MOST_ASKS} figures at a time.")
     try:
         asks = tuple(dict.fromkeys(map(settled, query.asks)))
     except Unfit as misfit:
         raise BadRequest(str(misfit)) from None
+    today = request.as_of.date() + DAY * (not request.is_dated)  # it is tomorrow in the east
+    for ask in asks:
+        if (ask.when.start or ask.when.end or today) > today and not main_measure(ask).looks_ahead:
+            raise BadRequest("That day is still to come. Ask about today or a day in the past.")
     if len(_symbols(asks)) > MOST_LISTINGS:
         raise BadRequest(f"That is over {MOST_LISTINGS} companies. Ask about fewer at a time.")
     return asks

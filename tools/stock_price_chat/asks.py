@@ -35,6 +35,7 @@ class Holding:
     amount: float | None = None  # shared by weight, or equally among legs with no size
     currency: str | None = None  # of the sums, as an ISO code
     every: Literal["once", "day", "week", "month", "quarter", "year"] = "once"
+    is_held_now: bool = False  # shares are counted today ("I own"), not at the period's start
 
 
 @dataclass(frozen=True, slots=True)

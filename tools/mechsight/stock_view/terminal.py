@@ -89,7 +89,7 @@ def _rows(figures: Sequence[Figure]) -> Table:
 
 
 def _side_by_side(curves: Sequence[Curve]) -> Table:
-    rows = [
+    rows: list[tuple[str | Text, ...]] = [
         (
             curve.name,
             *(curve.line.form.text(curve.line.values[end]) for end in (0, -1)),
@@ -108,8 +108,8 @@ def _table(headings: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> Tab
         box=box.SIMPLE_HEAD, caption_justify="left", show_edge=False, show_header=any(headings)
     )
     for position, heading in enumerate(headings):
-        justify = "right" if position else "left"
-        table.add_column(Text(printable(heading)), justify=justify, overflow="fold")  # type: ignore[arg-type]
+        title = Text(printable(heading))
+        table.add_column(title, justify="right" if position else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
     return table

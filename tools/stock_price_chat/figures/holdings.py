@@ -9,7 +9,7 @@ import numpy as np
 from mechsight_core.markets.history import DAY, NoData
 from mechsight_core.markets.units import whole_currency
 from mechsight_core.period import ALL_TIME
-from stock_price_chat.asks import Holding, Leg
+from stock_price_chat.asks import Holding, Leg, Step
 from stock_price_chat.figures.line import Days, Values, calendar_span, first_of_each
 from stock_price_chat.figures.market import Market
 from stock_price_chat.figures.payouts import paid_each_day, reinvesting
@@ -58,7 +58,8 @@ class Position:
 
     def income(self, market: Market, dividends: str | None) -> Values:
         held_before = np.append(0, self.shares(market, dividends)[:-1])
-        return self.paid(market) * held_before
+        income: Values = self.paid(market) * held_before
+        return income
 
     def worth(self, market: Market, dividends: str | None) -> Values:
         cash = np.cumsum(self.income(market, None)) if dividends == "cash" else 0.0
@@ -131,17 +132,21 @@ def _position(
     if leg.price:
         prices = leg.price * (to_currency if holding.currency else rates[on]) / factors
     bought, spent = np.zeros(len(days)), np.zeros(len(days))
-    bought[on] = amount * to_currency / prices if amount else (leg.shares or 1) * factors
+    shares = (leg.shares or 1) * (1 if holding.is_held_now and first < last.day else factors)
+    bought[on] = amount * to_currency / prices if amount else shares
     spent[on] = bought[on] * prices
+    if leg.shares and first < last.day and factors[0] != 1:
+        then = "today" if holding.is_held_now else f"on {day_text(first)}"
+        window.notes.append(f"The shares of {leg.listing.symbol} are taken as counted {then}.")
     if np.isnan(spent).any():
         raise NoData(f"There is no exchange rate for {day_text(first)}. Ask in one currency.")
     return Position(leg, window, currency, days, closes, bought, spent, rates)
 
 
-def _first_instalment(window: Window, every: str) -> date:
+def _first_instalment(window: Window, every: Step) -> date:
     """The first close of a calendar period that lies within the period asked for."""
     start, bars = window.period.start or window.end, window.bars()
-    begins, ends = calendar_span(every, bars[0].day)  # type: ignore[arg-type]
+    begins, ends = calendar_span(every, bars[0].day)
     if start > ALL_TIME and begins - start > 7 * DAY:
         window.bar_for(start)  # raises, since the data starts later
     if not window.history.between(begins, bars[0].day - DAY):

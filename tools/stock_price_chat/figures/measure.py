@@ -34,10 +34,12 @@ class Measure:
     accepts: tuple[str, ...] | None = None  # what it can be taken of; None is anything with a line
     takes: tuple[str, ...] = ()  # the optional fields of an Ask that it reads
     undated: Literal["latest", "year", "all", "ask"] = "latest"  # the period, if none is named
+    leads_up: bool = False  # a single day that is named is the end of that period
     line: "Callable[[Scope], Line] | None" = None  # its value on each day, for measures of it
     move: "Callable[[Scope], Move] | None" = None  # its growth, if not from one day to another
     chart: "Callable[[Scope], list[Line]] | None" = None  # what to draw, if not its line
     of_holding: bool = False  # a series that only a holding has
+    needs_yahoo: bool = False  # price files do not hold it
     is_gain: bool = False  # the higher "did better"
     is_live: bool = False  # a day that is still trading counts
     looks_back: bool = False  # it reads days long before the period

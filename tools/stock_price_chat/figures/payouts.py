@@ -44,8 +44,7 @@ def paid_each_day(window: Window, market: Market, days: Days) -> Values:
 
 def reinvesting(paid: Values, closes: Values) -> Values:
     """The shares that one becomes, if each dividend buys more at its ex-date's close."""
-    growth: Values = np.cumprod(1 + np.nan_to_num(paid / closes))
-    return growth
+    return np.cumprod(1 + np.nan_to_num(paid / closes), dtype=np.float64)
 
 
 def recorded(window: Window) -> tuple[Dividend, ...]:

@@ -6,8 +6,6 @@ from datetime import date
 from functools import cached_property
 from typing import Any, TypeVar
 
-import numpy as np
-
 from mechsight_core.markets.bars import Arrays
 from mechsight_core.markets.history import DAY, NoData
 from mechsight_core.period import Period
@@ -56,7 +54,8 @@ class Scope:
     _kept: dict[str, Any] = field(default_factory=dict)  # shared by a table's rows
 
     def row(self, period: Period) -> "Scope":
-        return replace(self, window=replace(self.window, period=period, notes=[]), whole=self)
+        window = Window(self.window.listing, self.window.history, period, self.window.now, [], True)
+        return Scope(self.ask, window, self.market, self.positions, self, self._kept)
 
     def kept(self, key: str, make: Callable[["Scope"], T]) -> T:
         if key not in self._kept:
@@ -158,9 +157,10 @@ class Scope:
         last = window.last()
         first, end = window.base(last).day, last.day
         window.history.require_comparable(first, end)
-        base, value = (line.as_traded(self.value_on(line, day), end) for day in (first, end))
-        start = line.form.text(traded := line.as_traded(self.value_on(line, first), first))
-        if not np.isclose(traded, base, atol=0):
+        earlier, value = self.value_on(line, first), line.as_traded(self.value_on(line, end), end)
+        base, traded = line.as_traded(earlier, end), line.as_traded(earlier, first)
+        start = line.form.text(traded)
+        if traded != base:
             start += f" ({line.form.text(base)} adjusted)"
         text = f"from {start} on {day_text(first)} to {line.form.text(value)} on {day_text(end)}"
         return Move(line.noun, line.form, first, base, end, value, text)

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from mechsight_core.errors import BadRequest
 from mechsight_core.markets.history import NoData
 from mechsight_core.period import Period
@@ -21,7 +23,7 @@ def table(scope: Scope, per: Step) -> Figure:
     window, main = scope.window, main_measure(scope.ask)
     bars = window.bars()
     days = scope.arrays.days
-    days = days[(days >= bars[0].day) & (days <= bars[-1].day)]
+    days = days[(days >= np.datetime64(bars[0].day)) & (days <= np.datetime64(bars[-1].day))]
     starts = days[first_of_each(days, per)].tolist()[-(scope.ask.limit or 0) :]
     if len(starts) > MOST_ROWS:
         raise BadRequest(f"That is over {MOST_ROWS:,} rows. Ask by a longer step or fewer years.")

@@ -25,6 +25,7 @@ class Window:
     period: Period
     now: datetime
     notes: list[str]
+    is_row: bool = False  # of a table, which has noted the gaps of all its rows
 
     @property
     def quoting(self) -> Quoting:
@@ -64,7 +65,8 @@ class Window:
             raise self._no_trading(start, last)
         if start <= ALL_TIME or bars[0] is self.history.bars[0]:
             self._note_late_start(start, bars[0].day)
-        self._note_gaps(bars)
+        if not self.is_row:
+            self._note_gaps(bars)
         return bars
 
     def base(self, last: Bar) -> Bar:

@@ -69,6 +69,7 @@ def split(scope: Scope) -> Figure:
         worth|value|valued, more|most valuable, how valuable, equity value, company size""",
     examples=("IBM's market cap",),
     is_live=True,
+    needs_yahoo=True,
 )
 def market_cap(scope: Scope) -> Figure:
     window = scope.window
@@ -99,6 +100,7 @@ def market_cap(scope: Scope) -> Figure:
     examples=("IBM's shares outstanding",),
     absorbs=("count",),
     noun="share count",
+    needs_yahoo=True,
 )
 def shares_outstanding(scope: Scope) -> Figure:
     now = _today(scope).snapshot()
@@ -116,6 +118,7 @@ def shares_outstanding(scope: Scope) -> Figure:
         p e, times earnings""",
     examples=("IBM's P/E",),
     noun="P/E",
+    needs_yahoo=True,
 )
 def pe(scope: Scope) -> Figure:
     now = _today(scope).snapshot()
@@ -131,6 +134,7 @@ def pe(scope: Scope) -> Figure:
     examples=("IBM's forward P/E",),
     noun="forward P/E",
     looks_ahead=True,
+    needs_yahoo=True,
 )
 def forward_pe(scope: Scope) -> Figure:
     now = _today(scope).snapshot()
@@ -154,7 +158,7 @@ def _growth(scope: Scope) -> Move:
     return Move(noun, form, first.end, first.value, last.end, last.value, text)
 
 
-ACCOUNTS = {"takes": ("step", "per", "limit"), "move": _growth}
+ACCOUNTS = {"takes": ("step", "per", "limit"), "move": _growth, "needs_yahoo": True}
 
 
 @measure(
@@ -238,6 +242,7 @@ def accounts(scope: Scope) -> Figure:
     examples=("IBM's next earnings date",),
     noun="next earnings date",
     looks_ahead=True,
+    needs_yahoo=True,
 )
 def earnings_date(scope: Scope) -> Figure:
     report = _today(scope).next_earnings()
@@ -260,6 +265,7 @@ def earnings_date(scope: Scope) -> Figure:
     examples=("IBM's price target",),
     absorbs=("average",),
     looks_ahead=True,
+    needs_yahoo=True,
 )
 def price_target(scope: Scope) -> Figure:
     targets = _today(scope).targets()
@@ -328,7 +334,7 @@ def _reported(scope: Scope) -> tuple[Reported, ...]:
     step = ask.per or ask.step or ("year" if is_long else "quarter")
     if step not in ("quarter", "year"):
         raise NoData("Companies report by quarter and by year. Ask for one of those.")
-    found = _fundamentals(scope).statement(_item(scope), cast(Per, step))
+    found = _fundamentals(scope).statement(_item(scope), step)
     if period.start is None and not (ask.per or ask.limit):
         return (found.latest(),)
     return found.ending_within(first, last)[-(ask.limit or 0) :]

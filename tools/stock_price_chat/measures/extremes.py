@@ -160,6 +160,7 @@ def ohlc(scope: Scope) -> Figure:
     is_gain=True,
     is_live=True,
     noun="distance from its high",
+    leads_up=True,
 )
 def from_high(scope: Scope) -> Figure:
     return _distance(scope, _ends(scope)[1], np.argmax, "highest")
@@ -178,6 +179,7 @@ def from_high(scope: Scope) -> Figure:
     is_gain=True,
     is_live=True,
     noun="distance from its low",
+    leads_up=True,
 )
 def from_low(scope: Scope) -> Figure:
     return _distance(scope, _ends(scope)[0], np.argmin, "lowest")

@@ -34,6 +34,8 @@ def _line(scope: Scope, noun: str, each: list[Values]) -> Line:
 
 def _values(scope: Scope) -> Line:
     dividends = scope.ask.dividends
+    if scope.ask.stat or scope.ask.per:
+        scope.window.notes.append(f"The holding is {_purchase_text(scope).rstrip(',')}.")
     each = [position.worth(scope.market, dividends) for position in scope.positions]
     return _line(scope, f"holding value{KEPT.get(dividends or '', '')}", each)
 
@@ -73,6 +75,8 @@ def investment(scope: Scope) -> Figure:
         return Figure(scope, worth, form, last, _valued_text(scope, worth), rows=rows)
     for position in positions:
         note_splits_allowed(position.window, position.first, last)
+    if len(positions) > 1 and not all(one.leg.shares for one in positions):
+        scope.window.notes.append("Nothing is rebalanced.")
     gain, percent = round(worth - cost, 2), MOVE.rounded((worth / cost - 1) * 100)
     size = (
         ""
@@ -316,13 +320,13 @@ def _bought_text(scope: Scope, cost: float, worth: float) -> str:
             f"would have turned {sum_text(cost, currency)} put in at the close on "
             f"{day_text(first.first)} into {worth_text} by {last}"
         )
-    statement = (
-        f": {_purchase_text(scope)} cost {sum_text(cost, currency)} and came to {worth_text}"
-    )
+    purchase, paid = _purchase_text(scope), sum_text(cost, currency)
+    cost_text = "" if purchase.startswith(f"{paid} bought") else f" cost {paid} and"
+    statement = f": {purchase}{cost_text} came to {worth_text}"
     history = first.window.history.without_spin_offs()
     splits = history.splits_between(first.first, _last_day(scope))
     if splits and first.leg.shares and not scope.positions[1:] and _holding(scope).every == "once":
-        held = first.leg.shares * history.split_factor(first.first, _last_day(scope))
+        held = _first_shares(first) * history.split_factor(first.first, _last_day(scope))
         statement += f" ({_shares_text(first, held)} after {kinds_text(splits)})"
     return f"{statement} on {last}"
 

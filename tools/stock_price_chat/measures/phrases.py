@@ -33,7 +33,7 @@ def lexicon() -> dict[str, Slots]:
     """The fields that each phrase sets. Phrases are in lower case, with a space for ' - . and /."""
     groups = list(QUALIFIERS.items())
     for one in MEASURES.values():
-        named = {one.role: one.name}
+        named: Slots = {one.role: one.name}
         groups += [(one.phrases, named)]
         groups += [(phrases, {**named, **more}) for phrases, more in one.shorthands.items()]
     return {phrase: slots for phrases, slots in groups for phrase in _spellings(phrases)}

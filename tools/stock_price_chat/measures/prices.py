@@ -131,7 +131,9 @@ def _volumes(scope: Scope) -> Line:
     window, volumes = scope.window, scope.arrays.volume.copy()
     history = window.history
     for spin_off in (one for one in history.splits or () if not one.terms):
-        volumes[scope.arrays.days < spin_off.day] /= spin_off.ratio  # it made no new shares
+        volumes[scope.arrays.days < np.datetime64(spin_off.day)] /= (
+            spin_off.ratio
+        )  # it made no new shares
     if window.listing.kind in ("index", "currency", "fund"):
         volumes[volumes == 0] = np.nan  # Yahoo writes 0 where there is no such thing
     units = {"crypto": history.currency, "commodity": "contracts"}

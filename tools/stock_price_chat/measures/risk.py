@@ -74,6 +74,7 @@ def _annualised(scope: Scope, figure: Figure, per_step: float) -> Figure:
     examples=("IBM's volatility in 2011",),
     takes=("step", "dividends"),
     chart=lambda scope: [scope.line_of("return")],
+    leads_up=True,
 )
 def volatility(scope: Scope) -> Figure:
     closes = _closes(scope)
@@ -98,6 +99,7 @@ def volatility(scope: Scope) -> Figure:
     examples=("IBM's Sharpe ratio in 2011",),
     takes=("step", "rate", "dividends"),
     noun="Sharpe ratio",
+    leads_up=True,
 )
 def sharpe(scope: Scope) -> Figure:
     return _reward(scope, "Sharpe ratio", lambda excess: excess.std(ddof=1))
@@ -114,6 +116,7 @@ def sharpe(scope: Scope) -> Figure:
     examples=("IBM's Sortino ratio in 2011",),
     takes=("step", "rate", "dividends"),
     noun="Sortino ratio",
+    leads_up=True,
 )
 def sortino(scope: Scope) -> Figure:
     return _reward(scope, "Sortino ratio", lambda excess: np.mean(excess.clip(max=0) ** 2) ** 0.5)
@@ -169,6 +172,7 @@ def _paired(scope: Scope) -> tuple[Line, Values, Values, str]:
     examples=("Apple's beta against IBM in 2011",),
     takes=("step", "against", "dividends"),
     chart=_side_by_side,
+    leads_up=True,
 )
 def beta(scope: Scope) -> Figure:
     closes, ours, theirs, name = _paired(scope)
@@ -189,6 +193,7 @@ def beta(scope: Scope) -> Figure:
     examples=("Correlation between Apple and IBM in 2011",),
     takes=("step", "against", "dividends"),
     chart=_side_by_side,
+    leads_up=True,
 )
 def correlation(scope: Scope) -> Figure:
     closes, ours, theirs, name = _paired(scope)

@@ -126,6 +126,8 @@ def _lengths(ask: Ask) -> Ask:
 
 
 def _period(ask: Ask) -> Ask:
+    if main_measure(ask).leads_up and ask.when.start == ask.when.end and not ask.offset:
+        ask = replace(ask, when=Period(None, ask.when.end))
     if ask.when.start or ask.offset or ask.since or (ask.until and not ask.stat):
         return ask
     series, main = measures_of(ask)[0], main_measure(ask)
@@ -141,6 +143,8 @@ def _period(ask: Ask) -> Ask:
         undated = "all" if ask.step == "year" else "year"
     if undated == "ask":
         raise Unfit('For which dates? Say, for example, "3 March 2025", "in 2024" or "since May".')
+    if isinstance(ask.subject, Holding) and undated != "latest":
+        ask = replace(ask, subject=replace(ask.subject, is_held_now=True))
     if undated == "year":
         return replace(ask, offset=Offset(-1, "year"))
     return replace(ask, when=replace(EVER, end=ask.when.end)) if undated == "all" else ask

@@ -49,7 +49,7 @@ def _middle(scope: Scope, word: str, middle: Callable[[Values], Any]) -> Figure:
         scope.window.notes.append(f"The last {points.step} is not whole, so it is left out.")
         points = points.take(slice(-1))
     figure = scope.quote(points, float(middle(points.values)), last)
-    unit = points.step
+    unit: str = points.step
     if unit == "day":
         unit = "payment" if "dividend" in points.noun and points.adds_up else "trading day"
     if points.is_move and points.step != "day":
