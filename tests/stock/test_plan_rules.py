@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from mechsight_core.errors import ServiceError
 from mechsight_core.markets.listing import Listing
-from stock_price_chat.planners.rules import plan_by_rules
-from stock_price_chat.reading.amounts import read_amount
-from stock_price_chat.reading.tags import Tag
-from stock_price_chat.reading.vocabulary import tags
+
+from stock_price_chat.spans.amounts import number_at
+from stock_price_chat.spans.tags import Tag
+from stock_price_chat.spans.vocabulary import tags
 from support.questions import reading, table, understood
 
 

@@ -3,18 +3,19 @@
 from mechsight_core.deadline import Deadline
 from mechsight_core.request import read_request
 from mechsight_core.settings import Settings
-from stock_price_chat.query import Declined
+from stock_price_chat.asks import Holding
+from stock_price_chat.declines import Declined
 from stock_price_chat.understand import understand
 
 NOW = "2025-09-17T22:00:00Z"  # a Wednesday
 
 
-def understood(conversation, *, search=None, now=NOW, model=None, **settings):
+def understood(conversation, *, source=None, now=NOW, model=None, **settings):
     """Turns are parted by " >> "."""
     *earlier, question = conversation.split(" >> ")
     kwargs = {"tool": "stock", "prompt": question, "context_date": now, "model": model}
     chosen = Settings({"stock_planner": "rules", **settings})
-    return understand(read_request(kwargs, ["stock"], chosen, Deadline(20)), tuple(earlier), search)
+    return understand(read_request(kwargs, ["stock"], chosen, Deadline(20)), tuple(earlier), source)
 
 
 def reading(conversation, **options):
@@ -22,15 +23,60 @@ def reading(conversation, **options):
     query = understood(conversation, **options).outcome
     if isinstance(query, Declined):
         return query.status
-    symbols = ",".join(listing.symbol for listing in query.listings)
-    amount = f"{query.amount:g}" if query.amount else ""
-    return " ".join(filter(None, (symbols, query.metric, days(query.period), amount)))
+    subjects = {}
+    for ask in query.asks:
+        subjects.setdefault(described(ask), []).append(named(ask.subject))
+    line = "; ".join(f"{','.join(names)} {rest}" for rest, names in subjects.items())
+    return f"{line} {query.rank} first" if query.rank else line
+
+
+def described(ask):
+    pipe = [ask.series, ask.derive, ask.stat]
+    if ask.series == "close" and ask.derive:
+        pipe[0] = None
+    where = ask.where and f"{ask.where.side} {ask.where.level or 'it'}".removesuffix(".0")
+    parts = [
+        *pipe,
+        "/".join(map(str, ask.lengths)),
+        ask.direction,
+        where,
+        ask.step and f"of {ask.step}s",
+        ask.per and f"per {ask.per}",
+        ask.limit and f"limit {ask.limit}",
+        ask.dividends,
+        ask.against and f"against {ask.against.symbol}",
+        ask.rate and f"rate {ask.rate:g}",
+        ask.currency,
+        days(ask.when),
+        ask.offset and f"{ask.offset.count:+} {ask.offset.unit}",
+        ask.since and f"since ({described(ask.since)})",
+        ask.until and f"until ({described(ask.until)})",
+    ]
+    return " ".join(filter(None, parts))
+
+
+def named(subject):
+    """A holding is written as "[$500 NKE + 10 INTC@20 every month]"."""
+    if not isinstance(subject, Holding):
+        return subject.symbol
+    sign = {None: "", "USD": "$"}.get(subject.currency, subject.currency)
+
+    def leg(one):
+        size = [f"{sign}{one.amount:g} "] if one.amount else []
+        size += [f"{one.shares:g}x "] if one.shares else []
+        size += [f"{one.weight:g}% "] if one.weight else []
+        bought = (f"@{one.price:g}" if one.price else "") + (f" {one.bought}" if one.bought else "")
+        return "".join(size) + one.listing.symbol + bought
+
+    total = f"{sign}{subject.amount:g}: " if subject.amount else ""
+    every = f" every {subject.every}" if subject.every != "once" else ""
+    return f"[{total}{' + '.join(map(leg, subject.legs))}{every}]"
 
 
 def days(period):
     if period.start == period.end:
         return str(period.start or "")
-    return f"{period.start}..{period.end or ''}"
+    return f"{period.start or ''}..{period.end or ''}"
 
 
 def table(text):

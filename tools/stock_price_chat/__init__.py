@@ -4,15 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 from mechsight_core.markets.source import price_source
-from mechsight_core.markets.yahoo import Yahoo
 from mechsight_core.request import Request
 from mechsight_core.serve import Metadata, Reply, serve
 from stock_price_chat.answer import Answer, Found, answer_query
-from stock_price_chat.asks import Ask, Holding, Leg, Query
+from stock_price_chat.declines import Declined
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.local import model_sentence
 from stock_price_chat.options import check_options, earlier_questions
-from stock_price_chat.query import Declined
 from stock_price_chat.typed import query_schema, read_query
 from stock_price_chat.understand import understand
 
@@ -49,29 +47,19 @@ def _answer(request: Request, metadata: Metadata, figures: list[Figure]) -> str:
     if (sent := request.extras.get("query")) is not None:
         found = answer_query(read_query(sent, source), source, request, metadata)
     else:
-        search = source.search if isinstance(source, Yahoo) else None
-        understood = understand(request, earlier_questions(request), search)
+        understood = understand(request, earlier_questions(request), source)
         query, metadata["planner"] = understood.outcome, understood.planner
         if isinstance(query, Declined):
             metadata["status"] = query.status
             return query.message
-        found = answer_query(_as_asks(query), source, request, metadata)
+        found = answer_query(query, source, request, metadata)
         if by_model and len(found.figures) == 1 and metadata["status"] == "ok":
-            found = _worded_by_model(found, request, metadata["knowledge"], understood.action)
+            found = _worded_by_model(found, request, metadata["knowledge"])
     figures += found.figures
     return found.text()
 
 
-def _worded_by_model(found: Found, request: Request, knowledge: str, action: Any) -> Found:
+def _worded_by_model(found: Found, request: Request, knowledge: str) -> Found:
     settings, deadline, computed = request.settings, request.deadline, found.statements
-    worded = model_sentence(request.prompt, action, knowledge, computed, settings, deadline)
+    worded = model_sentence(request.prompt, knowledge, computed, settings, deadline)
     return replace(found, statements=worded or computed)
-
-
-def _as_asks(old: Any) -> Query:
-    role = {"average": "stat", "history": "stat", "return": "derive"}.get(old.metric, "series")
-    subjects = [
-        Holding((Leg(one),), old.amount, old.amount_currency) if old.metric == "investment" else one
-        for one in old.listings
-    ]
-    return Query(tuple(Ask(one, when=old.period, **{role: old.metric}) for one in subjects))

@@ -1,53 +1,101 @@
 """From a typed question to a query. The steps, each in its own package:
 
-    reading/    text -> pieces      the turn's words, each with a tag
-    planners/   pieces -> Action    what is asked, in the user's own phrases
-    resolve/    Action -> Query     those phrases as listings, a period and a sum
+    spans/      text -> spans       the turn's words, each with a tag
+    planners/   spans -> Reading    which of them matter, held to the spans by one check
+    frames/     spans -> Frame      how they go together, after the turns before
+    resolve/    Frame -> Query      names as listings, and dates as days
 
 Any step may end in a question back or a refusal, which is always better than a wrong figure.
 """
 
+import re
+from dataclasses import dataclass
+
 from mechsight_core.errors import SetupError
+from mechsight_core.markets.source import PriceSource
 from mechsight_core.models import has_hosted_model
 from mechsight_core.request import Request
-from stock_price_chat.action import Action, Decline, Planner
-from stock_price_chat.declines import DECLINES
+from stock_price_chat.asks import Query
+from stock_price_chat.conversation import frame_after, frame_by
+from stock_price_chat.declines import CannotAnswer, Declined, help_text
+from stock_price_chat.frames.frame import Frame
 from stock_price_chat.local import at_hand, local_planner
-from stock_price_chat.planners.review import reviewed
-from stock_price_chat.planners.rules import plan_by_rules
-from stock_price_chat.query import Understood
+from stock_price_chat.nearest import with_nearest
+from stock_price_chat.planners.reading import Decline, Planner
+from stock_price_chat.planners.rules import read_by_rules
 from stock_price_chat.resolve import resolve
-from stock_price_chat.resolve.listing import Search
 
-TURNS_REMEMBERED = 20
-CHARACTERS_REMEMBERED = 4000  # bounds the time spent reading, and what a model is paid for
-
-
-def understand(request: Request, earlier: tuple[str, ...], search: Search | None) -> Understood:
-    """`search` is asked only for names that the directory lacks. A failing service raises."""
-    choice = request.settings.choice("stock_planner")
-    question, planner = request.prompt, "rules" if choice == "auto" else choice
-    earlier = earlier[-TURNS_REMEMBERED:]
-    while sum(map(len, earlier)) > CHARACTERS_REMEMBERED:
-        earlier = earlier[1:]
-
-    plan = plan_by_rules(question, earlier) if planner == "rules" else None
-    if plan is None and choice == "auto":
-        planner = model_at_hand(request) or planner
-    if planner != "rules":
-        plan = model_planner(planner, request)(question, earlier)
-        if isinstance(plan, Action):
-            plan = reviewed(plan, question, earlier)
-
-    if plan is None or isinstance(plan, Decline):
-        return Understood(planner, DECLINES[plan.reason if plan else "unsure"])
-    return Understood(planner, resolve(plan, (*earlier, question), request, search), plan)
+HELP = re.compile(
+    r"(?i)\W*(help( me)?|what (else )?(can|do) (you|i) (do|ask|answer|know)( you)?|examples?|\?)\W*"
+)
 
 
-def model_at_hand(request: Request) -> str | None:
-    if has_hosted_model(request.settings):
-        return "openai"
-    return "local" if at_hand(request.settings) else None
+@dataclass(frozen=True, slots=True)
+class Understood:
+    planner: str  # the one that read the question: rules, local or openai
+    outcome: Query | Declined
+
+
+class Reader:
+    """Reads turns with the planner that the settings choose, and notes which one that was."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.choice = request.settings.choice("stock_planner")
+        self.planner = "rules" if self.choice == "auto" else self.choice
+
+    def question(self, text: str) -> Frame:
+        if self.planner != "rules":
+            return frame_by(model_planner(self.planner, self.request), text)
+        try:
+            return frame_by(read_by_rules, text)
+        except CannotAnswer as problem:
+            is_unsure = problem.cause is not None and problem.cause.reason == "unsure"
+            if not (is_unsure and (model := self.model())):
+                raise
+            self.planner = model
+            try:
+                return frame_by(model_planner(model, self.request), text)
+            except CannotAnswer as second:
+                # Where the model is merely unsure too, the rules can at least name the words.
+                is_vague = second.cause is not None and second.cause == Decline("unsure")
+                raise (problem if is_vague else second) from None
+
+    def model(self) -> str | None:
+        if self.choice != "auto":
+            return None if self.choice == "rules" else self.choice
+        if has_hosted_model(self.request.settings):
+            return "openai"
+        return "local" if at_hand(self.request.settings) else None
+
+    def model_planner(self) -> Planner | None:
+        name = self.model()
+        return model_planner(name, self.request) if name else None
+
+
+def understand(
+    request: Request, earlier: tuple[str, ...], source: PriceSource | None
+) -> Understood:
+    """`source` is asked only about names that the directory lacks. A failing service raises."""
+    reader = Reader(request)
+    if HELP.fullmatch(request.prompt):
+        return Understood(reader.planner, Declined("clarify", help_text()))
+    try:
+        frame = frame_after(reader.question(request.prompt), earlier, reader.model_planner)
+        query = resolve(frame, request, source)
+    except CannotAnswer as problem:
+        return Understood(reader.planner, with_nearest(problem, request))
+    return Understood(reader.planner, query)
+
+
+def read_with(planner: Planner, request: Request) -> Query | Declined:
+    """A first turn as one given planner reads it, for scoring that planner."""
+    try:
+        return resolve(
+            frame_after(frame_by(planner, request.prompt), (), lambda: None), request, None
+        )
+    except CannotAnswer as problem:
+        return problem.declined
 
 
 def model_planner(name: str, request: Request) -> Planner:
@@ -58,6 +106,6 @@ def model_planner(name: str, request: Request) -> Planner:
             "The openai planner needs a model. The operator must set OPENAI_API_KEY or "
             "openai_base_url, or set stock_planner to auto."
         )
-    from stock_price_chat.planners.hosted import hosted_planner  # the SDK is slow to import
+    from stock_price_chat.planners.hosted import hosted_planner  # pydantic is slow to import
 
     return hosted_planner(request)

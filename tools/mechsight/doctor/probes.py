@@ -115,6 +115,6 @@ def stock_planner(request: Request) -> str:
     if name == "openai":
         raise SetupError("No model is set up. Set the openai key, or set stock_planner to auto.")
     if name == "local" or (name == "auto" and at_hand(settings)):
-        local_planner(settings, request.deadline)("What did Apple close at?", ())
+        local_planner(settings, request.deadline)("What did Apple close at?")
         return "the local model answered"
     return "rules, with no model"

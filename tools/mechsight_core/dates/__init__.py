@@ -27,8 +27,6 @@ __all__ = [
     "WrittenDate",
     "date_phrases",
     "find_dates",
-    "period_ends",
-    "read_period",
     "read_phrase",
 ]
 
@@ -97,12 +95,3 @@ def read_phrase(phrase: str) -> DatePhrase | None:
     parser = Parser(grammar(), phrase, ANY_TIME)
     parse = parser.readings("period", 0).get(len(parser.tokens))
     return parse and DatePhrase(phrase, parse)
-
-
-def period_ends(text: str) -> dict[int, list[int]]:
-    return {at: [at + len(p.text) for p in found] for at, found in date_phrases(text).items()}
-
-
-def read_period(phrase: str, now: Viewpoint) -> Period | None:
-    found = read_phrase(phrase)
-    return found and found.period(now)

@@ -60,7 +60,7 @@ class DatePhrase:
 
     @property
     def length(self) -> Length | None:
-        """As it was said: 200 days in "200-day", 1 year in "2024"."""
+        """As it was said: 200 days in "200-day", 1 year in "2024". Negative before a day."""
         return self.parse.value.length if isinstance(self.parse.value, Reach) else None
 
     @cached_property
@@ -75,6 +75,11 @@ class DatePhrase:
         """Whether it is the same days whatever was spoken of before: "yesterday", not "3 May"."""
         one, other = self.parse.value, self.parse.value_in(ANOTHER_TIME)
         return one.year is not None if isinstance(one, UnclearDate) else bool(one == other)
+
+    @property
+    def is_the_anchor(self) -> bool:
+        """As "that day" is, unlike "the day after"."""
+        return isinstance(self.parse.value, Reach) and self.parse.value.period == ANY_TIME.anchor
 
     def period(self, now: Viewpoint) -> Period:
         """Raises UnclearDate."""

@@ -20,7 +20,7 @@ def window(now: Viewpoint, step: int, length: Length, edge: Span) -> Reach:
         far = month_end(far)
     near += step * DAY
     first, last = sorted((now.trading_day(near, step) if length[1] == "session" else near, far))
-    return Reach(Period(first, last), "window", length)
+    return Reach(Period(first, last), "window", (step * length[0], length[1]))
 
 
 def following(now: Viewpoint, length: Length, when: When | None = None) -> Reach:

@@ -3,11 +3,10 @@
 import re
 from datetime import date
 
-from stock_price_chat.action import Metric
 from stock_price_chat.wording import MONTHS, SIGNS, day_text
 
 # For each measure that the model may word: its words, and the computed sentence's.
-MEASURE_WORDS: dict[Metric, tuple[str, str]] = {
+MEASURE_WORDS: dict[str, tuple[str, str]] = {
     "close": ("closed at", "closed at"),
     "open": ("opened at", "opened at"),
     "high": ("reached a high of", "had a high of"),
@@ -21,7 +20,7 @@ CLAIM = re.compile(
 )
 
 
-def agrees(response: str, sentence: str, metric: Metric) -> bool:
+def agrees(response: str, sentence: str, metric: str) -> bool:
     """A sentence that says more than one figure on one day, such as a price adjusted for a split,
     has no match: the model's would leave that out."""
     its_words, our_words = MEASURE_WORDS[metric]

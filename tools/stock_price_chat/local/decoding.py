@@ -1,34 +1,27 @@
 """Greedy decoding in which the model only ever chooses among valid next tokens."""
 
 import math
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from stock_price_chat.action import Action, Decline, Metric
-from stock_price_chat.local.agreement import MEASURE_WORDS
 from stock_price_chat.local.protocol import (
-    ACTION,
-    CLOSE,
-    COMMON_TOKENS,
-    DECLINE_TEXT,
-    END_KNOWLEDGE,
+    END_ACTION,
     END_RESPONSE,
-    KNOWLEDGE,
-    NEXT_COMPANY,
-    OPENERS,
-    OPTIONAL_FIELDS,
-    RESPONSE,
-    WHEN,
+    MEANS,
+    REASONS,
+    ROLES,
     Codec,
     Turn,
+    meanings,
 )
+from stock_price_chat.planners.reading import Decline, Reading, Role
+from stock_price_chat.wording import MONTHS
 
-MOST_COMPANIES = 20
 MOST_RESPONSE_TOKENS = 80
-TORN = 0.15  # a second choice this likely is one that the model takes seriously
-# How much of the input to run through the model ahead of need, while copying each kind of phrase.
-NAME_LOOKAHEAD, DATE_LOOKAHEAD = 6, 14
+RESPONSE_WORDS = "(A) 1,234,567,890 shares on."  # with the input's, all that a response is made of
+LOOKAHEAD = 10  # how much of the input to run through the model ahead of need, while copying
 
 
 class Scorer(Protocol):
@@ -37,132 +30,113 @@ class Scorer(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Proposal:
-    reading: Action | Decline
-    confidence: float  # the product of the probabilities of every choice made
+class Copied:
+    """A quote, as a run of the turn's pieces."""
+
+    role: Role
+    pieces: range
+    means: str = ""
+    sureness: float = 0.0  # of `means`
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
-    """A run of a turn's pieces that the phrase written so far could have come from."""
+class Fork:
+    """A second choice: the tokens written up to it and with it, and its probability."""
 
-    turn: Turn
-    start: int
-    end: int
-
-    def following(self, count: int) -> list[int]:
-        return [piece.id for piece in self.turn.pieces[self.end : self.end + count]]
-
-    def phrase(self) -> str:
-        first, last = self.turn.pieces[self.start], self.turn.pieces[self.end - 1]
-        # One token can hold a phrase's edge and the punctuation beside it.
-        return self.turn.text[first.start : last.end].lstrip(" (\"'“").rstrip(",;:?!")
+    probability: float
+    written: list[int]
 
 
 class Decoder:
-    """Writes the model's side of one exchange."""
+    """Writes the model's side of one exchange, starting with the tokens in `forced`."""
 
-    def __init__(self, score: Scorer, codec: Codec, turns: Sequence[Turn]) -> None:
+    def __init__(self, score: Scorer, codec: Codec, turn: Turn, forced: Sequence[int] = ()) -> None:
         self.score = score
         self.codec = codec
-        self.turns = turns
-        self.ids = codec.prompt(turns)
+        self.turn = turn
+        self.ids = codec.prompt(turn)
+        self.forced = [*self.ids, *forced]
+        self.start = len(self.ids)
         self.probabilities: list[float] = []
+        self.forks: list[Fork] = []
+        self.markers = {token: marker for marker, token in codec.ids.items()}
 
-    def propose(self, named: Collection[Metric] = ()) -> Proposal:
-        """`named` are the measures that the question names in so many words."""
-        usual = [self.codec.ids[ACTION], self.codec.ids[OPENERS["close"]]]
-        acts = self._marker((ACTION, RESPONSE), likely=usual) == ACTION
-        reading = self._action(self._metric(named)) if acts else self._decline()
-        return Proposal(reading, math.prod(self.probabilities))
+    def read(self) -> list[Copied] | Decline:
+        """Quotes go in the turn's order and never overlap, so reading always comes to an end."""
+        marker = self.markers[self._choose(self._ids(*self._openers(0), *REASONS))]
+        if marker in REASONS:
+            return Decline(REASONS[marker])
+        quotes: list[Copied] = []
+        while marker != END_ACTION:
+            role = ROLES[marker]
+            pieces, marker = self._copy(role, after=quotes[-1].pieces.stop if quotes else 0)
+            if marker == MEANS:
+                chosen = len(self.probabilities) - 1
+                name, marker = self._name(self._openers(pieces.stop))
+                quotes.append(Copied(role, pieces, name, math.prod(self.probabilities[chosen:-1])))
+            else:
+                quotes.append(Copied(role, pieces))
+        return quotes
 
-    def respond(self, action: Action, knowledge: str) -> str | None:
+    def respond(self, reading: Reading, knowledge: str, words: str) -> str | None:
         """The model's own sentence for `knowledge`, or None if it does not come to an end."""
         codec = self.codec
-        self.ids += codec.reading(action, self.turns)
-        self.ids += [*codec.between(KNOWLEDGE, knowledge, END_KNOWLEDGE), codec.ids[RESPONSE]]
-        start = len(self.ids)
-        # A cell such as USD is another token once a space precedes it.
-        words = f" {MEASURE_WORDS[action.metric][0]} {knowledge.replace(',', ' ')}"
-        options = {*range(min(COMMON_TOKENS, len(codec.tokenizer))), *self.ids}
-        options.update(codec.encode(words))
-        options = options.difference(codec.ids.values()) | {codec.ids[END_RESPONSE]}
+        self.ids += [*codec.reading(reading, self.turn), *codec.knowledge(knowledge)]
+        start, end = len(self.ids), codec.ids[END_RESPONSE]
+        cells = re.split("[,\n]", knowledge)  # USD is another token once a space precedes it
+        options = {*self.ids, *codec.words(" ".join([words, *cells, *MONTHS, RESPONSE_WORDS]))}
+        options = options.difference(self.markers) | {end}
         for _ in range(MOST_RESPONSE_TOKENS):
-            if self._choose(options) == codec.ids[END_RESPONSE]:
+            if self._choose(options) == end:
                 return str(codec.tokenizer.decode(self.ids[start:-1])).strip()
         return None
 
-    def _decline(self) -> Decline:
-        reasons = {self.codec.encode(f" {text}")[0]: why for why, text in DECLINE_TEXT.items()}
-        return Decline(reasons[self._choose(reasons)])
+    def _openers(self, after: int) -> list[str]:
+        has_more = any(piece.may_start for piece in self.turn.pieces[after:])
+        return [*ROLES, END_ACTION] if has_more else [END_ACTION]
 
-    def _metric(self, named: Collection[Metric]) -> Metric:
-        """Torn between two measures, take the one that is named: the other would fail review."""
-        metrics = {self.codec.ids[opener]: metric for metric, opener in OPENERS.items()}
-        (probability, token), (second_probability, second) = self._ranked(metrics)[:2]
-        settled = [one for one in (token, second) if metrics[one] in named]
-        if second_probability >= TORN and len(settled) == 1:
-            probability, token = probability + second_probability, settled[0]
-        return metrics[self._write(probability, token)]
-
-    def _action(self, metric: Metric) -> Action | Decline:
-        companies: list[str] = []
-        marker = NEXT_COMPANY
-        while marker == NEXT_COMPANY:
-            company, marker = self._copy((NEXT_COMPANY, WHEN), NAME_LOOKAHEAD)
-            if company in companies or len(companies) == MOST_COMPANIES:
-                return Decline("unsure")
-            companies.append(company)
-
-        fields = {WHEN: "when"} | {marker: name for name, marker in OPTIONAL_FIELDS.items()}
-        order, phrases = [*fields, CLOSE], {}
-        while marker != CLOSE:
-            name, later = fields[marker], order[order.index(marker) + 1 :]
-            phrases[name], marker = self._copy(later, DATE_LOOKAHEAD, optional=name == "when")
-        return Action(tuple(companies), metric, **phrases)
-
-    def _copy(
-        self, markers: Sequence[str], lookahead: int, *, optional: bool = False
-    ) -> tuple[str, str]:
-        """Copy whole words from one turn until the model picks a marker. Returns both."""
-        endings = {self.codec.ids[marker]: marker for marker in markers}
-        spans = [
-            Span(turn, at, at)
-            for turn in reversed(self.turns)
-            for at, piece in enumerate(turn.pieces)
-            if piece.may_start
-        ]
-        phrase: str | None = "" if optional else None  # None where the phrase cannot end
+    def _copy(self, role: Role, after: int) -> tuple[range, str]:
+        """Copy whole words until the model picks a marker. Returns both."""
+        pieces = self.turn.pieces
+        runs = [range(at, at) for at in range(after, len(pieces)) if pieces[at].may_start]
         likely: list[int] = []
         while True:
-            options = {token for span in spans for token in span.following(1)}
-            token = self._choose(options if phrase is None else options.union(endings), likely)
-            if phrase is not None and token in endings:
-                return phrase, endings[token]
-            spans = [
-                Span(span.turn, span.start, span.end + 1)
-                for span in spans
-                if span.following(1) == [token]
+            runs_on = [run for run in runs if run.stop < len(pieces)]
+            options = {pieces[run.stop].id for run in runs_on}
+            whole = [run for run in runs if run and pieces[run[-1]].may_end]
+            if whole:
+                gloss = [MEANS] if role == "measure" else []
+                options.update(self._ids(*self._openers(whole[0].stop), *gloss))
+            token = self._choose(options, likely)
+            if token in self.markers:
+                return whole[0], self.markers[token]
+            runs = [
+                range(run.start, run.stop + 1) for run in runs_on if pieces[run.stop].id == token
             ]
-            whole = (span for span in spans if span.turn.pieces[span.end - 1].may_end)
-            phrase = next((span.phrase() for span in whole), None)
-            likely = spans[0].following(lookahead)
+            likely = [piece.id for piece in pieces[runs[0].stop :][:LOOKAHEAD]]
 
-    def _marker(self, markers: Collection[str], likely: Sequence[int] = ()) -> str:
-        by_id = {self.codec.ids[marker]: marker for marker in markers}
-        return by_id[self._choose(by_id, likely)]
+    def _name(self, openers: list[str]) -> tuple[str, str]:
+        """Spell a measure's name, then pick the next marker. Returns both."""
+        rests = {name: self.codec.measure(name) for name in meanings()}
+        while True:
+            spelt = [name for name, rest in rests.items() if not rest]
+            options = {rest[0] for rest in rests.values() if rest}
+            token = self._choose(options.union(self._ids(*openers) if spelt else ()))
+            if token in self.markers:
+                return spelt[0], self.markers[token]
+            rests = {name: rest[1:] for name, rest in rests.items() if rest[:1] == [token]}
+
+    def _ids(self, *markers: str) -> list[int]:
+        return [self.codec.ids[marker] for marker in markers]
 
     def _choose(self, options: Collection[int], likely: Sequence[int] = ()) -> int:
-        return self._write(*self._ranked(options, likely)[0])
-
-    def _ranked(
-        self, options: Collection[int], likely: Sequence[int] = ()
-    ) -> list[tuple[float, int]]:
-        ordered = sorted(options)
-        chances = self.score(self.ids, ordered, list(likely)) if len(ordered) > 1 else [1.0]
-        return sorted(zip(chances, ordered, strict=True), reverse=True)
-
-    def _write(self, probability: float, token: int) -> int:
+        if forced := self.forced[len(self.ids) :]:
+            probability, token = 1.0, forced[0]
+        else:
+            ordered = sorted(options)
+            chances = self.score(self.ids, ordered, list(likely)) if len(ordered) > 1 else [1.0]
+            (probability, token), *others = sorted(zip(chances, ordered, strict=True), reverse=True)
+            self.forks += (Fork(p, [*self.ids[self.start :], other]) for p, other in others[:1])
         self.probabilities.append(probability)
         self.ids.append(token)
         return token

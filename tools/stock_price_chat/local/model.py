@@ -2,14 +2,22 @@
 
 import json
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from mechsight_core.errors import SetupError
 from mechsight_core.pretrained import load_pretrained
-from stock_price_chat.local.decoding import Decoder
-from stock_price_chat.local.protocol import TRAINING_FILE, Codec, Turn
+from stock_price_chat.local.protocol import MARKERS, MARKERS_FILE, TRAINING_FILE, Codec
+
+DAMAGED = (
+    "The stock model's adapter is incomplete or damaged. "
+    "The operator must set stock_adapter to a folder that training wrote."
+)
+OTHER_PROTOCOL = (
+    "The stock model's adapter was trained for another version of Mechsight. The operator must "
+    "retrain it with `python scripts/train_stock_model.py NEW_FOLDER`, or use the adapter that "
+    "ships with this version."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,31 +25,67 @@ class Model:
     network: Any
     codec: Codec
 
-    def decoder(self, turns: list[Turn]) -> Decoder:
-        return Decoder(NetworkScorer(self.network), self.codec, turns)
+    def scorer(self) -> "NetworkScorer":
+        return NetworkScorer(self.network)
 
 
-@lru_cache(maxsize=1)
+_loaded: dict[Path, Model] = {}  # the latest only
+
+
+def is_loaded(adapter: Path) -> bool:
+    return adapter in _loaded
+
+
 def load_model(adapter: Path) -> Model:
+    if adapter not in _loaded:
+        _check_protocol(adapter)
+        _loaded.clear()
+        _loaded[adapter] = _load(adapter)
+    return _loaded[adapter]
+
+
+def _check_protocol(adapter: Path) -> None:
+    """Under other markers the weights would load without complaint, and read nonsense."""
+    if not (adapter / TRAINING_FILE).is_file():
+        raise SetupError(DAMAGED)
+    try:
+        markers = json.loads((adapter / MARKERS_FILE).read_bytes())
+    except FileNotFoundError:
+        markers = None
+    except (OSError, ValueError) as error:
+        raise SetupError(DAMAGED) from error
+    if markers != MARKERS:
+        raise SetupError(OTHER_PROTOCOL)
+
+
+def _load(adapter: Path) -> Model:
     import torch
     from peft import PeftModel
     from safetensors import SafetensorError
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    device, dtype = ("cuda", "auto") if torch.cuda.is_available() else ("cpu", torch.float32)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
     try:
         training = json.loads((adapter / TRAINING_FILE).read_bytes())
         name = training["base_model"]
         codec = Codec(_base(AutoTokenizer, name), training["system_message"])
-        base = _base(AutoModelForCausalLM, name, dtype=dtype)
+        base = _base(AutoModelForCausalLM, name, dtype=quickest_dtype())
         base.resize_token_embeddings(len(codec.tokenizer), mean_resizing=False)
         network = PeftModel.from_pretrained(base, adapter, local_files_only=True).merge_and_unload()
-    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
-        raise SetupError(
-            "The stock model's adapter is incomplete or damaged. "
-            "The operator must set stock_adapter to a folder that training wrote."
-        ) from error
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+        raise SetupError(DAMAGED) from error
     return Model(network.to(device).eval(), codec)
+
+
+def quickest_dtype() -> Any:
+    """bfloat16 is four times as quick where it is native, and an eighth as quick where emulated."""
+    import torch
+
+    if torch.cuda.is_available():
+        native = torch.cuda.is_bf16_supported()
+    else:
+        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.bfloat16 if native else torch.float32
 
 
 def _base(loader: Any, name: str, **options: Any) -> Any:
@@ -72,10 +116,9 @@ class NetworkScorer:
         with torch.inference_mode():
             if self.seen[: len(ids)] != ids:
                 self._run(ids + likely)
-            logits = (
-                self.network.get_output_embeddings().weight[options] @ self.states[len(ids) - 1]
-            )
-            return list(logits.float().softmax(dim=0).tolist())
+            rows = self.network.get_output_embeddings().weight[options]
+            logits = rows.float() @ self.states[len(ids) - 1].float()
+            return list(logits.softmax(dim=0).tolist())
 
     def _run(self, ids: list[int]) -> None:
         import torch

@@ -1,75 +1,47 @@
 """The text the model reads and writes, as tokens. Training and decoding both build on this.
 
-    <|INPUT|> What did Apple close at on May 5?<|END_INPUT|>
-    <|ACTION|>{"metric":"close","companies":["Apple"],"when":"May 5"}<|END_ACTION|>
-    <|KNOWLEDGE|>symbol,date,...<|END_KNOWLEDGE|><|RESPONSE|> Apple (AAPL) closed...<|END_RESPONSE|>
+    <|INPUT|> What did Apple close at on May 5?<|ACTION|>
+    <|subject|> Apple<|measure|> close<|when|> May 5<|END_ACTION|>
+    <|KNOWLEDGE|> symbol,date,...<|RESPONSE|> Apple (AAPL) closed...<|END_RESPONSE|>
 
-Each fixed stretch of the JSON is one added token, and each phrase is a run of the input's own
-tokens. That halves the length of an action and leaves the model nothing to misspell.
+Each marker is one added token, and each quote is a run of the input's own tokens. No token stands
+for a measure, so the table of measures can grow without the model.
 """
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from stock_price_chat.action import Action, Decline, Metric, Reason
+from stock_price_chat.measures import MEASURES
+from stock_price_chat.planners.reading import Decline, Reading, Reason, Role
 
-SYSTEM, END_SYSTEM = "<|SYSTEM|>", "<|END_SYSTEM|>"
-INPUT, END_INPUT = "<|INPUT|>", "<|END_INPUT|>"
+SYSTEM, INPUT = "<|SYSTEM|>", "<|INPUT|>"
 ACTION, END_ACTION = "<|ACTION|>", "<|END_ACTION|>"
-KNOWLEDGE, END_KNOWLEDGE = "<|KNOWLEDGE|>", "<|END_KNOWLEDGE|>"
-RESPONSE, END_RESPONSE = "<|RESPONSE|>", "<|END_RESPONSE|>"
-
-OPENERS: dict[Metric, str] = {
-    metric: f'{{"metric":"{metric}","companies":["' for metric in get_args(Metric)
-}
-NEXT_COMPANY = '","'
-WHEN = '"],"when":"'
-OPTIONAL_FIELDS = {name: f'","{name}":"' for name in ("until", "anchor", "amount")}
-CLOSE = '"}'
+KNOWLEDGE, RESPONSE, END_RESPONSE = "<|KNOWLEDGE|>", "<|RESPONSE|>", "<|END_RESPONSE|>"
+MEANS = "<|means|>"  # after a measure in other words, and before its name in ordinary tokens
+ROLES: dict[str, Role] = {f"<|{role}|>": role for role in get_args(Role)}
+REASONS: dict[str, Reason] = {f"<|{reason}|>": reason for reason in get_args(Reason)}
 
 # Each added token, with a word whose embedding it starts training from.
 ADDED_TOKENS = {
     SYSTEM: " System",
-    END_SYSTEM: "\n\n",
     INPUT: "Question",
-    END_INPUT: "\n",
     ACTION: "Answer",
-    END_ACTION: " done",
+    END_ACTION: ".",
     KNOWLEDGE: " Data",
-    END_KNOWLEDGE: "\n\n",
     RESPONSE: " Sorry",
     END_RESPONSE: " End",
-    **{opener: f" {metric.split('_')[0]}" for metric, opener in OPENERS.items()},
-    NEXT_COMPANY: " and",
-    WHEN: " on",
-    OPTIONAL_FIELDS["until"]: " until",
-    OPTIONAL_FIELDS["anchor"]: " after",
-    OPTIONAL_FIELDS["amount"]: " amount",
-    CLOSE: ".",
+    MEANS: " means",
+    **{marker: f" {word.split('_')[-1]}" for marker, word in (ROLES | REASONS).items()},
 }
+MARKERS = list(ADDED_TOKENS)  # their order gives them their ids, so an adapter fits only its own
 
-# The first words differ, so one token settles which response it is.
-DECLINE_TEXT: dict[Reason, str] = {
-    "advice": "Advice is not given.",
-    "future": "Future prices are unknown.",
-    "off_topic": "Only price questions, please.",
-    "unsupported": "That is not offered.",
-    "no_company": "Which company?",
-    "no_date": "What date?",
-    "unsure": "Please ask one thing.",
-}
 KNOWLEDGE_HEADER = "symbol,date,metric,value,currency"
-COMMON_TOKENS = 8192  # a response is made of the vocabulary's first tokens and the input's own
 TRAINING_FILE = "training.json"  # beside the weights: names the base model and system message
+MARKERS_FILE = "markers.json"  # beside the weights: the markers that they were trained with
 
-# One character for one, so that offsets hold. Without " and \ any phrase is a valid JSON string.
+# One character for one, so that offsets hold.
 PLAIN_PUNCTUATION = str.maketrans('"“”‘’\\–—', "'''''/--")
-
-
-class PhraseMissing(LookupError):
-    """An action holds a phrase that is in none of the turns."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +60,15 @@ class Turn:
     text: str
     pieces: list[Piece]
 
+    def phrase(self, run: range) -> str:
+        text = self.text[self.pieces[run[0]].start : self.pieces[run[-1]].end]
+        # One token can hold a phrase's edge and the punctuation beside it.
+        return text.lstrip(" (\"'“").rstrip(",;:?!")
 
-def add_protocol_tokens(tokenizer: Any) -> list[int]:
-    tokenizer.add_tokens(list(ADDED_TOKENS), special_tokens=True)
-    return list(tokenizer.convert_tokens_to_ids(list(ADDED_TOKENS)))
+
+def meanings() -> list[str]:
+    """What other words may be said to mean: any measure, or that dividends are reinvested."""
+    return [*MEASURES, "reinvested"]
 
 
 class Codec:
@@ -99,14 +76,18 @@ class Codec:
 
     def __init__(self, tokenizer: Any, system_message: str = "") -> None:
         self.tokenizer = tokenizer
-        self.ids = dict(zip(ADDED_TOKENS, add_protocol_tokens(tokenizer), strict=True))
-        self.system = self.between(SYSTEM, system_message, END_SYSTEM) if system_message else []
+        tokenizer.add_tokens(MARKERS, special_tokens=True)
+        self.ids = dict(zip(MARKERS, tokenizer.convert_tokens_to_ids(MARKERS), strict=True))
+        self.system = [self.ids[SYSTEM], *self.words(system_message)] if system_message else []
 
     def encode(self, text: str) -> list[int]:
         return list(self._tokenize(text)["input_ids"])
 
-    def between(self, marker: str, text: str, end_marker: str) -> list[int]:
-        return [self.ids[marker], *self.encode(f" {text}"), self.ids[end_marker]]
+    def words(self, text: str) -> list[int]:
+        return self.encode(f" {text}")
+
+    def measure(self, name: str) -> list[int]:
+        return self.words(name.replace("_", " "))
 
     def turn(self, text: str) -> Turn:
         text = " " + " ".join(text.split())  # a word has the same tokens first as anywhere else
@@ -119,25 +100,28 @@ class Codec:
             pieces.append(Piece(token, start, end, may_start, may_end))
         return Turn(text, pieces)
 
-    def prompt(self, turns: Sequence[Turn]) -> list[int]:
-        ids = list(self.system)
-        for turn in turns:
-            ids += [self.ids[INPUT], *(piece.id for piece in turn.pieces), self.ids[END_INPUT]]
-        return ids
+    def prompt(self, turn: Turn) -> list[int]:
+        said = (piece.id for piece in turn.pieces)
+        return [*self.system, self.ids[INPUT], *said, self.ids[ACTION]]
 
-    def reading(self, reading: Action | Decline, turns: Sequence[Turn]) -> list[int]:
+    def reading(self, reading: Reading | Decline, turn: Turn) -> list[int]:
         """What the model should write after the prompt."""
         if isinstance(reading, Decline):
-            return self.between(RESPONSE, DECLINE_TEXT[reading.reason], END_RESPONSE)
-        ids = [self.ids[ACTION]]
-        for number, company in enumerate(reading.companies):
-            ids.append(self.ids[NEXT_COMPANY if number else OPENERS[reading.metric]])
-            ids += _copy(company, turns)
-        ids += [self.ids[WHEN], *_copy(reading.when, turns)]
-        for name, marker in OPTIONAL_FIELDS.items():
-            if phrase := getattr(reading, name):
-                ids += [self.ids[marker], *_copy(phrase, turns)]
-        return [*ids, self.ids[CLOSE], self.ids[END_ACTION]]
+            return [self.ids[f"<|{reading.reason}|>"]]
+        ids, end = [], 0
+        for quote in reading.quotes:
+            start, end = _place(quote.text, turn.text, after=end)
+            ids.append(self.ids[f"<|{quote.role}|>"])
+            ids += (piece.id for piece in turn.pieces if start < piece.end and piece.start < end)
+            if quote.means:
+                ids += [self.ids[MEANS], *self.measure(quote.means)]
+        return [*ids, self.ids[END_ACTION]]
+
+    def knowledge(self, csv: str) -> list[int]:
+        return [self.ids[KNOWLEDGE], *self.words(csv), self.ids[RESPONSE]]
+
+    def response(self, sentence: str) -> list[int]:
+        return [*self.words(sentence), self.ids[END_RESPONSE]]
 
     def _tokenize(self, text: str) -> Any:
         # A marker typed by the user stays ordinary text.
@@ -150,12 +134,9 @@ def _inside_word(text: str, at: int) -> bool:
     return 0 < at < len(text) and text[at - 1 : at + 1].isalnum()
 
 
-def _copy(phrase: str, turns: Sequence[Turn]) -> list[int]:
-    """The tokens that spell `phrase` in the latest turn that has it."""
-    if not phrase:
-        return []
-    whole_words = re.compile(rf"(?<![^\W_]){re.escape(phrase)}(?![^\W_])")
-    for turn in reversed(turns):
-        if found := whole_words.search(turn.text):
-            return [piece.id for piece in turn.pieces if found.start() < piece.end <= found.end()]
-    raise PhraseMissing(phrase)
+def _place(phrase: str, text: str, after: int) -> tuple[int, int]:
+    """Where `phrase` next stands as whole words."""
+    for found in re.compile(re.escape(phrase)).finditer(text, after):
+        if not _inside_word(text, found.start()) and not _inside_word(text, found.end()):
+            return found.span()
+    raise LookupError(f"{phrase!r} is not in {text[after:]!r}")

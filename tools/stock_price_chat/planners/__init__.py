@@ -1,9 +1,7 @@
-"""Step 2 of `understand`: the turns become an Action.
+"""Step 2 of `understand`: which of a turn's words matter.
 
-    rules     pieces -> Turn (`turn`) -> Action, with `measure` and `follow_up`
-    hosted    text -> Action by a model, as in the `local` package
-    review    holds any model's Action to the pieces
-    declining the grounds for giving no figure, shared by the rules and the review
-
-A planner returns a Decline where it knows that there is no figure to give, and None to pass.
+turn     the spans that ask something, without the small talk
+rules    quote them all, if none is unknown
+hosted   a model quotes them, as does the one in the `local` package
+check    holds any planner's Reading to the spans
 """

@@ -1,52 +1,116 @@
-"""Step 3 of `understand`: an Action's phrases become a Query, whichever planner read them.
+"""Step 4 of `understand`: a Frame becomes a Query, with an ask for each subject, measure and date.
 
-`listing` resolves each company and `period` the dates. Either may raise CannotAnswer.
+`listing` resolves each name, `period` the dates, `fields` the measure and `holding` the stake.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
+from itertools import combinations
+from typing import Any
 
 from mechsight_core.dates import UnclearDate, Viewpoint
 from mechsight_core.markets.exchanges import exchange_of
+from mechsight_core.markets.history import NoData
 from mechsight_core.markets.listing import Listing
-from mechsight_core.period import Period
+from mechsight_core.markets.source import PriceSource, holder_on
+from mechsight_core.markets.venues import currency_of
 from mechsight_core.request import Request
-from stock_price_chat.action import Action
-from stock_price_chat.declines import DECLINES, CannotAnswer, ask_back, refuse
-from stock_price_chat.query import Declined, Query
-from stock_price_chat.reading.amounts import read_amount
-from stock_price_chat.reading.pieces import tags_of
-from stock_price_chat.reading.scan import scan
-from stock_price_chat.resolve.listing import Search, resolve_listing
-from stock_price_chat.resolve.period import resolve_period
+from stock_price_chat.asks import Ask, Holding, Query
+from stock_price_chat.declines import WHICH_COMPANY, ask_back, refuse
+from stock_price_chat.frames.frame import Frame, Moment, Name, Want, When
+from stock_price_chat.measures import Unfit, settled
+from stock_price_chat.resolve.fields import fields_of
+from stock_price_chat.resolve.holding import holdings_of
+from stock_price_chat.resolve.listing import resolve_listing
+from stock_price_chat.resolve.period import days_of
+
+MOST_SUBJECTS, MOST_ASKS = 20, 60
+UNDATED = When(Moment(None))
 
 
-def resolve(
-    action: Action, turns: Sequence[str], request: Request, search: Search | None
-) -> Query | Declined:
-    """`turns` end with the question."""
+def resolve(frame: Frame, request: Request, source: PriceSource | None) -> Query:
+    """With no `source`, only the directory is consulted. Raises CannotAnswer."""
+    if not frame.subjects:
+        raise ask_back(WHICH_COMPANY)
+    if len(frame.subjects) > MOST_SUBJECTS:
+        raise ask_back(
+            f"That is {len(frame.subjects)} companies. Ask about at most {MOST_SUBJECTS} at a time."
+        )
     try:
-        listings = listings_of(action, turns, search)
-        now = viewpoint(request, listings[0])
-        period = resolve_period(action, tags_of(scan(turns[-1])), now)
-        for listing in listings:
-            check_still_listed(listing, period, now.today)
-        if action.metric != "investment":
-            return Query(listings, action.metric, period)
-        if not (amount := read_amount(action.amount)):
-            raise ask_back('How much was invested? Say, for example, "$1,000".')
-        return Query(listings, action.metric, period, *amount)
-    except UnclearDate as problem:
-        return Declined("clarify", str(problem))
-    except CannotAnswer as problem:
-        return problem.declined
+        asks = tuple(dict.fromkeys(map(settled, asks_of(frame, request, source))))
+    except (UnclearDate, Unfit) as problem:
+        raise ask_back(str(problem)) from None
+    if len(asks) > MOST_ASKS:
+        raise ask_back(f"That is {len(asks)} figures. Ask for at most {MOST_ASKS} at a time.")
+    return Query(asks, frame.rank if len(asks) > 1 else None)
 
 
-def listings_of(action: Action, turns: Sequence[str], search: Search | None) -> tuple[Listing, ...]:
-    if not action.companies:
-        raise CannotAnswer(DECLINES["no_company"])
-    listings = (resolve_listing(phrase, turns, search) for phrase in action.companies)
-    return tuple({listing.symbol: listing for listing in listings}.values())
+def asks_of(frame: Frame, request: Request, source: PriceSource | None) -> Iterator[Ask]:
+    names = (*frame.subjects, *filter(None, [frame.against]))
+    found = [resolve_listing(name, frame.currency, source) for name in names]
+    now = viewpoint(request, found[0])
+    for want in frame.wants or (Want(),):
+        for when in (want.whens or frame.whens or (UNDATED,))[: MOST_ASKS + 1]:
+            fields = fields_of(want, when, frame)
+            days = days_of(when, fields, frame, now)
+            last_day = days.period.end or now.today
+            listings = [
+                on_day(one, name, last_day, source) for one, name in zip(found, names, strict=True)
+            ]
+            against = listings.pop() if frame.against else None
+            listings = list({listing.symbol: listing for listing in listings}.values())
+            for subject, yardstick in subjects_of(listings, against, fields, frame, now):
+                first = subject.legs[0].listing if isinstance(subject, Holding) else subject
+                ask = Ask(
+                    subject, when=days.period, offset=days.offset, against=yardstick, **fields
+                )
+                ask = replace(
+                    ask,
+                    since=days.since and replace(days.since, subject=first),
+                    until=days.until and replace(days.until, subject=first),
+                )
+                yield in_currency(ask, first, frame.currency, want)
+
+
+def on_day(listing: Listing, name: Name, day: date, source: PriceSource | None) -> Listing:
+    by_ticker = name.match is not None and name.match.how == "ticker"
+    try:
+        return holder_on(listing, day, source, by_ticker=by_ticker) if source else listing
+    except NoData as gone:
+        raise refuse(str(gone)) from None
+
+
+def subjects_of(
+    listings: list[Listing],
+    against: Listing | None,
+    fields: dict[str, Any],
+    frame: Frame,
+    now: Viewpoint,
+) -> list[tuple[Listing | Holding, Listing | None]]:
+    if frame.stake:
+        return [(holding, against) for holding in holdings_of(frame.stake, listings, now)]
+    if fields.get("stat") == "correlation" and against is None and len(listings) > 1:
+        return list(combinations(listings, 2))
+    return [(listing, against) for listing in listings]
+
+
+def in_currency(ask: Ask, listing: Listing, code: str | None, want: Want) -> Ask:
+    """A gain in the listing's own currency is a sum of money, and not a percentage."""
+    if code is None:
+        return ask
+    if code != (currency_of(listing.symbol) or code).upper():
+        return replace(ask, currency=code)
+    is_a_sum = (
+        ask.derive == "return"
+        and "in_percent" not in want.cues
+        and not ask.where
+        and not ask.dividends
+    )
+    is_own = isinstance(ask.subject, Holding) and ask.subject.currency not in (None, code)
+    return replace(
+        ask, derive="change" if is_a_sum else ask.derive, currency=code if is_own else None
+    )
 
 
 def viewpoint(request: Request, listing: Listing) -> Viewpoint:
@@ -54,11 +118,3 @@ def viewpoint(request: Request, listing: Listing) -> Viewpoint:
     exchange = exchange_of(listing.symbol)
     today = request.as_of.date() if request.is_dated else exchange.day_at(request.as_of)
     return Viewpoint(today, is_trading_day=lambda day: exchange.day_off(day) is None)
-
-
-def check_still_listed(listing: Listing, period: Period, today: date) -> None:
-    if listing.last_year and (period.end or today).year > listing.last_year:
-        raise refuse(
-            f"{listing.name} ({listing.symbol}) left the stock market in {listing.last_year}, "
-            "so it has no price after that."
-        )

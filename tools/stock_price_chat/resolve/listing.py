@@ -1,14 +1,12 @@
 """From a company's phrase to its listing, on the exchange and in the currency asked for."""
 
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from mechsight_core.errors import quoted
-from mechsight_core.markets.currencies import CODES
 from mechsight_core.markets.directory import (
     MOST_CHOICES,
+    Match,
     by_ticker,
     find_listing,
     listed_in,
@@ -18,59 +16,62 @@ from mechsight_core.markets.directory import (
 from mechsight_core.markets.exchanges import SYMBOL
 from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.names import core_of, is_english, key_of, words_of
+from mechsight_core.markets.source import PriceSource
+from mechsight_core.markets.symbols import may_be_symbol
 from mechsight_core.markets.venues import SUFFIXES, currency_of
+from mechsight_core.markets.yahoo import Yahoo
 from stock_price_chat.declines import ask_back, refuse
-from stock_price_chat.reading.clauses import without_negated
-from stock_price_chat.reading.pieces import Piece, tagged, tags_of
-from stock_price_chat.reading.scan import scan
-
-Search = Callable[[str], list[Listing]]
+from stock_price_chat.frames.frame import Name
 
 LOOSE_EDGES = re.compile(
     r"(?:['’]s)?(?: (?:common |ordinary )?(?:stock|shares?)| \(the\))*[.,?]*$", re.IGNORECASE
 )
 
 
-def resolve_listing(phrase: str, turns: Sequence[str], search: Search | None) -> Listing:
-    listing = named_by(phrase, search)
-    nearby = pieces_since(phrase, turns)
-    if classes := tagged(nearby, "share_class"):
-        listing = of_class(listing, classes[-1])
-    if places := tagged(nearby, "venue"):
-        listing = on_exchange(listing, places[-1])
-    elif carried := carried_exchange(turns):
-        listing = listed_on(listing, [carried]) or listing
-    if currencies := [p for p in tagged(nearby, "currency") if p.lower != phrase.lower()]:
-        listing = in_currency(listing, CODES[" ".join(words_of(currencies[-1].text))])
-    return listing
+def resolve_listing(name: Name, currency: str | None, source: PriceSource | None) -> Listing:
+    listing = named_by(name, source)
+    if name.share_class:
+        listing = of_class(listing, name.share_class)
+    if name.venue:
+        return on_exchange(listing, name)
+    is_exact = name.match is not None and name.match.how == "ticker" and listing.kind != "crypto"
+    return in_currency(listing, currency) if currency and not is_exact else listing
 
 
-def named_by(phrase: str, search: Search | None) -> Listing:
-    bare = LOOSE_EDGES.sub("", phrase)
-    # Once a planner has taken a word for a company, it needs no further cue to be a ticker.
-    match = by_ticker(bare) if is_english(bare) and not find_listing(bare) else None
-    match = match or look_up(phrase, typos=False) or look_up(bare)
+def named_by(name: Name, source: PriceSource | None) -> Listing:
+    phrase = LOOSE_EDGES.sub("", name.text)
+    is_doubtful = name.match is None or name.match.how in ("typo", "guess")
+    symbol = phrase.removeprefix("$").upper() if phrase.startswith("$") else phrase
+    if source and is_doubtful and may_be_symbol(symbol) and (listing := source.listing(symbol)):
+        return listing
+    match = name.match or match_for(phrase)
     if match and match.is_sure:
         return match.listings[0]
     if match and not match.listings:
         raise refuse(
-            f"{quoted(bare)} is privately held as far as I know, so it has no share price."
+            f"{quoted(phrase)} is privately held as far as I know, so it has no share price."
         )
     choices = list(match.listings) if match else []
-    if search and (match is None or match.how == "guess"):
-        found = search(bare.removeprefix("$"))
-        if named := [listing for listing in found if answers_to(listing, bare)]:
+    if isinstance(source, Yahoo) and (match is None or match.how == "guess"):
+        found = source.search(phrase.removeprefix("$"))
+        if named := [listing for listing in found if answers_to(listing, phrase)]:
             if len({core_of(words_of(listing.name)) for listing in named}) == 1:
                 return named[0]
             choices = named
         choices = choices or found
-    elif not choices and bare.startswith("$") and SYMBOL.fullmatch(symbol := bare[1:].upper()):
-        return Listing(symbol, symbol)  # the operator's own folder may have it
+    elif not choices and phrase.startswith("$") and SYMBOL.fullmatch(symbol):
+        return Listing(symbol, symbol)  # so that the folder says which file it lacks
     if not choices:
-        raise ask_back(f"I know no listed company called {quoted(bare)}. What is its ticker?")
+        raise ask_back(f"I know no listed company called {quoted(phrase)}. What is its ticker?")
     *others, last = (f"{one.name} ({one.symbol})" for one in choices[:MOST_CHOICES])
     options = f"{', '.join(others)} or {last}" if others else last
-    raise ask_back(f"By {quoted(bare)}, do you mean {options}?")
+    raise ask_back(f"By {quoted(phrase)}, do you mean {options}?")
+
+
+def match_for(phrase: str) -> Match | None:
+    """Once a planner has taken a word for a company, it needs no further cue to be a ticker."""
+    is_a_word = is_english(phrase) and not find_listing(phrase)
+    return (by_ticker(phrase) if is_a_word else None) or look_up(phrase)
 
 
 def answers_to(listing: Listing, phrase: str) -> bool:
@@ -80,64 +81,30 @@ def answers_to(listing: Listing, phrase: str) -> bool:
     return opens_name or listing.symbol == phrase.removeprefix("$").upper()
 
 
-def pieces_since(phrase: str, turns: Sequence[str]) -> list[Piece]:
-    """What was said from the company's last mention on, but not beside another company."""
-    pieces: list[Piece] = []
-    for turn in reversed(turns):
-        said = without_negated(scan(turn))[0]
-        companies = tagged(said, "company")
-        mine = [piece for piece in companies if piece.lower == phrase.lower()]
-        if mine and len(tagged(said, "venue")) > 1:
-            later = [piece.start for piece in companies if piece.start > mine[0].start]
-            said = [p for p in said if mine[0].start <= p.start < min(later, default=len(turn))]
-        pieces = said + pieces
-        if mine or phrase.lower() in turn.lower():
-            break
-    return pieces
-
-
-def carried_exchange(turns: Sequence[str]) -> str | None:
-    """After "HSBC in London", "and Barclays?" is about London too."""
-    for turn, before in pairwise(reversed(turns)):
-        if tags_of(scan(turn)) - {"company", "and", "again", "filler"}:
-            break
-        if places := tagged(scan(before), "venue"):
-            return suffix_for(places[-1])
-    return None
-
-
-def suffix_for(place: Piece) -> str:
-    return SUFFIXES[" ".join(words_of(place.text))]
-
-
-def of_class(listing: Listing, share_class: Piece) -> Listing:
-    letter = next(word for word in re.split(r"\W+", share_class.lower) if len(word) == 1).upper()
+def of_class(listing: Listing, letter: str) -> Listing:
     company = " ".join(core_of(words_of(listing.name.partition(" (Class")[0])))
     if found := find_listing(f"{company} {letter}"):
         return found
     raise ask_back(f"I know no class {letter} shares of {listing.name}. What is their ticker?")
 
 
-def on_exchange(listing: Listing, place: Piece) -> Listing:
+def on_exchange(listing: Listing, name: Name) -> Listing:
     if listing.kind not in ("stock", "commodity"):
         return listing
-    if there := listed_on(listing, [suffix_for(place)]):
+    if there := listed_on(listing, [SUFFIXES[" ".join(words_of(name.venue))]]):
         return there
+    if name.is_venue_carried:
+        return listing
     raise ask_back(
-        f"I know {listing.name} as {listing.symbol}, with no listing for {quoted(place.text)}. "
+        f"I know {listing.name} as {listing.symbol}, with no listing for {quoted(name.venue)}. "
         f"Do you mean {listing.symbol}, or what is the ticker there?"
     )
 
 
 def in_currency(listing: Listing, code: str) -> Listing:
-    own = currency_of(listing.symbol)
-    if own in (code, ""):
+    """The listing that trades in that currency, if there is one. Otherwise it will be converted."""
+    if currency_of(listing.symbol).upper() in (code, ""):
         return listing
     if listing.kind == "crypto":
         return replace(listing, symbol=f"{listing.symbol.rpartition('-')[0]}-{code}")
-    if listing.kind == "stock" and (there := listed_in(listing, code)):
-        return there
-    raise refuse(
-        f"{listing.name} ({listing.symbol}) is quoted in {own}, and I do not convert to {code}. "
-        "Ask for its price and the exchange rate separately."
-    )
+    return (listing.kind == "stock" and listed_in(listing, code)) or listing

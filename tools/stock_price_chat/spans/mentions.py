@@ -15,9 +15,9 @@ from mechsight_core.markets.catalog import WELL_KNOWN, catalog
 from mechsight_core.markets.currencies import CODES
 from mechsight_core.markets.directory import Match, is_issuer, look_up
 from mechsight_core.markets.names import core_of, is_english, key_of, words_of
-from stock_price_chat.reading.name_tails import end_of_name
-from stock_price_chat.reading.pieces import Piece, tagged, words_in
-from stock_price_chat.reading.vocabulary import respelled, respelled_filler, tags
+from stock_price_chat.spans.name_tails import end_of_name
+from stock_price_chat.spans.span import Span, tagged, words_in
+from stock_price_chat.spans.vocabulary import respelled, respelled_filler, tags
 
 MOST_NAME_WORDS = 10
 HOUSEHOLD_NAME = 400  # a rank: above it, "apple" or "visa" is a company even in lower case
@@ -26,7 +26,7 @@ EXCHANGE_INDICES = ("nasdaq", "tsx", "ftse")  # each names both a place and an i
 LOOSE_ENDS = ("and", "as", "class", "of", "the", "&")
 
 
-def company_at(text: str, words: Sequence[re.Match[str]], at: int) -> Piece | None:
+def company_at(text: str, words: Sequence[re.Match[str]], at: int) -> Span | None:
     """The longest name or ticker that starts at word `at`."""
     start, found = words[at].start(), None
     is_contraction = len(words[at][0]) < 3 and text[start - 1 : start] == "'"  # "won't"
@@ -40,12 +40,12 @@ def company_at(text: str, words: Sequence[re.Match[str]], at: int) -> Piece | No
         is_whole = last > at or not is_initial(text, words[at])
         if is_whole and ends_well(phrase, following) and (match := plausible_match(phrase)):
             end = end_of_name(text, words[last].end(), may_be_padded=may_be_padded(phrase, match))
-            found = Piece("company", phrase, start, end, match)
+            found = Span("company", phrase, start, end, match)
     if found and at and words[at - 1][0].lower() == "the" and found.text.isupper():
         with_article = look_up(f"the {found.text}", typos=False)
         if with_article and with_article.how == "alias" and found.match != with_article:
             # The DOW is not Dow Inc.
-            return Piece("company", f"the {found.text}", start, found.end, with_article)
+            return Span("company", f"the {found.text}", start, found.end, with_article)
     return found
 
 
@@ -128,18 +128,18 @@ def is_well_known(match: Match) -> bool:
     return all(entry is None or entry.rank < WELL_KNOWN for entry in entries)
 
 
-def is_plain(piece: Piece) -> bool:
-    """Whether the piece could hardly be anything but a company."""
-    match = piece.match
+def is_plain(span: Span) -> bool:
+    """Whether the span could hardly be anything but a company."""
+    match = span.match
     if match is None or not match.is_sure:
         return False
     if match.how == "typo":
         return is_household_name(match)
-    if piece.text.startswith("$") or (match.how == "ticker" and piece.text.isupper()):
+    if span.text.startswith("$") or (match.how == "ticker" and span.text.isupper()):
         return True
-    if is_english(piece.text) and piece.text.islower():
+    if is_english(span.text) and span.text.islower():
         return match.how in ("alias", "name") and is_household_name(match)
-    return is_well_known(match) or (match.how == "name" and not is_english(piece.text))
+    return is_well_known(match) or (match.how == "name" and not is_english(span.text))
 
 
 def is_household_name(match: Match) -> bool:
@@ -147,18 +147,18 @@ def is_household_name(match: Match) -> bool:
     return match.how == "alias" or (entry is not None and entry.rank < HOUSEHOLD_NAME)
 
 
-def distinct(companies: Sequence[Piece]) -> list[Piece]:
+def distinct(companies: Sequence[Span]) -> list[Span]:
     """A name with its ticker is one company, and the ticker says which listing: Shell (SHEL.L)."""
-    kept: list[Piece] = []
-    for piece in companies:
-        if kept and names_the_listing(kept[-1], piece):
-            kept[-1] = replace(piece, before=kept[-1].before)
-        elif not piece.symbols or piece.symbols not in [earlier.symbols for earlier in kept]:
-            kept.append(piece)
+    kept: list[Span] = []
+    for span in companies:
+        if kept and names_the_listing(kept[-1], span):
+            kept[-1] = replace(span, before=kept[-1].before)
+        elif not span.symbols or span.symbols not in [earlier.symbols for earlier in kept]:
+            kept.append(span)
     return kept
 
 
-def names_the_listing(name: Piece, ticker: Piece) -> bool:
+def names_the_listing(name: Span, ticker: Span) -> bool:
     if not (name.match and ticker.match and ticker.match.how == "ticker"):
         return False
     if name.match.how == "ticker" or ticker.start - name.end > len(" stock (ticker: "):
@@ -168,14 +168,14 @@ def names_the_listing(name: Piece, ticker: Piece) -> bool:
     return is_same_firm and ("(" in ticker.before or ":" in ticker.before)
 
 
-def is_another_thing(pieces: Sequence[Piece], company: Piece) -> bool:
+def is_another_thing(spans: Sequence[Span], company: Span) -> bool:
     """A bitcoin ETF is not bitcoin, nor an oil company oil."""
     kind = company.match.listings[0].kind if company.match and company.match.listings else None
-    following = [piece for piece in pieces if piece.start >= company.end][:2]
-    words = words_in(takewhile(lambda piece: piece.tag in ("share", "filler"), following))
+    following = [span for span in spans if span.start >= company.end][:2]
+    words = words_in(takewhile(lambda span: span.tag in ("share", "filler"), following))
     if words & {"etf", "etfs", "fund"}:
         return kind not in ("etf", None)
-    if "stocks" in words and company.text.islower() and len(tagged(pieces, "company")) == 1:
+    if "stocks" in words and company.text.islower() and len(tagged(spans, "company")) == 1:
         return kind != "stock" or company.symbols == (company.text.upper(),)  # "tech stocks"
     if "futures" in words:
         return kind != "commodity"

@@ -1,13 +1,13 @@
 """What may follow a company's name without changing which share is meant.
 
 Listings add a description ("American Depositary Shares"), and people mangle the legal form
-("Incorp") or add a word ("Technologies"). `mentions` takes these into the company's piece.
+("Incorp") or add a word ("Technologies"). `mentions` takes these into the company's span.
 """
 
 import re
 
 from mechsight_core.markets.names import GENERIC_WORDS, LEGAL_FORMS, is_english
-from stock_price_chat.reading.vocabulary import tags
+from stock_price_chat.spans.vocabulary import tags
 
 DESCRIPTIONS = (
     r"american(?: deposit[ao]ry(?: shares?| receipts?)?|(?! (?-i:[A-Z])))",

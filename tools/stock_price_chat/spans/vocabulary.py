@@ -10,10 +10,11 @@ from mechsight_core.markets.currencies import CODES
 from mechsight_core.markets.names import is_english
 from mechsight_core.markets.venues import SUFFIXES
 from mechsight_core.package_data import read_data
-from stock_price_chat.reading.tags import Tag
+from stock_price_chat.measures import lexicon
+from stock_price_chat.spans.groups import GROUPS
+from stock_price_chat.spans.tags import Tag
 
-WORD = re.compile(r"[$^€£¥₹]?[^\W_]+|[%&+]")
-MOST_WORDS = 6  # in a phrase
+WORD = re.compile(r"[$^€£¥₹]?[^\W_]+|[%&+@<]|(?<![->])>(?!>)")
 OFTEN_MISSPELT = (
     *MONTH_NAMES,
     *WEEKDAY_NAMES,
@@ -21,6 +22,7 @@ OFTEN_MISSPELT = (
     "months weeks years price prices stock stocks share shares close closed closing open opened "
     "opening highest lowest volume dividend dividends split market capitalization average history "
     "return percent percentage performance change invested bought worth value trading current "
+    "volatility annualized annualised correlation drawdown reinvested portfolio earnings revenue "
     "currently what whats much many please compare about should".split(),
 )
 
@@ -30,6 +32,8 @@ def tags() -> dict[str, Tag]:
     """By phrase, in lower case with single spaces."""
     found: dict[str, Tag] = dict.fromkeys(SUFFIXES, "venue")
     found.update(dict.fromkeys(CODES, "currency"))
+    found.update(dict.fromkeys(lexicon(), "measure"))
+    found.update(dict.fromkeys(GROUPS, "group"))
     tag: Tag = "unknown"
     for line in read_data(__package__, "data/vocabulary.txt").splitlines():
         if line.startswith("["):
@@ -39,6 +43,14 @@ def tags() -> dict[str, Tag]:
                 choices = (word.split("|") for word in phrase.split())
                 found.update((" ".join(words), tag) for words in product(*choices))
     return found
+
+
+@cache
+def openings() -> frozenset[str]:
+    """Every phrase less its last words, so that a search can stop early."""
+    return frozenset(
+        phrase[:at] for phrase in tags() for at, letter in enumerate(phrase) if letter == " "
+    )
 
 
 def respelled(word: str) -> str | None:
@@ -61,7 +73,7 @@ def respelled_filler(word: str) -> str | None:
     from rapidfuzz.process import extract
 
     near = [hit[0] for hit in extract(word, single_words(), scorer=OSA.distance, score_cutoff=1)]
-    return near[0] if len({tags()[one] for one in near}) == 1 else None
+    return near[0] if len({(tags()[one], str(lexicon().get(one))) for one in near}) == 1 else None
 
 
 @cache

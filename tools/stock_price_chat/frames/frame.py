@@ -1,0 +1,116 @@
+"""What a turn asks, with its names and dates not yet resolved. It is what follow-ups amend."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mechsight_core.dates import DatePhrase
+from mechsight_core.markets.directory import Match
+from stock_price_chat.asks import Step
+from stock_price_chat.measures import Slots
+from stock_price_chat.spans.tags import Tag
+
+Hint = Literal["price", "prices", "doing", "show", "compare"]
+Part = Literal["subject", "measure", "date"]
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    text: str
+    match: Match | None = None  # None for one that the directory lacks
+    venue: str = ""  # as written
+    is_venue_carried: bool = False  # from the turn before, so it holds only if it can
+    share_class: str = ""  # its letter
+
+    @property
+    def key(self) -> object:
+        return self.match.listings if self.match and self.match.listings else self.text.lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    """A day, week, month, quarter or year, in the form that it was said in."""
+
+    step: Step
+    form: Tag  # one of STEP_TAGS
+    leads: bool = False  # it stands before the measure's words: "monthly average"
+
+
+@dataclass(frozen=True, slots=True)
+class Want:
+    """One measure."""
+
+    slots: Slots = field(default_factory=dict)
+    intervals: tuple[Interval, ...] = ()
+    hint: Hint | None = None  # weak words, whose meaning depends on the date
+    cues: frozenset[str] = frozenset()  # see `hints.cues_of`
+    whens: tuple["When", ...] = ()  # its own, where the measures of a turn differ in theirs
+
+    def sets(self, slot: str, *values: object) -> bool:
+        return self.slots.get(slot) in values
+
+    @property
+    def named(self) -> list[str]:
+        return [self.slots[role] for role in ("series", "derive", "stat") if role in self.slots]
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """A date phrase, or the day within it that a measure finds."""
+
+    phrase: DatePhrase | None
+    anchor: "Moment | None" = None  # what the phrase may lean on, or take its year from
+    found: Want | None = None
+    keeps_day: bool = False  # a bare year means the anchor's days in that year
+
+    @property
+    def shape(self) -> str:
+        return "day" if self.found else self.phrase.shape if self.phrase else "latest"
+
+
+@dataclass(frozen=True, slots=True)
+class When:
+    start: Moment
+    end: Moment | None = None  # where it stands apart: "bought in 2020 and sold last May"
+    as_of: Moment | None = None  # the today of "its 52-week high as of 3 May"
+    runs_on: bool = False  # from a day to the present
+
+    @property
+    def shape(self) -> str:
+        return "between" if self.end else "since" if self.runs_on else self.start.shape
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    kind: Literal["amount", "shares", "weight"]
+    value: float
+    code: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stake:
+    """What is held. Sizes and prices go with the subjects, or with the purchases, in order."""
+
+    sizes: tuple[Size, ...] = ()
+    paid: tuple[float, ...] = ()
+    every: Step | None = None
+    bought: tuple[Moment, ...] = ()  # where that is not simply the start of the period
+    is_bought: bool = False  # it is held from its date on, not only valued then
+    is_shared: bool = False  # one sum is parted among the subjects
+    is_joint: bool | None = None  # one holding of all the subjects, or one of each
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    subjects: tuple[Name, ...] = ()
+    wants: tuple[Want, ...] = ()
+    whens: tuple[When, ...] = ()
+    stake: Stake | None = None
+    against: Name | None = None
+    currency: str | None = None
+    rank: Literal["highest", "lowest"] | None = None
+    tags: frozenset[Tag] = frozenset()  # of the turn's spans
+    cues: frozenset[str] = frozenset()
+    place: Name | None = None  # an exchange or a class of share, named with no company
+    ruled_out: tuple[Name, ...] = ()
+    mentioned: tuple[Name, ...] = ()  # in any turn so far, for "which did better?"
+    lost: frozenset[Part] = frozenset()  # given by a turn that could not be read

@@ -1,0 +1,72 @@
+"""The companies of a turn: each with its exchange and class, and the one that is a yardstick."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from mechsight_core.markets.directory import by_ticker
+from stock_price_chat.frames.compounds import Row, takes
+from stock_price_chat.frames.frame import Name
+from stock_price_chat.spans.groups import GROUPS
+from stock_price_chat.spans.mentions import distinct
+from stock_price_chat.spans.span import Span, tagged
+
+AGAINST = re.compile(r"\b(to|with|using|on|benchmark)( the)?$")
+
+
+def names_of(span: Span) -> list[Name]:
+    if span.tag == "group":
+        return [
+            Name(symbol, by_ticker(symbol))
+            for symbol in GROUPS[" ".join(span.lower.replace("-", " ").split())]
+        ]
+    return [Name(span.text, span.match)]
+
+
+def subjects_of(row: Row) -> tuple[tuple[Name, ...], Name | None]:
+    """The subjects, and what they are set against."""
+    companies = distinct(tagged(row, "company", "group"))
+    yardstick = yardstick_of(row, companies)
+    names = []
+    for span, following in pairwise([*companies, None]):
+        own = row
+        if (
+            len(tagged(row, "venue")) > 1
+            or len(companies) > 1 < len(tagged(row, "share_class")) + 1
+        ):
+            own = [
+                s
+                for s in row
+                if span.start <= s.start and (not following or s.start < following.start)
+            ]
+        if span is not yardstick:
+            names += [placed(name, own) for name in names_of(span)]
+    return tuple({name.key: name for name in names}.values()), yardstick and names_of(yardstick)[0]
+
+
+def placed(name: Name, row: Row) -> Name:
+    for span in tagged(row, "venue"):
+        name = replace(name, venue=span.text)
+    for span in tagged(row, "share_class"):
+        letter = next(word for word in re.split(r"\W+", span.lower) if len(word) == 1)
+        name = replace(name, share_class=letter.upper())
+    return name
+
+
+def yardstick_of(row: Row, companies: Row) -> Span | None:
+    """The S&P 500 in "Nike's beta to the S&P 500", but not Intel in "betas of Nike and Intel"."""
+    if not companies or not any(takes(span, "against") for span in row):
+        return None
+    last = companies[-1]
+    if len(names_of(last)) > 1:
+        return None
+    if len(companies) == 2 and companies[0].lead.endswith(("with", "with the", "to", "to the")):
+        return None if last.lead else companies[0]
+    before = [span for span in row if span.start < last.start][-1:]
+    is_index = any(
+        one.kind in ("index", "etf") for one in (last.match.listings if last.match else ())
+    )
+    is_compared = tagged(before, "compare") and (
+        is_index or last.tag == "group" or before[0].lower in ("against", "relative to")
+    )
+    return last if last.role == "against" or AGAINST.search(last.lead) or is_compared else None

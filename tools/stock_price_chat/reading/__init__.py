@@ -1,7 +1,0 @@
-"""Step 1 of `understand`: a turn's text becomes a row of tagged pieces.
-
-    "Nike's high since May?" -> Nike (company), s (filler), high (high), since May (date)
-
-Start at `scan`, which makes the row, and `tags`, which says what each tag means. `clauses` then
-parts the question from the talk around it. The rules and the review of a model both read pieces.
-"""

@@ -1,0 +1,146 @@
+"""The last step of `scan`: retag the words whose meaning depends on the rest of the turn."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mechsight_core.markets.directory import by_ticker, look_up
+from mechsight_core.markets.names import is_english
+from mechsight_core.markets.venues import SUFFIXES
+from stock_price_chat.spans.groups import THE_MARKET
+from stock_price_chat.spans.mentions import EXCHANGE_INDICES, is_well_known
+from stock_price_chat.spans.rates import with_exchange_rate
+from stock_price_chat.spans.span import Span, is_past, span_at, tagged, tags_of, text_of, words_in
+from stock_price_chat.spans.tags import FIGURE_TAGS, NUMBER_TAGS, PRICE_TAGS
+
+# A word, and the tag after it, that together mean something which we do not read.
+UNREAD = {("drop", "company"), ("up to", "date"), ("every", "date")}
+AT_AN_EVENT = re.compile(r"\b(at|on|as of) the$")
+POLITE = ("please", "pls", "thanks", "thank", "i")
+MODALS = ("can", "could", "might", "would")
+HOLDING_OR_PRICE = PRICE_TAGS | {"amount", "invest", "takings", "how_many"}
+
+
+def in_context(spans: Sequence[Span]) -> list[Span]:
+    spans = list(spans)
+    for at in range(len(spans)):
+        spans[at] = retagged(spans, at)
+    return with_exchange_rate(spans)
+
+
+def retagged(spans: Sequence[Span], at: int) -> Span:
+    span, after = spans[at], span_at(spans, at + 1)
+    if span.lower in EXCHANGE_INDICES:
+        return exchange_or_index(spans, at)
+    if span.lower == "now" and span.tag == "date" and opens_a_request(spans, at):
+        return replace(span, tag="again")
+    if span.lower == "then" and is_past(spans[:at]) and not opens_a_clause(spans, at):
+        return replace(span, tag="date")
+    if span.lower in MODALS and after.tag == "company" and not tags_of(spans) & HOLDING_OR_PRICE:
+        return replace(span, tag="future")  # "how high could Tesla go"
+    if span.tag == "personal" and AT_AN_EVENT.search(text_of(spans[max(0, at - 3) : at])):
+        return replace(span, tag="beside_date")  # "its price at the meeting"
+    if span.lower in ("market", "markets") and is_the_market(spans, at):
+        return replace(span, tag="group", text=THE_MARKET)
+    if (span.lower, after.tag) in UNREAD:
+        return replace(span, tag="unread")
+    if may_mean_more(spans, at):
+        return replace(span, tag="unknown")
+    if span.lower in ("over", "past", "through", "top", "topped", "tops") and is_level(after):
+        return replace(span, tag="above", slots={})
+    if span.lower.isdigit() and span_at(spans, at - 1).tag in ("above", "below", "reach"):
+        return replace(span, tag="number", date=None, value=int(span.text))  # "above 2000"
+    if span.tag == "beside_measure" or (span.lower == "1" and after.tag == "currency"):
+        return replace(span, tag="filler")
+    if span.lower.endswith(" in") and span.tag == "invest" and after.sets("series", "dividend"):
+        return replace(span, tag="filler")  # "what did I get in dividends"
+    if span.sets("stat", "first") and after.tag == "invest":
+        return replace(span, tag="filler", slots={})
+    if span.tag == "unknown" and is_english(span.text):
+        return as_ticker_in_a_list(spans, at) or span
+    return span
+
+
+def may_mean_more(spans: Sequence[Span], at: int) -> bool:
+    """Whether a word that is usually idle could change the question here. A model may tell."""
+    if spans[at].tag == "beside_measure":
+        is_holding = tagged(spans, "invest", "own", "number")
+        return words_in(tagged(spans, *FIGURE_TAGS)) <= {"how much"} and not is_holding
+    return continues_a_name(spans, at)
+
+
+def is_level(span: Span) -> bool:
+    """Unlike the 5 of "its top 5 days"."""
+    return span.tag in NUMBER_TAGS and (span.tag != "number" or span.value > 20)
+
+
+def exchange_or_index(spans: Sequence[Span], at: int) -> Span:
+    """Nasdaq is a place in "Apple on the Nasdaq" and in "NASDAQ: AAPL"."""
+    span, after = spans[at], span_at(spans, at + 1)
+    follows_on = re.search(r"\b(on|in)( the)?$", text_of(spans[max(0, at - 2) : at]))
+    is_place = follows_on or ":" in after.before or after.lower in ("listed", "listing")
+    if is_place and any(p.lower not in EXCHANGE_INDICES for p in tagged(spans, "company")):
+        return replace(span, tag="venue", match=None)
+    return replace(span, tag="company", match=look_up(span.lower))
+
+
+def as_ticker_in_a_list(spans: Sequence[Span], at: int) -> Span | None:
+    """As "cat" is in "cat vs deere"."""
+    match = by_ticker(spans[at].text)
+    if match is None or not is_well_known(match):
+        return None
+    company = replace(spans[at], tag="company", match=match)
+    return company if is_listed([*spans[:at], company, *spans[at + 1 :]], at) else None
+
+
+def is_listed(spans: Sequence[Span], at: int) -> bool:
+    """Whether the company at `at` is joined to another, or follows "ticker", "than" or "I mean"."""
+
+    def tag(index: int) -> str:
+        return spans[index].tag if 0 <= index < len(spans) else ""
+
+    def joined(step: int) -> bool:
+        if tag(at + step) in NUMBER_TAGS and step < 0:
+            return True  # "5 LOW"
+        if tag(at + step) == "company":
+            in_a_row = tag(at + 2 * step) == "company" or tag(at - step) == "company"
+            return "," in spans[max(at, at + step)].before or in_a_row
+        return tag(at + step) in ("and", "compare") and tag(at + 2 * step) == "company"
+
+    is_after_exchange = at > 0 and spans[at - 1].lower in SUFFIXES and ":" in spans[at].before
+    is_cued = tag(at - 1) in ("symbol", "correction") or (at > 0 and spans[at - 1].lower == "than")
+    return is_cued or is_after_exchange or joined(-1) or joined(1)
+
+
+def is_the_market(spans: Sequence[Span], at: int) -> bool:
+    """A thing with a price in "did it beat the market", but only a place in "on the market"."""
+    before = text_of(spans[max(0, at - 3) : at])
+    if not re.search(r"\bthe( stock)?$", before):
+        return False
+    if not tagged(spans, "company"):
+        return True
+    is_place = re.search(r"\b(on|in|at|of|after|before) the", before)
+    after = span_at(spans, at + 1)
+    return not (is_place or after.tag in PRICE_TAGS or after.sets("series", "open", "close"))
+
+
+def continues_a_name(spans: Sequence[Span], at: int) -> bool:
+    """As the capital tells in "the price of Apple Research"."""
+    span = spans[at]
+    is_idle_word = span.tag in ("filler", "personal") and span.lower not in POLITE
+    follows_name = at > 0 and spans[at - 1].tag == "company" and span.before == " "
+    if not (is_idle_word and follows_name and span.text.istitle()):
+        return False
+    return any(len(other.text) > 3 and other.text.islower() for other in spans)
+
+
+def opens_a_clause(spans: Sequence[Span], at: int) -> bool:
+    return bool(spans[at].before.strip()) or spans[at - 1].tag == "and"
+
+
+def opens_a_request(spans: Sequence[Span], at: int) -> bool:
+    """As in "OK, now do Tesla"."""
+    is_first = tags_of(spans[:at]) <= {"filler", "and"} and not any(
+        span.lower in ("it", "what", "how") for span in spans[:at]
+    )
+    return is_first and bool(tags_of(spans[at + 1 :]) - {"filler", "present"})
