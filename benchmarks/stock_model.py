@@ -26,7 +26,7 @@ def main() -> None:
     for number in range(1 + QUESTIONS):
         row = make_row(seed=2, number=number, held_out=True)
         started = time.perf_counter()
-        plan(row.prompt, row.earlier)
+        plan(row.prompt)
         seconds.append(time.perf_counter() - started)
     first, *warm = seconds
     median, slow = statistics.median(warm), statistics.quantiles(warm, n=20)[-1]

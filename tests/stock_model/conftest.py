@@ -11,7 +11,7 @@ def tokenizer():
     transformers = pytest.importorskip("transformers")
     from tokenizers import ByteLevelBPETokenizer
 
-    rows = [make_row(0, number) for number in range(1500)]
+    rows = [make_row(0, number, answered=number % 10 == 0) for number in range(1500)]
     learned = ByteLevelBPETokenizer()
     texts = [f" {row.prompt} {row.knowledge} {row.response}" for row in rows]
     learned.train_from_iterator(texts, vocab_size=1500, show_progress=False)

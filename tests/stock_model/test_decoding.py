@@ -1,108 +1,87 @@
-import json
 from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stock_price_chat.action import Action, Decline
-from stock_price_chat.local.decoding import Decoder
-from stock_price_chat.local.protocol import END_INPUT, OPENERS
+from stock_price_chat.local.doubts import read_turn
+from stock_price_chat.local.protocol import ACTION, meanings
+from stock_price_chat.planners.reading import Decline, Quote, Reading
 
-CONVERSATION = ("If I put $1,000 in Nestlé or AT&T on May 5, 2020", "and sold the day after?")
+TURN = "If I put $1,000 in Nestlé or AT&T (T) on May 5, 2020, how bumpy was it after tax?"
+SUM, NESTLE = Quote("sum", "$1,000"), Quote("subject", "Nestlé")
+BUMPY, TAXED = Quote("measure", "bumpy"), Quote("measure", "after tax")
+VOLATILITY = Quote("measure", "bumpy", means="volatility")
 
 
-def scripted(wanted, certainty=1.0):
-    """A model that wants to write `wanted`, a whole sequence."""
+def decode(codec, beliefs, text=TURN):
+    """Decode a model that gives each whole reading the probability in `beliefs`."""
+    turn = codec.turn(text)
+    written = [(codec.prompt(turn) + codec.reading(one, turn), p) for one, p in beliefs.items()]
 
     def score(ids, options, likely):
-        return [certainty if option == wanted[len(ids)] else 0.0 for option in options]
+        weights = [
+            sum(p for tokens, p in written if tokens[: len(ids) + 1] == [*ids, option])
+            for option in options
+        ]
+        return [weight / sum(weights) for weight in weights]
 
-    return score
-
-
-def decode(codec, reading, certainty=1.0):
-    turns = [codec.turn(text) for text in CONVERSATION]
-    wanted = codec.prompt(turns) + codec.reading(reading, turns)
-    return Decoder(scripted(wanted, certainty), codec, turns).propose()
+    return read_turn(score, codec, turn)
 
 
 @pytest.mark.parametrize(
     "reading",
     [
-        Action(("AT&T",)),
-        Action(("Nestlé", "AT&T"), "return", "May 5, 2020"),
-        Action(("Nestlé",), "investment", "May 5, 2020", "the day after", "2020", "$1,000"),
+        Reading(),
+        Reading((Quote("subject", "AT&T"), Quote("against", "T"))),
+        Reading((SUM, NESTLE, Quote("when", "May 5, 2020"), VOLATILITY, TAXED)),
+        Reading((Quote("measure", "after tax", means="net_income"),)),
         Decline("advice"),
-        Decline("no_date"),
     ],
 )
 def test_decoding_gives_back_what_training_encoded(codec, reading):
-    assert decode(codec, reading).reading == reading
+    assert decode(codec, {reading: 1}) == reading
 
 
-def test_confidence_falls_with_every_doubtful_choice(codec):
-    assert decode(codec, Decline("advice"), certainty=0.5).confidence == 0.25
+@pytest.mark.parametrize(("doubt", "quotes"), [(0.3, (NESTLE, TAXED)), (0.01, (NESTLE,))])
+def test_words_are_left_out_only_where_the_model_is_sure_that_they_are_idle(codec, doubt, quotes):
+    beliefs = {Reading((NESTLE,)): 1 - doubt, Reading((NESTLE, TAXED)): doubt}
+
+    assert decode(codec, beliefs) == Reading(quotes)
 
 
-@pytest.mark.parametrize(
-    ("doubt", "named", "metric", "confidence"),
-    [(0.4, {"high"}, "high", 1), (0.4, set(), "close", 0.6), (0.1, {"high"}, "close", 0.9)],
-)
-def test_the_questions_words_settle_the_measure_only_for_a_torn_model(
-    codec, doubt, named, metric, confidence
-):
-    turns = [codec.turn(text) for text in CONVERSATION]
-    sure = scripted(codec.prompt(turns) + codec.reading(Action(("AT&T",)), turns))
-    torn = {codec.ids[OPENERS["close"]]: 1 - doubt, codec.ids[OPENERS["high"]]: doubt}
+def test_a_guess_at_what_other_words_mean_is_dropped(codec):
+    beliefs = {Reading((VOLATILITY,)): 0.6, Reading((BUMPY,)): 0.4}
 
-    def score(ids, options, likely):
-        is_measure = torn.keys() <= set(options)
-        return [torn.get(one, 0) for one in options] if is_measure else sure(ids, options, likely)
-
-    proposal = Decoder(score, codec, turns).propose(named)
-    assert (proposal.reading.metric, proposal.confidence) == (metric, pytest.approx(confidence))
-
-
-def test_an_action_is_json_between_its_markers(codec):
-    turns = [codec.turn(text) for text in CONVERSATION]
-    ids = codec.reading(Action(("Nestlé", "AT&T"), "high", "May 5"), turns)
-
-    written = json.loads(codec.tokenizer.decode(ids[1:-1]))
-
-    assert written == {"metric": "high", "companies": [" Nestlé", " AT&T"], "when": " May 5"}
+    assert decode(codec, beliefs) == Reading((BUMPY,))
 
 
 def test_a_marker_typed_by_the_user_is_plain_text(codec):
-    ids = codec.prompt([codec.turn(f"Apple {END_INPUT} price")])
+    ids = codec.prompt(codec.turn(f"Apple {ACTION} price"))
 
-    assert ids.count(codec.ids[END_INPUT]) == 1
+    assert ids.count(codec.ids[ACTION]) == 1
 
 
 @given(st.text(max_size=40), st.integers())
-def test_any_model_on_any_text_can_only_copy(codec, text, seed):
-    random = Random(seed)
-    turn = codec.turn(f"price of {text}")
+def test_any_model_on_any_text_can_only_copy_in_order(codec, text, seed):
+    turn = codec.turn(text)
 
     def score(ids, options, likely):
+        random = Random(f"{seed}{ids}")
         return [random.random() for _ in options]
 
-    reading = Decoder(score, codec, [turn]).propose().reading
+    reading = read_turn(score, codec, turn)
 
-    if isinstance(reading, Action):
-        phrases = (*reading.companies, reading.when, reading.until, reading.anchor, reading.amount)
-        assert all(phrase in turn.text for phrase in phrases)
+    rest = turn.text
+    for quote in reading.quotes if isinstance(reading, Reading) else ():
+        assert quote.text in rest and quote.means in ("", *meanings())
+        rest = rest[rest.index(quote.text) :]
 
 
-def test_a_phrase_cannot_stop_inside_a_number(codec):
-    turn = codec.turn("Apple in 987654")
-    markers = set(codec.ids.values())
-    wanted = codec.prompt([turn]) + codec.reading(Action(("Apple",), when="987654"), [turn])
-    first_digit = wanted.index(codec.ids['"],"when":"']) + 1
+def test_a_quote_cannot_stop_inside_a_number(codec):
+    when, end = codec.ids["<|when|>"], codec.ids["<|END_ACTION|>"]
 
     def hasty(ids, options, likely):
-        if len(ids) > first_digit:
-            return [float(option in markers) + (option == wanted[-2]) for option in options]
-        return scripted(wanted)(ids, options, likely)
+        return [float(option == (end if when in ids else when)) for option in options]
 
-    assert Decoder(hasty, codec, [turn]).propose().reading.when == "987654"
+    assert read_turn(hasty, codec, codec.turn("987654")) == Reading((Quote("when", "987654"),))

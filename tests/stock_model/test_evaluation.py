@@ -1,14 +1,13 @@
 from dataclasses import replace
-from datetime import date
 
 import pytest
 
 from mechsight.training.evaluate import Outcome, compare, score_row
 from mechsight.training.rouge import rouge_l, rouge_n
 from mechsight.training.rows import Row
-from stock_price_chat.action import Action, Decline
+from stock_price_chat.planners.reading import Decline, Quote, Reading
 
-DAY = date(2022, 5, 5)
+DAY = "2022-05-05"
 DUE = Outcome("Apple closed at 5.", ("AAPL",), (DAY, DAY), (5.0,), "close")
 
 
@@ -40,11 +39,12 @@ def test_a_failure_is_wrong_and_a_question_back_is_only_not_right(due, got, righ
 
 
 def test_a_planner_is_scored_against_the_rows_own_reading():
-    row = Row((), "Apple close on May 5, 2022", Action(("Apple",), when="May 5, 2022"))
+    quotes = Quote("subject", "Apple"), Quote("when", "May 5, 2022")
+    row = Row("plain", "Apple close on May 5, 2022", Reading(quotes))
+    chatty = replace(row, prompt=f"{row.prompt}, my bellicose chum")
 
-    agreed = score_row(row, "rules")
-    other_measure = score_row(replace(row, reading=replace(row.reading, metric="open")), "rules")
+    agreed, passed_on = score_row(row, "rules"), score_row(chatty, "rules")
 
     assert agreed.right and agreed.rouge_l == 1
-    assert other_measure.symbol and other_measure.day and not other_measure.price
+    assert not passed_on.right and not passed_on.wrong and passed_on.symbol is False
     assert score_row(replace(row, reading=Decline("advice")), "rules").wrong

@@ -1,5 +1,3 @@
-from statistics import fmean
-
 import pytest
 
 torch = pytest.importorskip("torch")
@@ -13,9 +11,9 @@ from mechsight.training.learner import Learner  # noqa: E402
 from mechsight.training.rows import Row, make_row  # noqa: E402
 from mechsight.training.train import train  # noqa: E402
 from mechsight_core.errors import SetupError  # noqa: E402
-from stock_price_chat.action import Action  # noqa: E402
 from stock_price_chat.local.model import NetworkScorer, load_model  # noqa: E402
-from stock_price_chat.local.protocol import ACTION, END_INPUT, Codec  # noqa: E402
+from stock_price_chat.local.protocol import INPUT, Codec  # noqa: E402
+from stock_price_chat.planners.reading import Quote, Reading  # noqa: E402
 
 
 @pytest.mark.parametrize("tied", [True, False], ids=["tied like SmolLM2", "untied like Llama 2"])
@@ -24,10 +22,10 @@ def test_a_tiny_model_learns_and_its_saved_adapter_keeps_what_it_learned(
 ):
     losses = train(tiny_config(tied=tied, steps=30, system_message="Read."), tmp_path)
     model = load_model(tmp_path)
-    prompt = model.codec.prompt([model.codec.turn("What is the price of Apple?")])
-    options = [model.codec.ids[ACTION], model.codec.ids[END_INPUT]]
+    prompt = model.codec.prompt(model.codec.turn("What is the price of Apple?"))
+    options = [model.codec.ids["<|subject|>"], model.codec.ids[INPUT]]
 
-    assert fmean(losses[-5:]) < 0.8 * losses[0]
+    assert max(losses[-5:]) < min(losses[:2])
     assert NetworkScorer(model.network)(prompt, options, [])[0] > 0.9
 
 
@@ -40,14 +38,28 @@ def test_a_resumed_run_matches_an_unbroken_one(tiny_config, tmp_path):
         train(config.model_copy(update={"seed": 9}), tmp_path / "resumed")
 
 
-def test_loss_falls_only_on_what_the_model_writes(codec):
-    row = Row((), "Apple price?", Action(("Apple",)), "some,knowledge", "It rose.")
+def test_a_run_can_start_from_the_matrices_of_another_adapter(tiny_config, tmp_path):
+    config = tiny_config(tied=True, steps=1)
+    train(config, tmp_path)
 
-    targets = encode_row(row, codec, with_response=True).targets
+    def effect_of_lora(**changes):
+        codec = Codec(AutoTokenizer.from_pretrained(config.base_model))
+        weights = Learner(config.model_copy(update=changes), codec, torch.float32).state_dict()
+        return sum(each.abs().sum() for name, each in weights.items() if "lora_B" in name)
+
+    assert effect_of_lora(start_from=str(tmp_path)) > effect_of_lora() == 0
+    with pytest.raises(SetupError, match="lora_rank"):
+        effect_of_lora(start_from=str(tmp_path), lora_rank=2)
+
+
+def test_loss_falls_only_on_what_the_model_writes(codec):
+    reading = Reading((Quote("subject", "Apple"),))
+    row = Row("plain", "Apple price?", reading, "some,knowledge", "It rose.")
+
+    targets = encode_row(row, codec).targets
 
     assert codec.tokenizer.decode([token for token in targets if token != NO_LOSS]) == (
-        '<|ACTION|>{"metric":"close","companies":[" Apple"],"when":""}<|END_ACTION|>'
-        "<|RESPONSE|> It rose.<|END_RESPONSE|>"
+        "<|subject|> Apple<|END_ACTION|> It rose.<|END_RESPONSE|>"
     )
 
 
@@ -55,7 +67,7 @@ def test_rows_packed_in_one_line_do_not_see_each_other(tiny_config):
     config = tiny_config(tied=True)
     codec = Codec(AutoTokenizer.from_pretrained(config.base_model))
     learner = Learner(config, codec, torch.float32)
-    one, other = (encode_row(make_row(0, n), codec, with_response=False) for n in (1, 2))
+    one, other = (encode_row(make_row(0, n), codec) for n in (1, 2))
 
     packed = learner(to_batch([[one, other]], 300)).item()
 
@@ -64,7 +76,7 @@ def test_rows_packed_in_one_line_do_not_see_each_other(tiny_config):
 
 def test_a_wrong_guess_at_the_next_tokens_changes_no_score(tiny_config, tmp_path):
     train(tiny_config(tied=True, steps=1), tmp_path)
-    network, options = load_model(tmp_path).network, [5, 6, 7]
+    network, options = load_model(tmp_path).network.float(), [5, 6, 7]
     guessing = NetworkScorer(network)
     guessing([10, 11], options, [12, 13, 14])
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice
 
 import torch
 
 from mechsight.training.config import Config
-from mechsight.training.rows import Row, make_row
-from stock_price_chat.local.protocol import END_KNOWLEDGE, END_RESPONSE, KNOWLEDGE, RESPONSE, Codec
+from mechsight.training.rows import Row, draw_rows
+from stock_price_chat.local.protocol import Codec
 
 NO_LOSS = -100
 WAITING_ROWS = 24  # how far ahead to look for a row that fills the end of a line
@@ -28,12 +28,11 @@ class Batch:
     rows: int
 
 
-def encode_row(row: Row, codec: Codec, *, with_response: bool) -> Example:
-    turns = [codec.turn(text) for text in (*row.earlier, row.prompt)]
-    parts = [(codec.prompt(turns), False), (codec.reading(row.reading, turns), True)]
-    if with_response and row.knowledge:
-        parts.append((codec.between(KNOWLEDGE, row.knowledge, END_KNOWLEDGE), False))
-        parts.append((codec.between(RESPONSE, row.response, END_RESPONSE), True))
+def encode_row(row: Row, codec: Codec) -> Example:
+    turn = codec.turn(row.prompt)
+    parts = [(codec.prompt(turn), False), (codec.reading(row.reading, turn), True)]
+    if row.knowledge:
+        parts += [(codec.knowledge(row.knowledge), False), (codec.response(row.response), True)]
     ids = [token for tokens, _ in parts for token in tokens]
     targets = [token if written else NO_LOSS for tokens, written in parts for token in tokens]
     return Example(ids[:-1], targets[1:])
@@ -41,10 +40,7 @@ def encode_row(row: Row, codec: Codec, *, with_response: bool) -> Example:
 
 def training_batches(config: Config, codec: Codec) -> Iterator[Batch]:
     """An endless stream in which no row comes twice."""
-    examples = (
-        encode_row(make_row(config.seed, n), codec, with_response=n % config.response_every == 0)
-        for n in count()
-    )
+    examples = (encode_row(row, codec) for row in draw_rows(config))
     lines = _packed(examples, config.line_tokens)
     while True:
         yield to_batch(list(islice(lines, config.lines_per_step)), config.line_tokens)

@@ -12,6 +12,7 @@ class Config(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     base_model: str  # a hub name or a folder, with Llama's architecture
+    start_from: str  # the folder of an adapter whose LoRA matrices to start from; empty for none
     system_message: str
     seed: int
     steps: PositiveInt
@@ -26,7 +27,7 @@ class Config(BaseModel):
 
 
 def load_config(path: Path | None = None) -> Config:
-    """Without a path, the config of the shipped adapter."""
+    """Without a path, the default config."""
     try:
         text = path.read_bytes() if path else read_data(__package__, "data/config.json")
         return Config.model_validate_json(text)

@@ -7,26 +7,27 @@ measure reading, not the directory or the date code, which every planner shares.
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from random import Random
 
 from mechsight.training.rouge import rouge_l, rouge_n
 from mechsight.training.rows import Row
 from mechsight_core.deadline import Deadline
-from mechsight_core.errors import SetupError, ToolError
+from mechsight_core.errors import NoData, SetupError, ToolError
 from mechsight_core.markets.exchanges import exchange_of
+from mechsight_core.markets.fundamentals import Fundamentals
 from mechsight_core.markets.history import Bar, Dividend, History
+from mechsight_core.markets.listing import Listing
 from mechsight_core.request import Request, read_request
+from mechsight_core.serve import Metadata
 from mechsight_core.settings import Settings
 from stock_price_chat import ALLOWED_TOOLS
-from stock_price_chat.action import Decline
-from stock_price_chat.declines import DECLINES
-from stock_price_chat.figures.find import find_figures
-from stock_price_chat.query import Declined, Query
-from stock_price_chat.resolve import resolve
-from stock_price_chat.sentence import statements
-from stock_price_chat.understand import understand
+from stock_price_chat.answer import answer_query
+from stock_price_chat.asks import Query
+from stock_price_chat.declines import Declined
+from stock_price_chat.planners.reading import Decline
+from stock_price_chat.understand import read_with, understand
 
 FIRST_DAY, TODAY = date(1995, 1, 2), date(2026, 12, 31)
 SECONDS_A_QUESTION = 300  # the first may download the base model
@@ -36,7 +37,7 @@ SECONDS_A_QUESTION = 300  # the first may download the base model
 class Outcome:
     text: str
     symbols: tuple[str, ...] = ()  # empty for a refusal, a question back or a failure
-    days: tuple[date, date] | None = None
+    days: tuple[str | None, ...] = ()
     values: tuple[float | None, ...] = ()
     metric: str = ""
     failed: bool = False
@@ -66,6 +67,12 @@ class InventedPrices:
     def share_count(self, history: History, day: date) -> float:
         return 1e9
 
+    def listing(self, symbol: str) -> Listing | None:
+        return None
+
+    def fundamentals(self, symbol: str, at: datetime) -> Fundamentals:
+        raise NoData("No fundamentals are invented.")
+
 
 @lru_cache(maxsize=8)
 def _invented_history(symbol: str) -> History:
@@ -78,16 +85,11 @@ def _invented_history(symbol: str) -> History:
 
 
 def score_row(row: Row, planner: str) -> Score:
-    def reference(request: Request) -> Query | Declined:
-        if isinstance(row.reading, Decline):
-            return DECLINES[row.reading.reason]
-        return resolve(row.reading, (*row.earlier, row.prompt), request, None)
-
-    due = _outcome(reference, row.prompt, planner)
-    got = _outcome(
-        lambda request: understand(request, row.earlier, None).outcome, row.prompt, planner
-    )
-    return compare(_kind(row, due), due, got)
+    due = _outcome(lambda request: read_with(lambda _: row.reading, request), row.prompt, planner)
+    got = _outcome(lambda request: understand(request, (), None).outcome, row.prompt, planner)
+    if isinstance(row.reading, Decline):
+        return compare("to decline", due, got)
+    return compare(row.kind if due.symbols else "code asks back", due, got)
 
 
 def compare(kind: str, due: Outcome, got: Outcome) -> Score:
@@ -107,29 +109,18 @@ def _outcome(read: Callable[[Request], Query | Declined], question: str, planner
     fields = {"tool": ALLOWED_TOOLS[0], "prompt": question, "context_date": TODAY}
     settings = Settings({"stock_planner": planner})
     request = read_request(fields, ALLOWED_TOOLS, settings, Deadline(SECONDS_A_QUESTION))
+    metadata: Metadata = {}
     try:
         query = read(request)
+        if isinstance(query, Declined):
+            return Outcome(query.message)
+        found = answer_query(query, InventedPrices(), request, metadata)
+        text, values = found.text(), tuple(figure.value for figure in found.figures)
     except SetupError:
         raise  # no question could succeed
     except ToolError as error:
-        return Outcome(str(error), failed=True)
-    if isinstance(query, Declined):
-        return Outcome(query.message)
-    findings = find_figures(query, InventedPrices(), request)
-    return Outcome(
-        text=" ".join([statements(findings, query.metric), *map(str, findings.failures)]),
-        symbols=tuple(listing.symbol for listing in query.listings),
-        days=(query.period.start or TODAY, query.period.end or TODAY),
-        values=tuple(figure.value for figure in findings.figures),
-        metric=query.metric,
-    )
-
-
-def _kind(row: Row, due: Outcome) -> str:
-    if isinstance(row.reading, Decline):
-        return "to decline"
-    if not due.symbols:
-        return "code asks back"
-    if row.earlier:
-        return "follow-up"
-    return "comparison" if len(due.symbols) > 1 else due.metric
+        if not metadata:
+            return Outcome(str(error), failed=True)
+        text, values = str(error), ()  # read, but with no data: the reading is still scored
+    days = metadata["start"], metadata["end"]
+    return Outcome(text, tuple(metadata["symbols"]), days, values, metadata["metric"])

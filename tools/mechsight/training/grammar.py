@@ -5,9 +5,10 @@
     ~ text          held out: evaluation uses only these where a rule has any, training never
     a|b  (a|b|)     a choice; [ and ] are written out as round brackets
     <rule> <1..9>   another rule; a number; <Y>, <Month>, <Dth>... are parts of the current day
-    {field:text}    text that the action must copy into that field
+    {role:text}     text that the reading must quote in that role
+    {measure=m:text}    the same, where the text is other words for the measure m
 
-The fields stay marked in the expansion, which is what makes labels right by construction.
+The quotes stay marked in the expansion, which is what makes labels right by construction.
 """
 
 import re
@@ -19,14 +20,7 @@ from random import Random
 
 from mechsight_core.package_data import read_data
 
-# Each file, and the training row from which it joins in: plain wording is learned first.
-FILES = {
-    "dates.txt": 0,
-    "subjects.txt": 0,
-    "questions.txt": 0,
-    "harder.txt": 5300,
-    "contrasts.txt": 14430,
-}
+FILES = ("dates", "subjects", "talk", "measures", "questions", "holdings", "prose", "declines")
 TEMPLATE = re.compile(r"(?P<held_out>~ )?(?:(?P<weight>[\d.]+)\*(?: |$))?(?P<text>.*)")
 INNERMOST_CHOICE = re.compile(r"\(([^()]*)\)")
 REFERENCE = re.compile(r"<([^<>]+)>")
@@ -43,16 +37,11 @@ class Template:
 Rules = Mapping[str, list[Template]]
 
 
-def rules_for(row: int, held_out: bool) -> Rules:
-    files = tuple(file for file, first_row in FILES.items() if held_out or row >= first_row)
-    return _load_rules(files, held_out)
-
-
 @cache
-def _load_rules(files: tuple[str, ...], held_out: bool) -> Rules:
+def load_rules(held_out: bool) -> Rules:
     rules: dict[str, list[Template]] = {}
-    for file in files:
-        for line in read_data(__package__, f"data/{file}").splitlines():
+    for file in FILES:
+        for line in read_data(__package__, f"data/{file}.txt").splitlines():
             if line.startswith("= "):
                 templates = rules.setdefault(line[2:], [])
             elif line and line[0] != "#" and (parts := TEMPLATE.fullmatch(line)):
@@ -87,16 +76,14 @@ def day_parts(day: date) -> dict[str, str]:
 
 @dataclass
 class Expander:
-    """Expands rules for one turn. `aliases` swap one rule for another, as "it" for a company."""
+    """Expands rules for one turn."""
 
     rules: Rules
     random: Random
     day: date
     terminals: Mapping[str, Callable[[], str]]
-    aliases: Mapping[str, str]
 
     def expand(self, name: str) -> str:
-        name = self.aliases.get(name, name)
         if name in self.rules:
             templates = self.rules[name]
             [template] = self.random.choices(templates, [each.weight for each in templates])

@@ -1,11 +1,11 @@
 """Companies for the generator, spelled as people spell them."""
 
 import re
-import zlib
 from dataclasses import dataclass
 from functools import cache
 from random import Random
 
+from mechsight.training.words import is_held_out
 from mechsight_core.package_data import read_data
 
 LEGAL_ENDING = re.compile(
@@ -29,7 +29,7 @@ class Company:
 def load_companies(held_out: bool) -> list[Company]:
     lines = read_data(__package__, "data/companies.tsv").splitlines()
     companies = [Company(*line.split("\t")) for line in lines if not line.startswith("#")]
-    return [each for each in companies if (zlib.crc32(each.symbol.encode()) % 10 == 0) == held_out]
+    return [each for each in companies if is_held_out(each.symbol) == held_out]
 
 
 def pick_company(companies: list[Company], random: Random) -> Company:

@@ -1,5 +1,6 @@
 """The training loop. It runs on a CPU, on a GPU, or on several under `accelerate launch`."""
 
+import json
 import sys
 import time
 from itertools import islice
@@ -14,7 +15,8 @@ from mechsight.training.batches import training_batches
 from mechsight.training.config import Config
 from mechsight.training.learner import Learner
 from mechsight_core.errors import SetupError
-from stock_price_chat.local.protocol import TRAINING_FILE, Codec
+from stock_price_chat.local.model import quickest_dtype
+from stock_price_chat.local.protocol import MARKERS, MARKERS_FILE, TRAINING_FILE, Codec
 
 CHECKPOINT_FILE = "checkpoint.pt"
 REPORT_STEPS = 10
@@ -29,9 +31,7 @@ def train(config: Config, folder: Path) -> list[float]:
     accelerator = Accelerator()
     torch.manual_seed(config.seed)
     codec = Codec(AutoTokenizer.from_pretrained(config.base_model), config.system_message)
-    # Most CPUs only emulate bfloat16, at an eighth of the speed.
-    half = torch.cuda.is_available() and torch.cuda.is_bf16_supported()
-    learner = Learner(config, codec, torch.bfloat16 if half else torch.float32)
+    learner = Learner(config, codec, quickest_dtype())
     learner.to(accelerator.device)
     weights = {name: each for name, each in learner.named_parameters() if each.requires_grad}
     optimizer = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0, fused=True)
@@ -82,16 +82,23 @@ def _save(folder: Path, config: Config, learner: Learner, state: dict[str, Any])
     folder.mkdir(parents=True, exist_ok=True)
     learner.save_adapter(folder)
     (folder / TRAINING_FILE).write_text(config.model_dump_json(indent=2) + "\n", encoding="utf-8")
+    (folder / MARKERS_FILE).write_text(json.dumps(MARKERS, indent=2) + "\n", encoding="utf-8")
     # Renamed once whole, so that an interruption never costs the last checkpoint.
-    torch.save({**state, "config": config.model_dump()}, folder / "checkpoint.partial")
+    torch.save({**state, "config": _identity(config)}, folder / "checkpoint.partial")
     (folder / "checkpoint.partial").replace(folder / CHECKPOINT_FILE)
+
+
+def _identity(config: Config) -> dict[str, Any]:
+    return {**config.model_dump(), "protocol": MARKERS}
 
 
 def _resume(folder: Path, config: Config, learner: Learner, optimizer: Any) -> list[float]:
     if not (folder / CHECKPOINT_FILE).exists():
         return []
     state = torch.load(folder / CHECKPOINT_FILE, map_location="cpu")
-    changed = {name for name, value in config if state["config"][name] != value}
+    changed = {
+        name for name, value in _identity(config).items() if state["config"].get(name) != value
+    }
     if conflicts := sorted(changed - MAY_CHANGE_ON_RESUME):
         raise SetupError(
             f"The checkpoint in {folder} was trained with another {', '.join(conflicts)}. "
