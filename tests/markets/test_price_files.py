@@ -99,7 +99,7 @@ def test_a_volume_in_coins_is_not_given_as_money(tmp_path):
         ("Datum,Schluss\n2024-03-04,63.800\n", "thousands or decimals"),
         ("Date,Close\n2024-03-04,1.5\n2024-03-05,soon\n", "line 3: 'soon' is not a number"),
         ("Date;Close\n2024-03-04;1,5\n2024-03-05;1.6\n", "line 3: '1.6' is not a number"),
-        ("Date,Close\n2024-03-04,$1.5\n2024-03-05,EUR 1.4\n", "line 3.*one currency"),
+        ("Date,Close\n2024-03-04,$1.5\n2024-03-05,€1.4\n", "line 3.*one currency"),
         ("Date,Close\n2024-02-30,1\n", "is not a date"),
         ("Date,Close\nMarch 2024,1\n", "is not a date"),
         ("Date,Close\n113/03/14,1\n", "is not a date"),
@@ -110,6 +110,7 @@ def test_a_volume_in_coins_is_not_given_as_money(tmp_path):
         ("Date,Close (adjusted for splits and dividends)\n2024-03-04,1\n", "not a traded price"),
         ("Datum;Schlusskurs bereinigt\n2024-03-04;1\n", "not a traded price"),
         ("Date,Close,Splits\n2024-03-04,1,yes\n", "is not a split"),
+        (table("Date,Close,Split Factor", "{day},{close},4", walk()[:9]), "too many splits"),
         ("Price,Close,Close\nTicker,A,B\n2024-03-04,1,2\n", "one symbol a file"),
         ("Date,Ticker,Close\n2024-03-04,A,1\n2024-03-05,B,2\n", "one symbol a file"),
         ("1710374400000,1,2,1,1.5,9\n", "no header"),
@@ -252,6 +253,23 @@ def test_a_capital_gain_is_not_a_dividend(tmp_path):
 def test_a_dividend_keeps_its_own_currency(tmp_path):
     text = "Date,Close,Dividends\n2025-06-11,2600,0.0\n2025-06-12,2600,0.47 USD\n"
     assert load(tmp_path, text, "SHEL.L").dividends == (Dividend(date(2025, 6, 12), 0.47, "USD"),)
+
+
+@pytest.mark.parametrize(
+    "odd", ["", ",,", "Total,1,2", "# 2024,1,2", "Date,Close,Volume", "2024-07-04,0.25 Dividend,"]
+)
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_an_odd_row_deep_in_a_file_changes_no_bar(odd, quote, tmp_path):
+    line, bars = f"{{day}},{quote}{{close}}{quote},{{volume}}", walk()
+    text = table("Date,Close,Volume", line, bars[:99]) + table(odd, line, bars[99:])
+    assert closes(load(tmp_path, text.replace("\n", "\r\n"))) == [bar.close for bar in bars]
+
+
+def test_a_bad_cell_deep_in_a_file_is_named_by_its_line(tmp_path):
+    bars = walk()
+    bars[99] = bars[99]._replace(close="1.2.3")
+    with pytest.raises(SetupError, match="line 102: "):
+        load(tmp_path, table("Acme\nDate,Close", "{day},{close}", bars))
 
 
 def test_a_very_wide_row_stays_small_in_memory(tmp_path):

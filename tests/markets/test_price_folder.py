@@ -33,6 +33,7 @@ def test_the_index_is_read_in_any_letter_case(tmp_path):
         {"timezone": "Mars"},
         {"splits": {"2024-01-02": 0}},
         {"file": 3},
+        {"currency": "US dollars"},
         {"prices": "yes"},
         {"currency": "EUR"},
     ],

@@ -67,9 +67,11 @@ def test_a_reused_ticker_is_its_holders_on_the_day_asked_for(tmp_path):
     load(tmp_path, "Date,Close\n2025-06-17,60.2\n", "SHLD", name="Global X Defense Tech ETF")
     sears, folder, today = find_listing("SHLD"), PriceFolder(tmp_path), date(2025, 6, 17)
     assert "Global X" in holder_on(sears, today, folder, by_ticker=True).name
-    assert holder_on(sears, date(2015, 6, 17), folder, by_ticker=True) == sears
+    with pytest.raises(NoData, match="then meant Sears"):
+        holder_on(sears, date(2015, 6, 17), folder, by_ticker=True)
     with pytest.raises(NoData, match="left the stock market in 2018"):
         holder_on(sears, today, folder, by_ticker=False)
     load(tmp_path, "Date,Close\n2018-06-18,2.75\n", "SHLD")
+    assert holder_on(sears, date(2018, 6, 18), folder, by_ticker=True) == sears
     with pytest.raises(NoData, match="left the stock market in 2018"):
         holder_on(sears, today, folder, by_ticker=True)

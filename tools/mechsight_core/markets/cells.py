@@ -5,7 +5,8 @@ Each step works on a whole column as one text, a cell a line, which is several t
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import cast
@@ -20,13 +21,8 @@ SCALES = {
     "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8,
 }  # fmt: skip
 DIGITS_AND_MARKS = str.maketrans("", "", "0123456789.,-\n")
-SPACES = str.maketrans("−", "-", " \t\xa0\u202f\u2009'’")
+SPACES = str.maketrans("−", "-", " \t'’")
 SWAP_MARKS = str.maketrans(",.", ".,")
-# A mark is surely the decimal one if it follows the other, or cannot be grouping thousands.
-DECIMAL_MARK = re.compile(
-    r"[.,](?:(?<=\d{4}.)|(?<=\b0.)|(?!\d{3}(?!\d)))\d+(?![\d.,])|,\d{3}\.|\.\d{3},"
-)
-TWO_GROUPS = re.compile(r"([.,])\d{2,3}\1\d{3}")
 MISPLACED_COMMA = re.compile(
     r",(?:(?<!\d,)|(?<=\d{4},)|(?<=\.\d,)|(?<=\.\d\d,)|(?<=\.\d{3},)|(?!\d{3}(?!\d)|\d\d,))"
 )
@@ -59,7 +55,7 @@ class Figures:
             text = "\n".join(cell.replace("\n", " ") for cell in self.cells)
         if (others := set(text.translate(DIGITS_AND_MARKS))) <= {"$"}:
             return text.replace("$", ""), "$" if others else None
-        text = text.translate(SPACES)
+        text = unicodedata.normalize("NFKC", text).translate(SPACES)
         words = dict.fromkeys(re.findall(r"[^\d\n.,()+-]+", text))
         if not (units := [word for word in words if re.fullmatch(UNIT, word, re.IGNORECASE)]):
             return text, None
@@ -67,20 +63,6 @@ class Figures:
             row = text.count("\n", 0, text.index(units[1]))
             raise BadCell(row, self.cells[row], f"is not in {units[0]}. Keep to one currency.")
         return re.sub(rf"(?<![^\W\d]){re.escape(units[0])}(?![^\W\d])\.?", "", text), units[0]
-
-
-def decimal_mark(columns: Iterable[Figures]) -> str | None:
-    """By the first cell that can be read only one way; None if there is none."""
-    for column in columns:
-        if found := DECIMAL_MARK.search(column.text):
-            return found[0][-1] if found[0][-1] in ".," else found[0][0]
-        if found := TWO_GROUPS.search(column.text):
-            return other_mark(found[1])
-    return None
-
-
-def other_mark(mark: str) -> str:
-    return mark.translate(SWAP_MARKS)
 
 
 def read_numbers(column: Figures, mark: str, scale: float = 1) -> list[float | None]:

@@ -1,11 +1,11 @@
 """Bars as a source gives them, held by column while they are put right."""
 
-import math
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from itertools import repeat
+from itertools import accumulate, repeat
+from operator import mul
 from typing import Any
 
 from mechsight_core.markets.bars import Bar, Bars
@@ -39,7 +39,7 @@ class Columns:
             return self
         days = sorted(steps)
         stops = [bisect_left(self.days, day) for day in days]
-        factors = [math.prod(steps[later] for later in days[at:]) for at in range(len(days))]
+        factors = list(accumulate((steps[day] for day in reversed(days)), mul))[::-1]
 
         def times(column: list[Any], power: int) -> list[Any]:
             result: list[Any] = []
@@ -48,8 +48,9 @@ class Columns:
                 result += [one and one * by for one in column[len(result) : stop]]
             return result + column[len(result) :]
 
-        prices = [times(column, 1) for column in (self.open, self.high, self.low, self.close)]
-        return Columns(*[self.days, *prices, times(self.volume, -1) if volume else self.volume])
+        opens, highs, lows, closes = (times(column, 1) for column in self._all()[1:5])
+        volumes = times(self.volume, -1) if volume else self.volume
+        return Columns(self.days, opens, highs, lows, closes, volumes)
 
     def bars(self) -> Bars:
         # `Bar(*row)` takes three times as long.

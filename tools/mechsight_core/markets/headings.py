@@ -74,7 +74,9 @@ def _heading(cell: str, symbol: str) -> Heading | None:
     text = re.sub(rf"^(?:\w+/|x(?=\d))?(?:{names})(?=\W)|(?<=\W)(?:{names})\W*$", "", text)
     text, adjusted = ADJUSTED.subn("", NOT_FOR_DIVIDENDS.sub("", text))
     scale = SCALE.search(text)
-    unit = re.search(rf"(?<![a-z])(?:{UNIT})(?![a-z])", text := SCALE.sub("", text), re.IGNORECASE)
+    unit = re.search(
+        rf"(?<![^\W\d])(?:{UNIT})(?![^\W\d])|[$€£]", text := SCALE.sub("", text), re.IGNORECASE
+    )
     text = re.sub(r"\b(?:in|en)\b", "", text.replace(unit[0], "") if unit else text)
     exact, loose = _known().get(_key(text)), _known().get(_key(re.sub(r"[(\[].*[)\]]", "", text)))
     column, rank = exact or loose or ("", 0)

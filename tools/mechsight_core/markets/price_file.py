@@ -15,20 +15,19 @@ from mechsight_core.errors import SetupError, quoted
 from mechsight_core.markets.cells import (
     BadCell,
     Figures,
-    decimal_mark,
-    other_mark,
     read_numbers,
 )
 from mechsight_core.markets.columns import Columns, Values
 from mechsight_core.markets.day_cells import read_days
+from mechsight_core.markets.decimal_mark import decimal_mark_of
 from mechsight_core.markets.exchanges import EVERY_DAY, Exchange
 from mechsight_core.markets.history import DAY
 from mechsight_core.markets.price_index import Entry
 from mechsight_core.markets.sheet import Sheet, read_sheet
+from mechsight_core.markets.splits import MOST_SPLITS
 from mechsight_core.markets.units import currency_meant, whole_currency
 
 NUMBERS = ("close", "open", "high", "low", "volume")
-NO_DECIMALS = ("JPY", "KRW", "IDR", "VND")  # no price in these has three
 LONG_STEPS = {"week": range(5, 11), "month": range(26, 36), "quarter": range(87, 96)}
 LEAST_LONG_STEPS = 3
 SPLIT_TERMS = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(?::|/|-?for-?)\s*([1-9]\d*(?:\.\d+)?)\s*")
@@ -66,7 +65,7 @@ def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
         cells["volume"], headings["volume"] = cells["money_volume"], headings["money_volume"]
     figures = {column: Figures(cells[column]) for column in NUMBERS if column in cells}
     currency = _currency(sheet, figures["close"].unit, entry, name)
-    mark = entry.decimal_mark or _decimal_mark(sheet, figures, currency)
+    mark = entry.decimal_mark or decimal_mark_of(sheet, figures, currency)
     values = {
         column: read_numbers(one, mark, headings[column].scale) for column, one in figures.items()
     }
@@ -83,19 +82,33 @@ def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
             return amount(cells["adjusted"][days.index(day)])
         return None
 
-    header = {cell.strip().lower() for cell in sheet.header}
-    is_yfinances = "stock splits" in header or sheet.header[0] == "Price" != sheet.header[-1]
     return PriceFile(
         columns=_daily(_columns(days, values), entry.exchange, name),
         currency=currency,
-        splits=_events(splits, days, partial(_ratio, mark=mark)),
+        splits=_splits(splits, days, mark),
         dividends=_events(cells.get("dividends"), days, amount),
         capital_gains=_events(cells.get("capital_gains"), days, amount) or {},
         dividend_currency=paid_in and currency_meant(paid_in, currency),
         adjusted=adjusted if has_adjusted else None,
         is_as_traded="traded_splits" in cells,
-        adjusts_by_default=(is_yfinances and not has_adjusted) or "<per>" in header,  # Stooq
+        adjusts_by_default=not has_adjusted and _adjusts_by_default(sheet.header),
     )
+
+
+def _adjusts_by_default(header: Sequence[str]) -> bool:
+    """By the headers of yfinance's `history` and `download`, and of Stooq's archive."""
+    names = ",".join(header).lower()
+    return bool(re.search("stock splits|^price,|,close,high,low,open,|<per>", names))
+
+
+def _splits(cells: Sequence[str] | None, days: list[date], mark: str) -> dict[date, float] | None:
+    splits = _events(cells, days, partial(_ratio, mark=mark))
+    real = [day for day, ratio in (splits or {}).items() if ratio != 1]
+    if cells and len(real) > min(3 + len(days) / 20, MOST_SPLITS):
+        row = days.index(real[-1])
+        problem = "is one of too many splits. Give each ratio on the day of its split alone."
+        raise BadCell(row, cells[row], problem)
+    return splits
 
 
 def _own_rows(sheet: Sheet, symbol: str, name: str) -> Sheet:
@@ -121,32 +134,6 @@ def _currency(sheet: Sheet, in_cells: str | None, entry: Entry, name: str) -> st
     return meant
 
 
-def _decimal_mark(sheet: Sheet, figures: Mapping[str, Figures], currency: str | None) -> str:
-    """If no cell is plain, every mark stands before three digits, as in 63.800."""
-    if mark := decimal_mark(figures.values()):
-        return mark
-    marked = [
-        (name, found) for name, one in figures.items() if (found := re.search("[.,]", one.text))
-    ]
-    for name, found in marked:
-        text = figures[name].text
-        is_count = name == "volume" and re.search(r"[.,](?!000)\d{3}$", text, re.MULTILINE)
-        is_count = is_count and sheet.headings[name].scale == 1
-        # 987 beside 1.012 is a price that has passed a thousand.
-        is_large = currency in NO_DECIMALS or re.search(r"^\d{3}$", text, re.MULTILINE)
-        if is_count or (name == "close" and is_large and not re.search(r"^\d{3}[.,]", text, re.M)):
-            return other_mark(found[0])
-    dates = sheet.cells.get("date") or sheet.cells["snapped"]
-    is_english = "date" in "".join(sheet.header).lower() or "time" in "".join(sheet.header).lower()
-    is_plain_csv = sheet.separator == "," and is_english and "." not in dates[0][:10]
-    for name, found in marked:
-        if found[0] == "," or not is_plain_csv or figures[name].unit == "€":
-            row = figures[name].text.count("\n", 0, found.start())
-            problem = "could be thousands or decimals. Set decimal_mark in index.json."
-            raise BadCell(row, figures[name].cells[row], problem)
-    return "."
-
-
 def _counts_coins(values: Mapping[str, Values]) -> bool:
     """One venue's volume in coins, which would pass for money: under a hundred coins' worth."""
     volumes, closes = (sum(filter(None, values.get(name, ()))) for name in ("volume", "close"))
@@ -155,7 +142,7 @@ def _counts_coins(values: Mapping[str, Values]) -> bool:
 
 def _days(sheet: Sheet, entry: Entry, name: str) -> list[date]:
     exchange = entry.exchange
-    cells = sheet.cells.get("date") or sheet.cells["snapped"]
+    cells = sheet.dates
     days, has_times = read_days(cells, entry.date_order, exchange)
     if "date" not in sheet.cells:  # CoinGecko's price at midnight closes the day before
         return [
@@ -163,11 +150,15 @@ def _days(sheet: Sheet, entry: Entry, name: str) -> list[date]:
             for day, cell in zip(days, cells, strict=True)
         ]
     sample = days[-30:]
-    if not exchange.calendar or len(sample) < 5 or not any(map(exchange.is_weekend, sample)):
+    if (
+        not exchange.calendar
+        or len(sample) < (5 if has_times else 10)
+        or not any(map(exchange.is_weekend, sample))
+    ):
         return days
     # A session that opens the evening before, or a time in another zone, puts a day on the weekend.
+    is_whole_week = len({day.weekday() for day in sample}) == 5
     for shift in (DAY, -DAY):
-        is_whole_week = len({day.weekday() for day in sample}) == 5
         if is_whole_week and not any(exchange.is_weekend(day + shift) for day in sample):
             if has_times:
                 return [day + shift for day in days]

@@ -15,6 +15,7 @@ from mechsight_core.markets.units import currency_meant
 from mechsight_core.request import printable
 
 INDEX = "index.json"
+SPELLINGS = (INDEX, "Index.json", "index.JSON", "INDEX.JSON")
 MOST_FILE_BYTES = 10_000_000
 CHOICES = {
     "dividends": ("recorded", "none paid", "not recorded"),
@@ -47,9 +48,9 @@ class _BadField(ValueError):
 
 
 def read_entry(folder: Path, symbol: str) -> Entry:
-    path = folder / INDEX
+    path = next((folder / name for name in SPELLINGS if (folder / name).is_file()), None)
     try:
-        index = _read_index(path, version_of(path)) if path.is_file() else {}
+        index = _read_index(path, version_of(path)) if path else {}
         return _entry(symbol, index.get(symbol) or {})
     except (ValueError, TypeError, AttributeError, LookupError, RecursionError, OSError) as error:
         cause = f"is not valid for {symbol}"
@@ -82,21 +83,24 @@ def _entry(symbol: str, written: Any) -> Entry:
         return (fields.get(name) or "").strip() or None
 
     chosen = {name: (text(name) or "").lower() or None for name in CHOICES}
-    for name, choice in chosen.items():
-        if choice not in (None, *CHOICES[name]):
-            raise _BadField(f"{name} must be {' or '.join(map(json.dumps, CHOICES[name]))}")
+    for field, choices in CHOICES.items():
+        if chosen[field] not in (None, *choices):
+            raise _BadField(f"{field} must be {' or '.join(map(json.dumps, choices))}")
     splits = fields.get("splits")
     if splits is not None:
         splits = tuple((date.fromisoformat(day), float(ratio)) for day, ratio in splits.items())
         if not all(1e-6 < ratio < 1e6 for _, ratio in splits):
             raise _BadField("a split is the new shares for each old one")
     exchange, currency, name = exchange_of(symbol, text("timezone")), text("currency"), text("name")
+    currency = currency and currency_meant(currency, exchange.currency)
+    if currency and not re.fullmatch("[A-Za-z]{3}", currency):
+        raise _BadField("currency must be a code of three letters")
     return Entry(
         symbol,
         exchange,
         name and " ".join(printable(name).split()),
         text("file"),
-        currency and currency_meant(currency, exchange.currency),
+        currency,
         splits,
         **chosen,
     )

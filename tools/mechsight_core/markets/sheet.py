@@ -31,17 +31,21 @@ class Sheet:
     cells: Mapping[str, Sequence[str]]  # by column; an event's row has only a date and the event
     lines: Sequence[int]  # of each row, for messages
 
+    @property
+    def dates(self) -> Sequence[str]:
+        return self.cells.get("date") or self.cells["snapped"]
+
 
 def read_sheet(text: str, name: str, symbol: str) -> Sheet:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
         line, separator, header, found = _find_header(text, name, symbol)
-        for column, places in found.items():
-            if len(places) > 1 and column in ("open", "high", "low", "close"):
+        for column, alike in found.items():
+            if len(alike) > 1 and column in ("open", "high", "low", "close"):
                 raise SetupError(f"{name} has several {column} columns. Save one symbol a file.")
-        headings = {column: places[0][1] for column, places in found.items()}
-        places = {column: one[0][0] for column, one in found.items()}
+        headings = {column: alike[0][1] for column, alike in found.items()}
+        places = {column: alike[0][0] for column, alike in found.items()}
         body = _Body(places, len(header), separator, name)
         body.read(text[line.end() :], text.count("\n", 0, line.start()) + 2)
     except csv.Error:

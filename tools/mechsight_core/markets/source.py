@@ -11,6 +11,7 @@ from mechsight_core.markets.folder import PriceFolder
 from mechsight_core.markets.fundamentals import Earnings, Fundamentals, Quote
 from mechsight_core.markets.history import History, NoData
 from mechsight_core.markets.listing import Listing
+from mechsight_core.markets.names import words_of
 from mechsight_core.markets.symbols import has_shares
 from mechsight_core.markets.yahoo import Yahoo
 from mechsight_core.settings import Settings
@@ -49,12 +50,23 @@ def holder_on(listing: Listing, day: date, source: PriceSource, *, by_ticker: bo
     if not listing.last_year:
         is_unnamed = listing.name == listing.symbol
         return (is_unnamed and source.listing(listing.symbol)) or listing
+    heir = source.listing(listing.symbol)
+    later = source.history(heir.symbol, date(listing.last_year + 1, 1, 1)).bars if heir else ()
+    if not later or later[-1].day.year <= listing.last_year:
+        heir = None
     if day.year <= listing.last_year:
+        if (
+            heir
+            and heir.name != heir.symbol
+            and words_of(heir.name)[:1] != words_of(listing.name)[:1]
+        ):
+            raise NoData(
+                f"{listing.symbol} then meant {listing.name}, but the prices kept under it are "
+                f"those of {heir.name}, which has it now. Ask about a day after {listing.last_year}."
+            )
         return listing
-    if by_ticker and (holder := source.listing(listing.symbol)):
-        bars = source.history(listing.symbol, date(listing.last_year + 1, 1, 1)).bars
-        if bars and bars[-1].day.year > listing.last_year:
-            return holder
+    if heir and by_ticker:
+        return heir
     raise NoData(
         f"{listing.name} ({listing.symbol}) left the stock market in {listing.last_year}, so it "
         "has no later price. Ask about an earlier day."

@@ -67,9 +67,7 @@ def _get_json(url: str, params: Mapping[str, object], base_url: str, deadline: D
     try:
         response = None
         if any(path in url for path in NEED_NO_COOKIE):
-            response = _session(base_url).get(
-                url, params=dict(params), timeout=deadline.check(WHAT)
-            )
+            response = _session(base_url).get(url, params=dict(params), timeout=_wait_s(deadline))
         if response is None or response.status_code in WANTS_COOKIE:
             response = _get_with_cookie(url, params, base_url, deadline)
     except OSError:
@@ -82,12 +80,17 @@ def _get_json(url: str, params: Mapping[str, object], base_url: str, deadline: D
         raise unreadable() from None
 
 
+def _wait_s(deadline: Deadline) -> float:
+    """A little past the deadline, so that it is the deadline that is reported."""
+    return deadline.check(WHAT) + 0.5
+
+
 def _get_with_cookie(
     url: str, params: Mapping[str, object], base_url: str, deadline: Deadline
 ) -> Any:
     yfinance = load_yfinance()
     try:
-        return _client(base_url).get(url, params=dict(params), timeout=deadline.check(WHAT))
+        return _client(base_url).get(url, params=dict(params), timeout=_wait_s(deadline))
     except yfinance.exceptions.YFRateLimitError:
         raise ServiceError(f"{WHAT} is limiting requests. Try again in a few minutes.") from None
     finally:

@@ -57,15 +57,23 @@ class YahooFundamentals:
             eps = _figure(fields, "epsTrailingTwelveMonths")
             is_fund = fields.get("quoteType") in FUNDS
             currency, units = whole_currency(self._currency(fields))
-            price = _figure(fields, "regularMarketPrice")
-            forward_eps, forward_pe = _figure(fields, "epsForward"), _ratio(fields, "forwardPE")
-            if units != 1 and price and forward_eps and forward_pe:
-                forward_pe = price / units / forward_eps  # Yahoo's may set pence against pounds
+            price, forward_eps = (
+                _figure(fields, "regularMarketPrice"),
+                _figure(fields, "epsForward"),
+            )
+
+            def ratio(name: str, earnings: float | None) -> float | None:
+                given = _figure(fields, name)
+                if not given or given < 0 or (earnings or 0) < 0:  # a price over a loss
+                    return None
+                is_in_pence = units != 1 and price and earnings and given * earnings > price / 10
+                return given / units if is_in_pence else given  # set against pounds
+
             return Snapshot(
                 day=self._day(fields),
                 currency=currency,
-                pe=_ratio(fields, "trailingPE") if (eps or 0) >= 0 else None,
-                forward_pe=forward_pe,
+                pe=ratio("trailingPE", eps),
+                forward_pe=ratio("forwardPE", forward_eps),
                 eps=eps,
                 forward_eps=forward_eps,
                 shares=None if is_fund else _figure(fields, "sharesOutstanding"),
@@ -201,9 +209,3 @@ def _raw(value: Any) -> float | None:
 
 def _figure(fields: Mapping[str, Any], name: str) -> float | None:
     return _raw(fields.get(name))
-
-
-def _ratio(fields: Mapping[str, Any], name: str) -> float | None:
-    """A price over a loss means nothing."""
-    ratio = _figure(fields, name)
-    return ratio if ratio and ratio > 0 else None
