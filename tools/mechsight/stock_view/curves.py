@@ -33,7 +33,8 @@ class Curve:
 def curves_of(figure: Figure) -> list[Curve]:
     window, ask = figure.window, figure.scope.ask
     if figure.rows and (ask.per or not measures_of(ask)[0].line) and ask.series != "investment":
-        return [Curve(figure.symbol, _rows(figure), any(row.adjusted for row in figure.rows), [])]
+        line, adjusted = _rows(figure), any(row.adjusted for row in figure.rows)
+        return [Curve(figure.symbol, line, adjusted, [])] if len(line) else []
     first, last = _days(figure)
     marked = [day for day in (figure.base_day, figure.trading_day) if day]
     try:

@@ -48,7 +48,7 @@ def _outcomes(asks: list[Ask], market: Market) -> dict[Ask, Figure | ToolError]:
     outcomes: dict[Ask, Figure | ToolError] = {}
     for ask in sorted(asks, key=lambda ask: _first_day_needed(ask, market) or date.min):
         try:
-            with np.errstate(all="ignore"):  # a measure checks its own result
+            with np.errstate(all="ignore"):  # a figure that is not finite is refused
                 outcomes[ask] = figure_of(ask, market)
         except ToolError as failure:
             outcomes[ask] = failure
@@ -57,12 +57,7 @@ def _outcomes(asks: list[Ask], market: Market) -> dict[Ask, Figure | ToolError]:
 
 def figure_of(ask: Ask, market: Market) -> Figure:
     scope, main = _scope(ask, market), main_measure(ask)
-    figure = table(scope, ask.per) if ask.per and "per" not in main.takes else main.figure(scope)
-    if figure.value is not None and not np.isfinite(figure.value):
-        raise NoData(
-            f"The {main.noun} of {named(scope.window.listing)} has no value for those days. "
-            "Ask about a longer period."
-        )
+    figure = table(scope, ask.per) if ask.per and "per" not in main.takes else scope.figure()
     for window in [one.window for one in scope.positions] or [scope.window]:
         caveats = window.history.caveats if main.name != "split" else ()
         figure.window.notes.extend([*window.notes, *caveats])

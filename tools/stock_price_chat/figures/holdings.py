@@ -132,7 +132,9 @@ def _position(
     if leg.price:
         prices = leg.price * (to_currency if holding.currency else rates[on]) / factors
     bought, spent = np.zeros(len(days)), np.zeros(len(days))
-    shares = (leg.shares or 1) * (1 if holding.is_held_now and first < last.day else factors)
+    shares = (leg.shares or 1) * (
+        1 if holding.is_held_now and leg.shares and first < last.day else factors
+    )
     bought[on] = amount * to_currency / prices if amount else shares
     spent[on] = bought[on] * prices
     if leg.shares and first < last.day and factors[0] != 1:

@@ -32,7 +32,15 @@ class Line:
     adds_up: bool = False  # a month's is the sum of its days', not the last of them
     is_move: bool = False  # each value is the change since the one before
     step: Step = "day"
+    is_payments: bool = False  # it has values only on ex-dividend dates
     of: str = ""  # the symbol, where it is not the subject's
+
+    @property
+    def each(self) -> str:
+        """What one point is."""
+        if self.step != "day":
+            return self.step
+        return "payment" if self.is_payments else "trading day"
 
     def __len__(self) -> int:
         return len(self.days)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from math import isfinite
 from typing import Any, TypeVar
 
 from mechsight_core.markets.bars import Arrays
@@ -14,7 +15,7 @@ from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.holdings import Position
 from stock_price_chat.figures.line import Line, Values, calendar_span
 from stock_price_chat.figures.market import Market
-from stock_price_chat.figures.measure import MEASURES
+from stock_price_chat.figures.measure import MEASURES, main_measure
 from stock_price_chat.figures.payouts import paid_each_day, reinvesting
 from stock_price_chat.figures.window import Window
 from stock_price_chat.wording import (
@@ -56,6 +57,16 @@ class Scope:
     def row(self, period: Period) -> "Scope":
         window = Window(self.window.listing, self.window.history, period, self.window.now, [], True)
         return Scope(self.ask, window, self.market, self.positions, self, self._kept)
+
+    def figure(self) -> Figure:
+        main = main_measure(self.ask)
+        figure = main.figure(self)
+        if not all(map(isfinite, (figure.value or 0, *figure.details.values()))):
+            raise NoData(
+                f"The {main.noun} of {named(self.window.listing)} has no value for those days. "
+                "Ask about another period."
+            )
+        return figure
 
     def kept(self, key: str, make: Callable[["Scope"], T]) -> T:
         if key not in self._kept:

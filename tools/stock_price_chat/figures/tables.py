@@ -20,7 +20,7 @@ DAY_PICKERS = ("high", "low", "highest", "lowest", "first", "last")
 
 def table(scope: Scope, per: Step) -> Figure:
     """Rows are whole calendar periods, but the last stops where the period does."""
-    window, main = scope.window, main_measure(scope.ask)
+    window = scope.window
     bars = window.bars()
     days = scope.arrays.days
     days = days[(days >= np.datetime64(bars[0].day)) & (days <= np.datetime64(bars[-1].day))]
@@ -30,7 +30,7 @@ def table(scope: Scope, per: Step) -> Figure:
     found, missed = [], []
     for first, last in (calendar_span(per, day) for day in starts):
         try:
-            figure = main.figure(scope.row(Period(first, min(last, window.end))))
+            figure = scope.row(Period(first, min(last, window.end))).figure()
             found.append((figure, _row(figure, per, is_cut=last > window.end)))
         except NoData as lack:
             missed.append((step_text(per, min(last, bars[-1].day)), lack))

@@ -15,6 +15,7 @@ from stock_price_chat.wording import PERCENT, Plain, a_or_an, counted, day_text,
 
 COUNT = Plain("count", "whole")
 NOISE = 1e-12  # undoing a split must not lift a close of exactly 200 above 200
+SMALLEST_MOVE = 1e-7
 MOVES = {"up": "rise", "down": "fall", "either": "move"}
 
 
@@ -29,7 +30,10 @@ def tested(scope: Scope) -> tuple[Line, NDArray[np.bool_], str]:
     holds = np.full(len(points), True)
     if direction:
         values = {"up": values, "down": -values, "either": np.abs(values)}[direction]
-        holds, noun = values > 0, f"{noun.rpartition(' ')[0]} {MOVES[direction]}".strip()
+        holds, noun = (
+            values > SMALLEST_MOVE,
+            f"{noun.rpartition(' ')[0]} {MOVES[direction]}".strip(),
+        )
     if not where or where.level is None:
         return points, holds, a_or_an(noun)
     level = abs(where.level) if direction else where.level
@@ -46,7 +50,11 @@ def tested(scope: Scope) -> tuple[Line, NDArray[np.bool_], str]:
 
 def chosen(scope: Scope) -> Line:
     """The period's points that meet the condition, if there is one. Never empty."""
-    if not scope.ask.where and (not scope.ask.direction or scope.ask.stat in ("highest", "lowest")):
+    is_one_way = scope.ask.direction in ("up", "down") and scope.ask.stat not in (
+        "highest",
+        "lowest",
+    )
+    if not scope.ask.where and not is_one_way:
         return scope.points()
     points, holds, text = tested(scope)
     if not holds.any():
@@ -137,7 +145,7 @@ def count(scope: Scope) -> Figure:
             scope, paid, COUNT, last_day, f"had {counted(paid, 'dividend')} {scope.span_text}"
         )
     points, holds, text = tested(scope)
-    found, unit = points.take(holds), "trading day" if points.step == "day" else points.step
+    found, unit = points.take(holds), points.each
     statement = f"had {counted(len(points), unit)} {scope.span_text}"
     if ask.where or ask.direction:
         statement = (
@@ -176,9 +184,8 @@ def streak(scope: Scope) -> Figure:
     longest = len(lengths) - 1 - int(lengths[::-1].argmax())  # the latest of equals
     start, length = int(starts[longest]), int(lengths[longest])
     first_day, last_day = points.day(start), points.day(start + length - 1)
-    unit = "trading day" if points.step == "day" else points.step
     statement = (
-        f"had {text} for at most {counted(length, unit)} in a row {scope.span_text}, from "
+        f"had {text} for at most {counted(length, points.each)} in a row {scope.span_text}, from "
         f"{day_text(first_day)} to {day_text(last_day)}"
     )
     running = int(lengths[-1]) if holds[-1] else 0

@@ -38,7 +38,7 @@ def _payments(scope: Scope) -> Line:
         history = replace(history, currency=currencies.pop())
     days, amounts = restated(paid, history, scope.market)
     form, splits = Plain(history.currency, "fine"), history.splits or ()
-    return Line("dividend", form, days, amounts, splits, adds_up=True).known()
+    return Line("dividend", form, days, amounts, splits, adds_up=True, is_payments=True).known()
 
 
 def _growth(scope: Scope) -> Move:
@@ -119,7 +119,9 @@ def _trailing(scope: Scope, payments: Line) -> Line:
     days, so_far = scope.arrays.days, np.append(0, np.cumsum(payments.values))
     sums = so_far[payments.days.searchsorted(days, "right")]
     sums = sums - so_far[payments.days.searchsorted(days - YEAR, "right")]
-    line = replace(payments, noun="yearly dividend", days=days, values=sums, adds_up=False)
+    line = replace(
+        payments, noun="yearly dividend", days=days, values=sums, adds_up=False, is_payments=False
+    )
     return line if _is_whole_life(scope.window) else line.take(days >= days[:1] + YEAR - 7)
 
 

@@ -173,7 +173,7 @@ def cost_basis(scope: Scope) -> Figure:
 def _incomes(scope: Scope) -> Line:
     each = [np.cumsum(one.income(scope.market, scope.ask.dividends)) for one in scope.positions]
     line = _line(scope, "dividend income", each)
-    line = replace(line, values=np.diff(line.values, prepend=0), adds_up=True)
+    line = replace(line, values=np.diff(line.values, prepend=0), adds_up=True, is_payments=True)
     return line.take(line.values > 1e-9)
 
 

@@ -112,7 +112,7 @@ def moving_average(scope: Scope) -> Figure:
     for position, length in enumerate(_lengths(scope)):
         line = _average(scope, length) if position else scope.line
         average = scope.value_on(line, day)
-        side = PERCENT.text(abs(value / average - 1) * 100)
+        side = PERCENT.text(abs(value / average - 1) * 100 if average else 0)
         side += " below" if value < average else " above"
         if position:
             details[f"{length}_day"] = traded = line.form.rounded(line.as_traded(average, day))

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mechsight_core.markets.history import NoData
+from mechsight_core.markets.history import DAY, NoData
 from stock_price_chat.figures.figure import Fact, Figure
-from stock_price_chat.figures.line import ADJECTIVES, Line, Values
+from stock_price_chat.figures.line import ADJECTIVES, Line, Values, calendar_span
 from stock_price_chat.figures.measure import measure
 from stock_price_chat.figures.scope import Move, Scope
 from stock_price_chat.measures.holdings import KEPT, outcome, total_worth
@@ -27,10 +27,15 @@ DAYS_A_YEAR = 365.25
 def steps_of(scope: Scope, noun: str) -> tuple[Line, Values]:
     """The series at the end of each step but the first, and its value a step before."""
     step, series = scope.ask.step or "day", scope.earning()
-    ends = series.take(slice(series.count_by(scope.window.end))).by(step)
+    end = min(scope.window.end, scope.window.today)
+    if series.adds_up and step != "day":  # part of a year's sum would pass for a fall
+        first = calendar_span(step, scope.window.history.bars[0].day - 7 * DAY)[1] + DAY
+        series = series.between(first, calendar_span(step, end + DAY)[0] - DAY)
+    ends = series.take(slice(series.count_by(end))).by(step)
     noun = noun if series.noun in ("close", "holding value") else f"{series.noun} change"
     noun = "total return" if series.noun == "total return" else noun
-    line = replace(ends.take(slice(1, None)), noun=f"{ADJECTIVES[step]} {noun}")
+    noun = noun if ends.each == "payment" else f"{ADJECTIVES[step]} {noun}"
+    line = replace(ends.take(slice(1, None)), noun=noun)
     return replace(line, is_move=True, adds_up=False), ends.values[:-1]
 
 

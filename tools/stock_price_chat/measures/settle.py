@@ -23,6 +23,8 @@ OPTIONAL = {
     "rate": "a risk-free rate",
 }
 EXTREMES = {"highest": "high", "lowest": "low"}
+SINCE_WHEN = 'Since when? Say, for example, "bought on 3 March 2025" or "since May".'
+TESTS = ("first", "last", "count", "streak")
 OF_A_HOLDING = {None: "investment", "close": "investment", "dividend": "dividend_income"}
 
 
@@ -37,8 +39,9 @@ def settled(ask: Ask) -> Ask:
         if name is not None and (name not in MEASURES or MEASURES[name].role != role):
             known = ", ".join(one.name for one in MEASURES.values() if one.role == role)
             raise Unfit(f"There is no such {role}. Choose from: {known}.")
-    for step in (_holding, _moves, _lists, _lengths, _period, _prices, _found_days):
-        ask = step(ask)
+    for _ in range(2):  # what one step fills in may tell an earlier step more
+        for step in (_holding, _moves, _lists, _lengths, _period, _prices, _found_days):
+            ask = step(ask)
     _check_pipe(ask)
     _check_fields(ask)
     if isinstance(ask.subject, Holding):
@@ -64,13 +67,17 @@ def _holding(ask: Ask) -> Ask:
 
 def _moves(ask: Ask) -> Ask:
     """Where the ask is about moves without saying so, and which end of them is wanted."""
-    is_price = ask.series in (None, "close", "investment") and not ask.derive
+    is_price = ask.series in (None, "close", "investment")
+    if ask.where and not ask.stat:
+        ask = replace(ask, stat="last")
     if ask.stat == "streak" and not (ask.where or ask.direction):
         ask = replace(ask, direction="up")
     is_best_step = ask.stat in EXTREMES and ask.step and ask.series != "close"
-    has_direction = ask.direction and ask.stat in (*EXTREMES, "first", "last", "count", "streak")
+    has_direction = ask.direction and not ask.where and ask.stat in (*EXTREMES, *TESTS)
     wants_total = ask.dividends in ("reinvested", "cash") and ask.series != "investment"
-    if is_price and (is_best_step or has_direction or (wants_total and not ask.stat)):
+    if not ask.derive and (
+        has_direction or (is_price and (is_best_step or (wants_total and not ask.stat)))
+    ):
         ask = replace(ask, derive="return")
     if ask.stat and "step" in MEASURES[ask.stat].takes and ask.derive in MEASURES[ask.stat].absorbs:
         ask = replace(ask, derive=None)
@@ -78,18 +85,23 @@ def _moves(ask: Ask) -> Ask:
         ask = replace(ask, derive=None)
     if ask.stat == "annualised" and "year" in (ask.step, ask.per):
         ask = replace(ask, step=None, per=None)
+    if ask.stat == "crossing":
+        return ask
+    if not (ask.stat and ask.derive and "direction" in MEASURES[ask.derive].takes):
+        if ask.direction and ask.derive and not ask.where and ask.stat in (*EXTREMES, *TESTS):
+            raise _unfit(
+                f"I cannot follow the moves of the {MEASURES[ask.derive].noun}.",
+                MEASURES[ask.derive],
+            )
+        return replace(ask, direction=None)
     if ask.stat in EXTREMES and ask.direction == "down":
         return replace(ask, stat="lowest", direction=None)
-    is_tested = ask.where or ask.stat in ("first", "last", "count", "streak", "crossing")
-    is_filtered = ask.derive and ask.stat in (*EXTREMES, "average", "median", "history")
-    return ask if is_tested or is_filtered else replace(ask, direction=None)
+    return ask
 
 
 def _lists(ask: Ask) -> Ask:
     """Which asks are a list or a table, and which stats add nothing to their series."""
     inner = MEASURES[ask.derive or ask.series or "close"]
-    if ask.where and not ask.stat:
-        return replace(ask, stat="last")
     if ask.stat == "last" and ask.limit:
         ask = replace(ask, stat="history")
     elif ask.stat == "last" and not (ask.where or ask.direction):
@@ -137,6 +149,9 @@ def _period(ask: Ask) -> Ask:
     if isinstance(ask.subject, Holding) and any(leg.bought for leg in ask.subject.legs):
         first = min(leg.bought for leg in ask.subject.legs if leg.bought)
         return replace(ask, when=Period(first, ask.when.end, from_start_close=True))
+    is_daily = ask.step in (None, "day") and not (ask.where or ask.direction or ask.per)
+    if ask.limit and ask.stat == "history" and is_daily and not series.name.startswith("dividend"):
+        return replace(ask, offset=Offset(-ask.limit))
     if ask.limit or ask.until or ask.per == "year" or (ask.stat and series.name == "dividend"):
         undated = "all"
     elif ask.per or (undated == "ask" and (ask.derive or series.name != "close")):
@@ -144,6 +159,8 @@ def _period(ask: Ask) -> Ask:
     if undated == "ask":
         raise Unfit('For which dates? Say, for example, "3 March 2025", "in 2024" or "since May".')
     if isinstance(ask.subject, Holding) and undated != "latest":
+        if any(leg.price for leg in ask.subject.legs) and series.name != "dividend_income":
+            raise Unfit(SINCE_WHEN)
         ask = replace(ask, subject=replace(ask.subject, is_held_now=True))
     if undated == "year":
         return replace(ask, offset=Offset(-1, "year"))
@@ -237,7 +254,7 @@ def _check_holding(ask: Ask, holding: Holding) -> None:
     is_one_move = ask.derive and ask.when.start
     needs_dates = holding.every != "once" or (is_sum and ask.series in ("investment", "profit"))
     if needs_dates and not (is_dated or is_one_move):
-        raise Unfit('Since when? Say, for example, "bought on 3 March 2025" or "since May".')
+        raise Unfit(SINCE_WHEN)
     is_added_to = holding.every != "once" or len({leg.bought for leg in legs}) > 1
     is_of_moves = bool(ask.derive and (ask.stat or ask.per)) or (
         ask.stat is not None

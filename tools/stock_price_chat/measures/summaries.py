@@ -45,19 +45,19 @@ def median(scope: Scope) -> Figure:
 
 def _middle(scope: Scope, word: str, middle: Callable[[Values], Any]) -> Figure:
     points, (first, last) = chosen(scope), scope.span
+    if scope.ask.direction == "either":
+        noun = f"{points.noun} in either direction"
+        points = replace(points, noun=noun, values=np.abs(points.values))
     if len(points) > 1 and scope.is_unfinished(points, points.day(-1)):
         scope.window.notes.append(f"The last {points.step} is not whole, so it is left out.")
         points = points.take(slice(-1))
     figure = scope.quote(points, float(middle(points.values)), last)
-    unit: str = points.step
-    if unit == "day":
-        unit = "payment" if "dividend" in points.noun and points.adds_up else "trading day"
     if points.is_move and points.step != "day":
         first, last = max(first, calendar_span(points.step, points.day(0))[0]), points.day(-1)
     scope.note_splits(points)
     statement = (
         f"had {a_or_an(word)} {points.noun} of {figure.statement} {span_text(first, last)}, "
-        f"over {counted(len(points), unit)}"
+        f"over {counted(len(points), points.each)}"
     )
     return replace(figure, statement=statement)
 
