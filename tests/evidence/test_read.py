@@ -211,7 +211,7 @@ def test_an_update_is_found_wherever_it_is_shown(markup):
 @pytest.mark.parametrize("box", ["aside", "article", "footer", 'div class="related-posts"'])
 def test_updates_of_other_pages_are_not_this_ones(box):
     read = page(head=meta("published", "2026-03-01"), outside=f"<{box}>{''.join(UPDATES)}")
-    assert not read.changed_after(date(2026, 3, 1))
+    assert read.last_day == date(2026, 3, 1)
 
 
 def test_only_the_first_update_shown_is_the_pages_own():
@@ -228,8 +228,7 @@ def test_an_evening_in_the_west_is_the_next_day_in_utc_but_no_update(offset):
     stamp = f"2026-06-01T22:30:00{offset}"
     read = page(head=f'<meta property="article:published_time" content="{stamp}">')
     assert (read.published, read.modified) == (date(2026, 6, 1), None)
-    assert read.changed_after(date(2026, 6, 1))
-    assert not read.changed_after(date(2026, 6, 2))
+    assert read.last_day == date(2026, 6, 2)
 
 
 def test_a_page_from_tomorrows_time_zone_is_dated_today():

@@ -11,7 +11,7 @@ from mechsight_core.errors import SetupError
 from mechsight_core.settings import Settings
 from prediction_sentence_embedding import Page, select_evidence
 from prediction_sentence_embedding.evidence import embedder_for
-from prediction_sentence_embedding.evidence.sentences import sentence_splitter
+from prediction_sentence_embedding.evidence.sentences import split_sentences
 from prediction_sentence_embedding.evidence.tokens import count_tokens, estimate_tokens
 
 QUESTION = "Will the Port Avel bridge open by 30 June 2026?"
@@ -73,8 +73,7 @@ def test_a_sentence_that_refers_back_brings_the_one_before():
 @pytest.mark.parametrize("mention", ["June 30.", "30th June.", "2026-06-30."])
 def test_a_short_mention_of_the_deadline_is_kept_with_its_context(mention):
     page = news(f"{FILLER}\nThe mayor named a day at last. {mention} Nobody argued.\nRead more")
-    assert mention not in str(select(page))
-    text = str(select(page, deadline=date(2026, 6, 30), max_words=30))
+    text = str(select(page, question="Will it open?", deadline=date(2026, 6, 30), max_words=15))
     assert f"The mayor named a day at last. {mention} Nobody argued." in text
 
 
@@ -131,7 +130,7 @@ def test_text_without_spaces_is_split_and_matched():
 
 def test_sentences_end_at_stops_but_not_at_abbreviations():
     sentences = ["Dr. Varga met U.S. Sen. J. Marsh on Mar. 3.", '"It cost $4.5m!"', "Was it wise?"]
-    assert sentence_splitter()(" ".join(sentences)) == sentences
+    assert split_sentences(" ".join(sentences)) == sentences
 
 
 def test_relevance_grows_with_what_is_known():
@@ -161,14 +160,14 @@ def test_the_spacy_embedder_is_a_setting(tmp_path):
         embedder_for(Settings({"embedder": "spacy", "spacy_model": tmp_path / "missing"}))
 
 
-def test_no_pages_load_nothing_and_pages_load_no_torch():
+def test_no_pages_load_nothing_and_text_loads_no_more_than_it_needs():
     script = """if True:
         import datetime, logging, sys
         from prediction_sentence_embedding import Page, select_evidence
         select_evidence("Will it?", [], as_of=datetime.date.max)
         assert not {"spacy", "numpy", "lxml"} & set(sys.modules)
         select_evidence("Will it?", [Page("a", text="It will open soon.")], as_of=datetime.date.max)
-        assert "spacy" in sys.modules and "torch" not in sys.modules
+        assert not {"spacy", "torch", "lxml"} & set(sys.modules)
         assert not logging.getLogger().handlers"""
     subprocess.run([sys.executable, "-c", script], check=True)
 

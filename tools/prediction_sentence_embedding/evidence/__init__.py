@@ -1,8 +1,8 @@
 """Select evidence: the passages most likely to decide a question, within a budget.
 
-sentences -> candidates -> features -> scores -> packing -> quoting
+outline -> candidates -> features -> scores -> packing -> quoting
 
-numpy, spaCy and the embedder are imported on first use, and never when there are no pages.
+numpy and the embedder are imported on first use, and never when there are no pages.
 """
 
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from mechsight_core.settings import Settings
 from prediction_sentence_embedding.evidence.quoting import Evidence, Source
 from prediction_sentence_embedding.evidence.tokens import load_encoding
+from prediction_sentence_embedding.pages.cutoff import Cutoff
 from prediction_sentence_embedding.pages.page import Page
 from prediction_sentence_embedding.pages.read import read_page
 
@@ -42,7 +43,8 @@ def select_evidence(
     say more about what is wanted, and `deadline` is the day that the question turns on.
     """
     day = as_of.date() if isinstance(as_of, datetime) else as_of
-    known = tuple(page for page in pages if not page.changed_after(day))
+    cutoff = Cutoff.at(as_of)
+    known = tuple(page for page in pages if cutoff.admits(page))
     if not known:
         return Evidence()
 

@@ -1,24 +1,30 @@
-"""The titles and sentences that could be quoted, each with the context it needs."""
+"""The titles, sentences and short lines that could be quoted, each with the context it needs."""
 
 import re
 from calendar import month_name
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
-from textwrap import wrap
 
-from prediction_sentence_embedding.evidence.sentences import sentence_splitter
+from prediction_sentence_embedding.evidence.outline import Part, Sentence, outline
 from prediction_sentence_embedding.pages.cleaning import clean_text
 from prediction_sentence_embedding.pages.keywords import WORD, terms
-from prediction_sentence_embedding.pages.page import MOST_TITLE_CHARS, Page
+from prediction_sentence_embedding.pages.page import (
+    MOST_LINES,
+    MOST_TEXT_CHARS,
+    MOST_TITLE_CHARS,
+    Page,
+)
+from prediction_sentence_embedding.pages.shapes import DIGIT
+
+# Selection cannot be stopped once begun, so the pages share these between them.
+MOST_PAGES = 200
+MOST_BYTES = 500_000
+MOST_PARTS = 8_000
 
 LEAST_WORDS = 4
-MOST_SENTENCE_CHARS = 450
-MOST_SENTENCES = 600  # of one page
-TITLE = -1  # the paragraph that a title is said to be in
-CELL_GAP = " | "
-WRAPPED = re.compile(r"(?<=[\w,;])\n(?=[a-z])(?!.* \| )")  # in mid-sentence, as in a PDF's text
+MOST_SETTING_CHARS = 100  # of each heading that a line is matched with
 CODE_OR_DATA = re.compile(r"\b[A-Za-z0-9+/=]{60}|[{};] ?[{}]|function ?\(\)")
 UNSPOKEN = str.maketrans("", "", "\"'“”‘’,")  # what copies of one sentence differ in
 REFERS_BACK = re.compile(
@@ -28,29 +34,33 @@ REFERS_BACK = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
-    page: int  # its page's place in the search order
-    place: int  # among its page's sentences
-    paragraph: int
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
 class Candidate:
-    sentence: Sentence
+    part: Part
     context: tuple[Sentence, ...]  # quoted with it
+    setting: tuple[str, ...]  # the headings and labels that say what it is about
     terms: list[str]
+    setting_terms: list[str]
     names_deadline: bool
+    is_scrap: bool  # a few words with no figure, in no list
     is_from_copy: bool = False  # most of its page repeats a better-ranked one
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.part.sentence
+
+    @property
+    def is_current(self) -> bool:
+        """Counters, tables and live blogs are as new as their page's last change."""
+        return bool(self.part.block) or self.part.is_entry
 
 
 def find_candidates(pages: Sequence[Page], deadline: date | None) -> list[Candidate]:
-    """Scraps are dropped, and of repeats only the one on the best-ranked page is kept."""
+    """Of repeats, only the one on the best-ranked page is kept."""
     mention = mention_of(deadline) if deadline else None
-    found: dict[str, Candidate] = {}
-    for sentences in _sentences_by_page(pages):
-        own: dict[str, Candidate] = {}
-        for candidate in _without_scraps(sentences, mention):
+    found: dict[tuple[str, ...], Candidate] = {}
+    for parts in _outlines(pages[:MOST_PAGES]):
+        own: dict[tuple[str, ...], Candidate] = {}
+        for candidate in _candidates(parts, mention):
             own.setdefault(_wording(candidate), candidate)
         new = {wording: each for wording, each in own.items() if wording not in found}
         if len(new) <= len(own) / 2:
@@ -59,55 +69,70 @@ def find_candidates(pages: Sequence[Page], deadline: date | None) -> list[Candid
     return list(found.values())
 
 
-def _without_scraps(
-    sentences: Sequence[Sentence], mention: re.Pattern[str] | None
-) -> Iterator[Candidate]:
-    header = None
-    for sentence in sentences:
-        is_row = CELL_GAP in sentence.text and sentence.paragraph != TITLE
-        header = (header or sentence) if is_row else None
-        names_deadline = bool(mention and mention.search(sentence.text))
-        is_long_enough = any(islice(WORD.finditer(sentence.text), LEAST_WORDS - 1, None))
-        if (is_long_enough or is_row or names_deadline) and not CODE_OR_DATA.search(sentence.text):
-            context = (header,) if header else _context(sentence, sentences, names_deadline)
-            yield Candidate(sentence, context, terms(sentence.text), names_deadline)
-
-
-def _wording(candidate: Candidate) -> str:
-    return " ".join(candidate.sentence.text.casefold().translate(UNSPOKEN).split()).rstrip(".")
-
-
-def _context(
-    sentence: Sentence, sentences: Sequence[Sentence], names_deadline: bool
-) -> tuple[Sentence, ...]:
-    at = sentence.place
-    before = sentences[max(at - 1, 0) : at]
-    if names_deadline and len(sentence.text.split()) < 2 * LEAST_WORDS:
-        return (*before, *sentences[at + 1 : at + 2])
-    return tuple(before) if REFERS_BACK.match(sentence.text) else ()
-
-
-def _sentences_by_page(pages: Sequence[Page]) -> Iterator[list[Sentence]]:
-    split = sentence_splitter()
-    for number, page in enumerate(pages):
+def _outlines(pages: Sequence[Page]) -> Iterator[list[Part]]:
+    encoded = [page.text[:MOST_TEXT_CHARS].encode(errors="replace") for page in pages]
+    most_bytes = _fair_share([len(each) for each in encoded], MOST_BYTES)
+    texts = [clean_text(_cut(each, most_bytes)) for each in encoded]
+    sizes = [2 + sum(map(text.count, "\n.!?。！？।؟")) + len(text) // 200 for text in texts]
+    most_parts = min(_fair_share(sizes, MOST_PARTS), MOST_LINES)
+    for number, (page, text) in enumerate(zip(pages, texts, strict=True)):
         title = clean_text(page.title[:MOST_TITLE_CHARS]).partition("\n")[0]
-        pieces = (
-            (paragraph, piece)
-            for paragraph, line in enumerate(WRAPPED.sub(" ", clean_text(page.text)).split("\n"))
-            for piece in _pieces(line, split)
-        )
-        texts = [*([(TITLE, title)] if title else []), *islice(pieces, MOST_SENTENCES)]
-        yield [Sentence(number, place, *text) for place, text in enumerate(texts)]
+        yield outline(number, title, text, most_parts)
 
 
-def _pieces(paragraph: str, split: Callable[[str], list[str]]) -> Iterator[str]:
-    """Sentences, but a table's row stays whole and text that never stops is broken up."""
-    is_row = CELL_GAP in paragraph and len(paragraph) <= MOST_SENTENCE_CHARS
-    for sentence in [paragraph] if is_row else split(paragraph):
-        if len(sentence) <= MOST_SENTENCE_CHARS:
-            yield sentence
+def _fair_share(sizes: Sequence[int], total: int) -> int:
+    """The most that any may have, when the small leave what they do not need to the large."""
+    for done, size in enumerate(sorted(sizes)):
+        if size > (share := total // (len(sizes) - done)):
+            return share
+        total -= size
+    return max(sizes, default=0)
+
+
+def _cut(text: bytes, most: int) -> str:
+    """At the end of a line or a word, so that no figure loses its last digits."""
+    if len(text) > most:
+        text = text[
+            : max(text.rfind(b"\n", most // 2, most), 0)
+            or max(text.rfind(b" ", 0, most), 0)
+            or most
+        ]
+    return text.decode(errors="ignore")
+
+
+def _candidates(parts: Sequence[Part], mention: re.Pattern[str] | None) -> Iterator[Candidate]:
+    sentences = [part.sentence for part in parts]
+    terms_of: dict[str, list[str]] = {}
+    for at, part in enumerate(parts):
+        text = part.sentence.text
+        if CODE_OR_DATA.search(text):
+            continue
+        names_deadline = bool(mention and mention.search(text))
+        is_short = not any(islice(WORD.finditer(text), LEAST_WORDS - 1, None))
+        before, after = sentences[max(at - 1, 0) : at], sentences[at + 1 : at + 2]
+        if part.block:
+            around = []
+        elif names_deadline and len(text.split()) < 2 * LEAST_WORDS:
+            around = before + after
         else:
-            yield from wrap(sentence, MOST_SENTENCE_CHARS, break_on_hyphens=False)
+            around = before if is_short or REFERS_BACK.match(text) else []
+        telling = (*part.headings, *part.needs) if part.headings else ()
+        labels = (each.text[:MOST_SETTING_CHARS] for each in telling if each is not part.sentence)
+        setting = tuple(dict.fromkeys(labels))
+        for label in setting:
+            if label not in terms_of:
+                terms_of[label] = terms(label)
+        words = [*dict.fromkeys(term for label in setting for term in terms_of[label])]
+        is_scrap = is_short and not (part.headings or names_deadline or DIGIT.search(text))
+        yield Candidate(
+            part, (*part.needs, *around), setting, terms(text), words, names_deadline, is_scrap
+        )
+
+
+def _wording(candidate: Candidate) -> tuple[str, ...]:
+    """A short line under another label, or a sentence under another time, is no repeat."""
+    own = " ".join(candidate.sentence.text.casefold().translate(UNSPOKEN).split()).rstrip(".")
+    return (own, *(each.text for each in candidate.part.needs if candidate.part.headings))
 
 
 def mention_of(day: date) -> re.Pattern[str]:

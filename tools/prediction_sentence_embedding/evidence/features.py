@@ -6,18 +6,21 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 
 import numpy as np
 
 from prediction_sentence_embedding.evidence.candidates import Candidate
 from prediction_sentence_embedding.evidence.embedders import Embedder, unit_rows
 from prediction_sentence_embedding.pages.cleaning import one_line
-from prediction_sentence_embedding.pages.keywords import Vector, bm25, count_terms, rarity, terms
+from prediction_sentence_embedding.pages.keywords import Index, Vector, rarity, terms, weighted_rows
 from prediction_sentence_embedding.pages.page import Page
 
 Features = dict[str, Vector]
 
 MOST_ASK_CHARS = 1_500  # of the question, the rules or a query
+MOST_QUERIES = 12
+SETTING_SHARE = 1.0  # how much the headings over a line count in its meaning, beside its own words
 OTHER_ASKS_SHARE = 0.6  # how much the queries and rules count beside the question
 UNDATED_AGE_DAYS = 30
 RECENT_DAYS = 30
@@ -58,16 +61,31 @@ class Pool:
 def describe(
     topic: Topic, pages: Sequence[Page], candidates: Sequence[Candidate], embedder: Embedder
 ) -> Pool:
-    texts = (topic.question, *topic.queries, topic.rules)
+    texts = (topic.question, *topic.queries[:MOST_QUERIES], topic.rules)
     question, *others = [one_line(text[:MOST_ASK_CHARS]) for text in texts]
     asks = [question, *(ask for ask in others if ask and ask != question)]
     asked = set(terms(question))
-    vectors = unit_rows(embedder.embed_documents([each.sentence.text for each in candidates]))
-    meanings = [vectors @ unit_rows(embedder.embed_query(ask)) for ask in asks]
+    vectors = _vectors(candidates, embedder)
+    meanings = [weighted_rows(vectors, unit_rows(embedder.embed_query(ask))) for ask in asks]
     features = _match(asks, meanings, candidates) | _style(candidates, asked)
     features |= _of_the_page(pages, topic.as_of, candidates, features)
     features["echo"] = _echo(candidates, asked, weighted_sum(features, FIRST_RANKING))
     return Pool(pages, candidates, vectors, features)
+
+
+def _vectors(candidates: Sequence[Candidate], embedder: Embedder) -> Vector:
+    texts = chain.from_iterable((each.sentence.text, *each.setting) for each in candidates)
+    row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+    rows = unit_rows(embedder.embed_documents(list(row_of)))
+    vectors = rows[[row_of[each.sentence.text] for each in candidates]]
+    settings = {
+        setting: unit_rows(rows[[row_of[label] for label in setting]].sum(axis=0))
+        for setting in {each.setting for each in candidates if each.setting}
+    }
+    for vector, candidate in zip(vectors, candidates, strict=True):
+        if candidate.setting:
+            vector += SETTING_SHARE * settings[candidate.setting]
+    return unit_rows(vectors)
 
 
 def weighted_sum(features: Features, weights: dict[str, float]) -> Vector:
@@ -84,17 +102,22 @@ def _match(
     asks: Sequence[str], meanings: Sequence[Vector], candidates: Sequence[Candidate]
 ) -> Features:
     """How well each candidate and its neighbours match what is asked, in words and in meaning."""
-    documents = [each.terms for each in candidates]
-    scores = [bm25(terms(ask), documents) for ask in asks]
-    held = [count_terms(terms(ask), documents).clip(max=1) for ask in asks]
+    index = Index([each.terms + each.setting_terms for each in candidates])
+    keywords, coverage, nearby = [], [], []
+    for ask in asks:
+        counts = index.counts(terms(ask))
+        scores, held = index.bm25(counts), counts > 0
+        keywords.append(scores / max(scores.max(), 1e-9))
+        coverage.append(held.sum(axis=1) / max(held.shape[1], 1))
+        nearby.append(_nearby_coverage(held))
     meaning = _blend(meanings)
     return {
-        "keywords": _blend([each / max(each.max(), 1e-9) for each in scores]),
+        "keywords": _blend(keywords),
         "meaning": meaning,
         "meaning_before": np.pad(meaning[:-1], (1, 0)),
         "meaning_after": np.pad(meaning[1:], (0, 1)),
-        "coverage": _blend([each.sum(axis=1) / max(each.shape[1], 1) for each in held]),
-        "nearby_coverage": _blend([_nearby_coverage(each) for each in held]),
+        "coverage": _blend(coverage),
+        "nearby_coverage": _blend(nearby),
     }
 
 
@@ -102,8 +125,8 @@ def _nearby_coverage(held: Vector) -> Vector:
     """The share of an ask's terms, rare ones counting most, in a candidate or a neighbour."""
     worth = rarity(held) * held.any(axis=0)
     padded = np.pad(held, ((1, 1), (0, 0)))
-    nearby = np.maximum.reduce([padded[:-2], held, padded[2:]])
-    return np.asarray(nearby @ worth / max(worth.sum(), 1e-9))
+    nearby = (padded[:-2] | held | padded[2:]).astype(np.float32)
+    return np.asarray(weighted_rows(nearby, worth) / max(worth.sum(), 1e-9))
 
 
 def _blend(matches: Sequence[Vector]) -> Vector:
@@ -130,18 +153,25 @@ def _of_the_page(
     page_of = np.array([each.sentence.page for each in candidates])
     is_opening = np.array([each.sentence.place < OPENING_SENTENCES for each in candidates])
     # Age runs from publication: an old article that was touched yesterday is still old.
-    ages = np.array(
-        [(as_of - p.published).days if p.published else UNDATED_AGE_DAYS for p in pages]
-    )
-    by_page = {
-        "search_rank": np.log1p(np.arange(len(pages))),
+    published = np.array([_age(page.published, as_of) for page in pages])
+    changed = np.array([_age(page.modified or page.published, as_of) for page in pages])
+    is_current = [each.is_current for each in candidates]
+    ages = np.where(is_current, changed[page_of], published[page_of])
+    sizes = np.bincount(page_of, [not (each.is_scrap or each.part.block) for each in candidates])
+    return {
+        "search_rank": np.log1p(page_of),
         "age": np.log1p(ages),
         "is_recent": 1 / (1 + (ages / RECENT_DAYS) ** 2),
-        "page_length": np.log1p(np.bincount(page_of)),
-        "page_keywords": best_by_page(match["keywords"], candidates, len(pages)),
-        "opening_meaning": best_by_page(match["meaning"] * is_opening, candidates, len(pages)),
+        "page_length": np.log1p(sizes)[page_of],
+        "page_keywords": best_by_page(match["keywords"], candidates, len(pages))[page_of],
+        "opening_meaning": best_by_page(match["meaning"] * is_opening, candidates, len(pages))[
+            page_of
+        ],
     }
-    return {name: values[page_of] for name, values in by_page.items()}
+
+
+def _age(day: date | None, as_of: date) -> int:
+    return max((as_of - day).days, 0) if day else UNDATED_AGE_DAYS
 
 
 def _echo(candidates: Sequence[Candidate], asked: set[str], first_scores: Vector) -> Vector:
@@ -161,4 +191,4 @@ def _echo(candidates: Sequence[Candidate], asked: set[str], first_scores: Vector
         math.fsum((votes[term] - own) * rare[term] for term in each if term in votes)
         for each, own in zip(news, say.tolist(), strict=True)
     ]
-    return np.log1p(echoes)
+    return np.log1p(np.maximum(echoes, 0))

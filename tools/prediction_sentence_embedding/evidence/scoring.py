@@ -11,6 +11,7 @@ from prediction_sentence_embedding.pages.keywords import Vector
 # Set by judgement: the fitted cases have no deadlines, and recall gains nothing by a second source.
 DEADLINE_BONUS = 2.5
 COPY_PENALTY = 2.5
+SCRAP_PENALTY = 10.0  # they fill what is left
 SOURCE_SHARES = (3, 2, 1)  # in relevance, of the three pages that match best
 UNRELATED, DIRECT = 0.1, 0.6  # the match of a sentence on another subject, and on this one
 
@@ -24,7 +25,9 @@ def fitted_weights() -> dict[str, float]:
 def score(pool: Pool, weights: dict[str, float]) -> Vector:
     """The logarithm of the claim that each candidate has on the budget."""
     judged = [
-        DEADLINE_BONUS * each.names_deadline - COPY_PENALTY * each.is_from_copy
+        DEADLINE_BONUS * each.names_deadline
+        - COPY_PENALTY * each.is_from_copy
+        - SCRAP_PENALTY * each.is_scrap
         for each in pool.candidates
     ]
     return np.asarray(weighted_sum(pool.features, weights) + judged)

@@ -16,14 +16,16 @@ PATIENCE_S = 1.0  # enough to read a cached encoding
 def count_tokens(text: str) -> int:
     """Exact once tiktoken has its encoding; until then, or without it, an estimate."""
     loading, patience = load_encoding()
-    if wait([loading], timeout=patience.remaining()).done and not loading.exception():
+    if not loading.done() and (seconds := patience.remaining()):
+        wait([loading], timeout=seconds)
+    if loading.done() and not loading.exception():
         return len(loading.result().encode_ordinary(text))
     return estimate_tokens(text)
 
 
 def estimate_tokens(text: str) -> int:
     """On the high side: prose takes over four bytes a token, but figures and symbols far fewer."""
-    signs = sum(not (character.isalpha() or character == " ") for character in text)
+    signs = len(text) - sum(map(str.isalpha, text)) - text.count(" ")
     return (len(text.encode(errors="replace")) + 2 * signs + 2) // 3
 
 

@@ -1,13 +1,18 @@
 """Text that is never evidence: notices, paywalls, noise, and orders addressed to a model."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from mechsight_core.request import printable
-from prediction_sentence_embedding.pages.page import MOST_TEXT_CHARS
+from prediction_sentence_embedding.pages.page import MOST_LINES, MOST_TEXT_CHARS
+from prediction_sentence_embedding.pages.shapes import CELL_GAP
 
 INVISIBLE = re.compile("[\xad\u200b\u2060-\u2064\ufeff\U000e0000-\U000e007f]")
 UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
 MOST_UNREADABLE_SHARE = 0.08
+MOST_NOTICE_CHARS = 300  # a consent notice shows itself within so many
+TAB = re.compile(r"(?<=\S) ?\t ?(?=\S)")  # between the cells of a table that was copied as text
 SENTENCE_GAP = re.compile(r"(?<=[.!?…]) ")
 TO_THE_READER = re.compile(r"\b(?:you|your|we|our)\b|^(?:these |some )?cookies\b")
 # Phrases addressed to the reader, so that news about cookies or subscriptions is kept.
@@ -56,6 +61,13 @@ NOTICE_HINT = re.compile(
     "|turn on|consent|prefer|privacy|members|checking|moment|attention|found|advert|reserved"
     "|instructions|p_|cancel|only |just |then "
 )
+OPENS_CONSENT = re.compile(r"cookie|partners|privacy|access information")
+# The jargon in which a consent notice goes on, with no word to the reader.
+CONSENT_JARGON = re.compile(
+    r"cookie|consent|legitimate interest|personal data|personali[sz]ed|identifiers|geolocation"
+    r"|vendors?\b|\byour? |(?:advertising|content) (?:performance|measurement)|limited data"
+    r"|create profiles|use profiles"
+)
 
 
 def one_line(text: str) -> str:
@@ -64,8 +76,24 @@ def one_line(text: str) -> str:
 
 def clean_text(text: str) -> str:
     """One paragraph a line, cut to length, without noise or notices."""
-    lines = [one_line(line) for line in text[:MOST_TEXT_CHARS].split("\n") if not is_noise(line)]
-    return "\n".join(part for line in lines for part in _around_notices(line) if part)
+    written = islice(filter(str.strip, text[:MOST_TEXT_CHARS].split("\n")), MOST_LINES)
+    lines = [one_line(TAB.sub(CELL_GAP, line.strip())) for line in written if not is_noise(line)]
+    dropped = {at for run in consent_notices(lines) for at in run[1:]}
+    kept = (line for at, line in enumerate(lines) if at not in dropped)
+    parts = (part for line in kept for part in _around_notices(line) if part)
+    return "\n".join(islice(parts, MOST_LINES))
+
+
+def consent_notices(lines: Sequence[str]) -> Iterator[range]:
+    """Each run of lines that opens as a consent notice and goes on in its jargon."""
+    at = 0
+    while at < len(lines):
+        start, lowered = at, lines[at][:MOST_NOTICE_CHARS].lower()
+        at += 1
+        if OPENS_CONSENT.search(lowered) and NOTICE.search(lowered):
+            while at < len(lines) and CONSENT_JARGON.search(lines[at].lower()):
+                at += 1
+            yield range(start, at)
 
 
 def is_noise(text: str) -> bool:

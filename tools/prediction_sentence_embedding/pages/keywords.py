@@ -1,8 +1,10 @@
 """Matching by words: stems, and BM25 over them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ STOP_WORDS = frozenset(
     of on or our s she so t than that the their them there these they this those to was we were
     what when where which who whom whose why will with would you your""".split()
 )
+MOST_QUERY_TERMS = 150
 K1, B = 1.2, 0.5
 
 
@@ -32,15 +35,30 @@ def _stem(word: str) -> str:
     return ENDING.sub("", word)[:STEM_CHARS] if word.isalpha() else word
 
 
-def count_terms(query: Sequence[str], documents: Sequence[Sequence[str]]) -> Vector:
-    """A row for each document, and a column for each distinct term of the query."""
-    column = {term: at for at, term in enumerate(dict.fromkeys(query))}
-    counts = np.zeros((len(documents), len(column)), np.float32)
-    for row, document in enumerate(documents):
-        for term in document:
-            if term in column:
-                counts[row, column[term]] += 1
-    return counts
+class Index:
+    """Documents as one run of numbered terms, so that memory grows with the text alone."""
+
+    def __init__(self, documents: Sequence[Sequence[str]]) -> None:
+        self._numbers: dict[str, int] = defaultdict(count().__next__)
+        self._terms = np.fromiter(map(self._numbers.__getitem__, chain(*documents)), np.int32)
+        self._lengths = np.array([len(document) for document in documents], np.int32)
+        self._rows = np.repeat(np.arange(len(documents)), self._lengths)
+
+    def counts(self, query: Sequence[str]) -> Vector:
+        """A row for each document, and a column for each of the query's first distinct terms."""
+        asked = list(dict.fromkeys(query))[:MOST_QUERY_TERMS]
+        column_of = np.full(len(self._numbers) + 1, -1)
+        column_of[[self._numbers.get(term, -1) for term in asked]] = np.arange(len(asked))
+        columns = column_of[self._terms]
+        counts = np.zeros((len(self._lengths), len(asked)), np.float32)
+        np.add.at(counts, (self._rows[columns >= 0], columns[columns >= 0]), np.float32(1))
+        return counts
+
+    def bm25(self, counts: Vector) -> Vector:
+        """Robertson and Zaragoza, "The Probabilistic Relevance Framework" (2009), section 3.4."""
+        usual_length = max(self._lengths.sum(), 1) / max(len(self._lengths), 1)
+        damping = (K1 * (1 - B + B * self._lengths / usual_length)).astype(np.float32)
+        return weighted_rows(counts / (counts + damping[:, None]), rarity(counts))
 
 
 def rarity(counts: Vector) -> Vector:
@@ -49,10 +67,11 @@ def rarity(counts: Vector) -> Vector:
     return np.asarray(np.log1p((len(counts) - holders + 0.5) / (holders + 0.5)))
 
 
+def weighted_rows(rows: Vector, weights: Vector) -> Vector:
+    """`rows @ weights` without BLAS, whose threads spin on every core for a product this small."""
+    return np.asarray(np.einsum("ij,j->i", rows, weights.astype(rows.dtype)))
+
+
 def bm25(query: Sequence[str], documents: Sequence[Sequence[str]]) -> Vector:
-    """Robertson and Zaragoza, "The Probabilistic Relevance Framework" (2009), section 3.4."""
-    counts = count_terms(query, documents)
-    lengths = np.array([len(document) for document in documents])
-    usual_length = max(lengths.sum(), 1) / max(len(documents), 1)
-    damping = K1 * (1 - B + B * lengths / usual_length)
-    return np.asarray((counts / (counts + damping[:, None])) @ rarity(counts))
+    index = Index(documents)
+    return index.bm25(index.counts(query))

@@ -1,22 +1,21 @@
-"""A web page as the forecaster sees it, and the pages found for one question."""
+"""A web page as the forecaster sees it."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any
 from urllib.parse import urlsplit
 
 MOST_PAGE_BYTES = 3_000_000
 MOST_TEXT_CHARS = 60_000  # about 10,000 words; the rest of a longer page is not read
+MOST_LINES = 2_500
 MOST_TITLE_CHARS = 300
 MOST_URL_CHARS = 2_000
-MOST_QUERY_CHARS = 400  # the most that Tavily takes
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
     url: str
     title: str = ""
-    text: str = ""  # one paragraph a line
+    text: str = ""  # one paragraph a line, in the forms of `shapes`
     published: date | None = None  # None when the page gives no date we trust
     modified: date | None = None
     # The latest exact time that it gives, in UTC. Never shown: it only keeps later pages out.
@@ -37,16 +36,6 @@ class Page:
             return (urlsplit(self.url).hostname or "").removeprefix("www.")
         except ValueError:
             return ""
-
-    def changed_after(self, day: date) -> bool:
-        return (self.last_day or day) > day
-
-
-@dataclass(frozen=True, slots=True)
-class Gathered:
-    pages: list[Page]  # in search order
-    queries: list[str]  # those really searched
-    source_content: dict[str, Any] | None = None  # a capture, when the operator asked for one
 
 
 def is_address(url: str) -> bool:

@@ -109,6 +109,10 @@ def month_number(name: str) -> int | None:
     return int(name) if name.isdecimal() else _months().get(name.lower())
 
 
+def names_month(word: str) -> bool:
+    return word.lower() in _months()
+
+
 @cache
 def _months() -> dict[str, int]:
     lines = read_data(__package__, "data/months.txt").splitlines()

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mechsight_core.errors import SetupError
 from mechsight_core.files import read_text
-from prediction_sentence_embedding.pages.cleaning import clean_text, is_noise, one_line
+from prediction_sentence_embedding.pages.cleaning import clean_text, is_noise
 from prediction_sentence_embedding.pages.dates import now
-from prediction_sentence_embedding.pages.page import MOST_PAGE_BYTES, MOST_TITLE_CHARS, Page
+from prediction_sentence_embedding.pages.page import MOST_PAGE_BYTES, Page
 from prediction_sentence_embedding.pages.signs import dated_by_text
 
 SAMPLE_CHARS = 4_000  # enough to tell binary data from text
@@ -24,18 +24,14 @@ def read_page(html: str | bytes, url: str, *, saved_at: datetime | None = None) 
 
     "Updated 2 hours ago" counts from `saved_at`, and means nothing without it.
     """
-    # lxml and the extractors take a third of a second to import.
-    from prediction_sentence_embedding.pages.read import article, dates, markup
+    # lxml and trafilatura are slow to import.
+    from prediction_sentence_embedding.pages.read.document import read_document
 
-    text = decode(html, "text/html") if isinstance(html, bytes) else html
-    if is_noise(text[:SAMPLE_CHARS]) or (tree := markup.parse(text[:MOST_PAGE_BYTES])) is None:
+    text = decode(html[:MOST_PAGE_BYTES], "text/html") if isinstance(html, bytes) else html
+    if is_noise(text[:SAMPLE_CHARS]):
         return Page(url)
-    url = url or markup.own_address(tree)
-    title = one_line(markup.title(tree)[:MOST_TITLE_CHARS])
     try:
-        found = dates.find_dates(tree, url)
-        page = Page(url, title, clean_text(article.article_text(tree)), *found)
-        return replace(dated_by_text(page, saved_at), published=page.published)
+        return read_document(text[:MOST_PAGE_BYTES], url, saved_at)
     except Exception as error:  # noqa: BLE001 - one odd page must not cost the forecast
         log.warning("A page could not be read (%s).", type(error).__name__)
         return Page(url)

@@ -1,76 +1,135 @@
-"""The text worth reading on a page: its article, or its table of results."""
+"""The text worth reading on a page: its article, entries, counters, tables and lists."""
 
-from inspect import signature
-from typing import Any, NamedTuple
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, takewhile
 
-import requests  # noqa: F401 - it silences the warning about SOCKS that trafilatura would set off
-import trafilatura
-from lxml import etree
 from lxml.html import HtmlElement
 
-from prediction_sentence_embedding.pages.read.hidden import remove_hidden
+from prediction_sentence_embedding.pages.cleaning import consent_notices
+from prediction_sentence_embedding.pages.read.boxes import Boxes, Place
+from prediction_sentence_embedding.pages.read.data import data_lines, is_byline, with_labels
+from prediction_sentence_embedding.pages.read.entries import Entry, find_feeds
+from prediction_sentence_embedding.pages.read.lines import Line
+from prediction_sentence_embedding.pages.read.prose import article_lines
+from prediction_sentence_embedding.pages.shapes import TABLE_END
 
-# trafilatura 2 renamed the option.
-FAST = "fast" if "fast" in signature(trafilatura.extract).parameters else "no_fallback"
-OPTIONS: dict[str, Any] = {FAST: True, "include_comments": False}
-MOST_CELL_CHARS = 300  # a table with longer cells is laying out the page
-
-
-class Box(NamedTuple):
-    kind: tuple[HtmlElement, str]  # its article and its class
-    lines: list[str]
-
-
-def article_text(tree: HtmlElement) -> str:
-    """Uses up the tree."""
-    remove_hidden(tree)
-    rows = [row for table in list(tree.iter("table")) for row in _rewrite_as_rows(table)]
-    boxes = _boxes(tree)
-    lines = (trafilatura.extract(tree, **OPTIONS) or "").split("\n")
-    if FAST == "no_fallback":  # trafilatura 1 writes a short article's lines twice
-        lines = list(dict.fromkeys(lines))
-    kept = set(lines)
-    text = "\n".join([*lines, *_later_parts(boxes, kept)])
-    # The extractor looks for prose, and may pass over the table that is the page's whole point.
-    missed = "\n".join(row for row in rows if row not in kept)
-    return f"{text}\n{missed}" if len(missed) > len(text) / 2 else text
+POINTS_AWAY = re.compile(
+    r"\W*(?:(?:read|see|watch)(?: (?:more|also|next))?|also read"
+    r"|related(?: \w+)?|more|photo|image|credit|tags?) ?:"
+    r"|\W*(?:follow (?:us|him|her)|click here|share this|like us on"
+    r"|write to \w+ \w+ at|download the .{0,30}app)\b",
+    re.IGNORECASE,
+)
+LEAST_MENU_LINKS = 6
+LEAST_STORY_CHARS = 200  # with less prose than this, none was found
+LEAST_ARTICLE_CHARS = 700  # with less, the page is about something else, and is read whole
+MOST_STEPS_TO_HEADLINE = 3  # from the box of an article; an <h1> further off is the site's name
 
 
-def _boxes(tree: HtmlElement) -> list[Box]:
-    """The elements inside an <article> that have a class and several paragraphs."""
-    return [
-        Box(
-            (next(box.iterancestors("article")), box.get("class")),
-            [" ".join(paragraph.text_content().split()) for paragraph in box.iterchildren("p")],
+def article_text(tree: HtmlElement, lines: list[Line], boxes: Boxes, title: str) -> str:
+    lines = _without_consent_notices(lines)
+    own = [line for line in lines if boxes.place(line.box) < Place.FOREIGN]
+    article = _trimmed(article_lines(tree, lines, boxes), lines, boxes)
+    story = [line for line in lines if line in article and line.is_prose]
+    inside = set(_centre(tree, story, boxes).iter())
+    central = [line for line in own if line.box in inside and boxes.place(line.box) is Place.OWN]
+    is_thin = _size(story) < LEAST_ARTICLE_CHARS
+    near = {*article, *central, *(own if _size(story) < LEAST_STORY_CHARS else ())}
+    entries = [
+        entry
+        for feed in find_feeds(own)
+        if any(not near.isdisjoint(each) for each in feed)
+        for entry in feed
+    ]
+
+    chosen = article | _later_parts(lines, article)
+    chosen.update(
+        line for entry in entries for line in entry if not line.is_link or line is entry[0]
+    )
+    chosen.update(with_labels(data_lines(central, own), own))
+    if _size(story) < LEAST_STORY_CHARS:
+        chosen.update(line for line in own if line.is_prose)
+    if is_thin:
+        chosen.update(
+            line
+            for line in central
+            if line.is_prose or not (line.is_link or line.is_headline or is_byline(line.text))
         )
-        for box in tree.xpath("//*[@class and p[2] and ancestor::article]")
+    for headline in (line for line in lines if line.is_heading and line.box is boxes.headline):
+        if title and (not is_thin or headline.text.casefold() in title.casefold()):
+            chosen.discard(headline)
+    return "\n".join(_written([line for line in lines if line in chosen], entries))
+
+
+def _size(lines: Iterable[Line]) -> int:
+    return sum(len(line.text) for line in lines)
+
+
+def _without_consent_notices(lines: list[Line]) -> list[Line]:
+    """They go from the tree too, or a long one would be taken for the article."""
+    runs = consent_notices([line.text for line in lines])
+    notices = {lines[at] for run in runs if len(run) > 1 for at in run}
+    for box in {line.box for line in notices} - {line.box for line in lines if line not in notices}:
+        box.text = None
+        for part in box:
+            part.tail = None
+    return [line for line in lines if line not in notices]
+
+
+def _trimmed(article: set[Line], lines: list[Line], boxes: Boxes) -> set[Line]:
+    """Without the teasers, menus and captions that trafilatura let through."""
+    stray = {line for line in article if line.is_headline or boxes.place(line.box) > Place.OWN}
+    stray.update(line for line in article if POINTS_AWAY.match(line.text))
+    for is_link, run in groupby(lines, lambda line: line.is_link):
+        stray.update(links if is_link and len(links := list(run)) >= LEAST_MENU_LINKS else ())
+    rest = article - stray
+    return rest if _size(rest) > min(2 * _size(stray & article), LEAST_ARTICLE_CHARS) else article
+
+
+def _centre(tree: HtmlElement, story: list[Line], boxes: Boxes) -> HtmlElement:
+    """The smallest box that holds the story and its headline."""
+    parts = [line.box for line in story[:1] + story[len(story) // 2 :][:1]]
+    around_story = _shared_boxes(parts)
+    around_both = _shared_boxes(parts if boxes.headline is None else [*parts, boxes.headline])
+    is_far = len(around_story) - len(around_both) > MOST_STEPS_TO_HEADLINE
+    if is_far and _size(story) >= LEAST_ARTICLE_CHARS:
+        return around_story[-MOST_STEPS_TO_HEADLINE]
+    if _size(story) < LEAST_STORY_CHARS:
+        return next(tree.iter("main"), tree)
+    return around_both[-1] if around_both else tree
+
+
+def _shared_boxes(parts: list[HtmlElement]) -> list[HtmlElement]:
+    """Outermost first."""
+    steps = zip(*([*part.iterancestors()][::-1] for part in parts), strict=False)
+    return [step[0] for step in takewhile(lambda step: len(set(step)) == 1, steps)]
+
+
+def _later_parts(lines: list[Line], article: set[Line]) -> set[Line]:
+    """Some sites cut an article into like boxes between adverts. trafilatura takes the first."""
+    paragraphs = (line for line in lines if line.box.tag == "p")
+    parts = [
+        ((next(box.iterancestors("article"), None), box.get("class")), list(inside))
+        for box, inside in groupby(paragraphs, lambda line: line.box.getparent())
     ]
+    parts = [(kind, inside) for kind, inside in parts if None not in kind and inside[1:]]
+    taken = [at for at, (_, inside) in enumerate(parts) if not article.isdisjoint(inside)]
+    later = parts[taken[-1] + 1 :] if taken else []
+    return {line for kind, inside in later if kind == parts[taken[0]][0] for line in inside}
 
 
-def _later_parts(boxes: list[Box], kept: set[str]) -> list[str]:
-    """Some sites cut an article into like boxes between adverts. The extractor takes the first."""
-    taken = [at for at, box in enumerate(boxes) if not kept.isdisjoint(filter(None, box.lines))]
-    if not taken:
-        return []
-    rest = (box for box in boxes[taken[-1] + 1 :] if box.kind == boxes[taken[0]].kind)
-    return [line for box in rest for line in box.lines]
-
-
-def _rewrite_as_rows(table: HtmlElement) -> list[str]:
-    """Turn a table of data into one paragraph a row, such as "Valdoria | 3 | 1"."""
-    if table.find(".//table") is not None:
-        return []
-    cells = [
-        [" ".join(cell.text_content().split()) for cell in row.iterchildren("th", "td")]
-        for row in table.iter("tr")
-    ]
-    lengths = [len(cell) for row in cells for cell in row]
-    if sum(len(row) > 1 for row in cells) < 2 or max(lengths) > MOST_CELL_CHARS:
-        return []
-    caption = " ".join(table.xpath("string(caption)").split())
-    rows = [line for line in [caption, *map(" | ".join, cells)] if line.strip(" |")]
-    table.clear(keep_tail=True)
-    table.tag = "div"
-    for row in rows:
-        etree.SubElement(table, "p").text = row
-    return rows
+def _written(lines: list[Line], entries: list[Entry]) -> Iterator[str]:
+    """In the page's order, but for an entry's time, which comes first."""
+    stamps = {line: entry[0] for entry in entries for line in entry}
+    done = set()
+    last = None
+    for line in lines:
+        if (stamp := stamps.get(line)) and stamp not in done:
+            done.add(stamp)
+            yield f"### {stamp.text}"
+        if last and line.kind == last.kind == "row" and line.box is not last.box:
+            yield TABLE_END
+        if line is not stamp:
+            yield str(line)
+        last = line

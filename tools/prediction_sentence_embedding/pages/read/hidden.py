@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from lxml import etree
 from lxml.html import HtmlElement
 
+from prediction_sentence_embedding.pages.read.markup import cut_long_text
+
 NEVER_TEXT = ("head", "script", "style", "noscript", "iframe", "object", "dialog", "select")
+FIELDS = ("textarea", "option")
+STRUCK_OUT = ("del", "s", "strike")
 FURNITURE = ("nav", "footer", "button")
 # Matched against a style with its spaces removed and a semicolon at each end.
 HIDING_STYLE = re.compile(
     r""";(?:display:none | visibility:(?:hidden|collapse) | color:transparent
         | opacity:0?\.?0+ | font-size:(?:0+(?:\.0+)?[a-z%]*|[01](?:\.\d+)?p[xt])
         | (?:left|top|right|text-indent|margin-left):-\d{3,}[a-z]*
-        | clip:rect\([01px,]+\) | transform:scale\(0\));""",
+        | clip:rect\([01px,]+\) | transform:scale\(0\)
+        | text-decoration(?:-line)?:[^;]{0,30}line-through[^;]{0,30});""",
     re.VERBOSE,
 )
 FLAT = re.compile(r";(?:max-)?(?:height|width):[01](?:px)?;")
@@ -28,6 +33,8 @@ HIDING_CLASSES = {
     "visually-hidden",
     "visuallyhidden",
     "screen-reader-text",
+    "line-through",
+    "strikethrough",
 }
 SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 CONSENT_BOX = re.compile(
@@ -39,17 +46,20 @@ LITTLE_PROSE_CHARS = 200  # a page that shows less has not shown its article yet
 LEAST_ARTICLE_CHARS = 400
 SENTENCE_CHARS = 60  # outside paragraphs and tables, shorter text is a label
 TO_YOU = re.compile(r"\b[Yy]our?\b")  # as in a login box, which is no article
+FIGURE = re.compile(r"(?=.*\d).{1,40}")
+MOST_FOOTER_PARTS = 6
 MOST_WRAPPERS = 4  # one inside another
 
 
 def remove_hidden(tree: HtmlElement) -> None:
     selectors = _hiding_selectors("".join(tree.xpath("//style[not(@media='print')]/text()")))
     selectors |= {f".{name}" for name in HIDING_CLASSES}
-    etree.strip_elements(tree, *NEVER_TEXT, with_tail=False)
+    etree.strip_elements(tree, *NEVER_TEXT, *STRUCK_OUT, *FIELDS, with_tail=False)
+    cut_long_text(tree)
     marked = tree.xpath("//*[@class or @id or @style or @hidden or @aria-hidden]")
     # Pages hide their whole body until a script has run.
     hidden = {e for e in marked if e.tag not in ("html", "body") and _is_hidden(e, selectors)}
-    hidden.update(tree.iter(*FURNITURE))
+    hidden.update(each for each in tree.iter(*FURNITURE) if not _tells_something(each))
     for _ in range(MOST_WRAPPERS):
         if (wrapper := _article_wrapper(tree, hidden)) is None:
             break
@@ -59,6 +69,20 @@ def remove_hidden(tree: HtmlElement) -> None:
     for element in hidden:
         element.tag = "hidden"
     etree.strip_elements(tree, "hidden", with_tail=False)
+
+
+def _tells_something(furniture: HtmlElement) -> bool:
+    """An entry's footer may hold its time, and buttons a column's name or a day's forecast."""
+    if furniture.tag == "footer":
+        return len(furniture) < MOST_FOOTER_PARTS and furniture.find(".//time") is not None
+    if furniture.tag == "button":
+        return furniture.getparent().tag == "th" or (len(furniture) > 1 and _is_figure(furniture))
+    return False
+
+
+def _is_figure(element: HtmlElement) -> bool:
+    text = "".join(islice(element.itertext(), MOST_FOOTER_PARTS * 4))
+    return len(text) < 20 * SENTENCE_CHARS and bool(FIGURE.fullmatch(" ".join(text.split())))
 
 
 def _article_wrapper(tree: HtmlElement, hidden: set[HtmlElement]) -> HtmlElement | None:
@@ -110,7 +134,7 @@ def _is_hidden(element: HtmlElement, selectors: set[str]) -> bool:
     names = [f"#{name}", *(f".{each}" for each in classes.split())]
     return bool(
         element.get("hidden") is not None
-        or element.get("aria-hidden") == "true"
+        or (element.get("aria-hidden") == "true" and not _is_figure(element))
         or _hides(element.get("style", ""))
         or _is_consent_box(element)
         or (not selectors.isdisjoint(names) and not SHOWN_WHEN_WIDE.search(classes))

@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Sized
-from itertools import islice
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
-from prediction_sentence_embedding.pages.page import is_address
+from prediction_sentence_embedding.pages.page import MOST_TEXT_CHARS, is_address
 
-MOST_ELEMENTS = 10_000  # a long news page has about 3,000; the extractors slow down on more
+CHUNK_BYTES = 4_096
+MOST_ELEMENTS = 12_000  # a long news page has about 3,000
+MOST_NESTING = 300_000  # the sum of the elements' depths
+MOST_TAGS = 100_000  # of any kind: those that close, draw or stand in scripts too
+MOST_SHOWN_CHARS = 200_000
+LONG_RUN_CHARS = 200
+DRAWN = frozenset("path g circle rect line polygon polyline stop use defs symbol option".split())
+SPACES = re.compile(r"[ \t]{2,}")
 MOST_ATTRIBUTES = 200  # of one element
 # lxml parses control characters, plain or as references, but then refuses to move text with them.
 # Each becomes DEL, which it allows and which still counts as noise.
@@ -20,16 +26,27 @@ CONTROL_REFERENCE = re.compile(
 )
 
 
-class _AttributeCheck:
-    """A pass that builds no tree: libxml2 builds an element in time quadratic in its attributes."""
+class _Survey:
+    """A pass that builds no tree, to learn how much of the page can be read in good time."""
 
-    too_many = False
+    def __init__(self) -> None:
+        self.too_many_attributes = False  # libxml2 builds an element in time quadratic in these
+        self.is_full = False
+        self._depth = self._elements = self._nesting = 0
 
-    def start(self, _tag: str, attributes: Sized) -> None:
-        self.too_many |= len(attributes) > MOST_ATTRIBUTES
+    def start(self, tag: str, attributes: Sized) -> None:
+        self.too_many_attributes |= len(attributes) > MOST_ATTRIBUTES
+        self._depth += 1
+        if tag not in DRAWN:
+            self._elements += 1
+            self._nesting += self._depth
+            self.is_full |= self._elements > MOST_ELEMENTS or self._nesting > MOST_NESTING
 
-    def close(self) -> bool:
-        return self.too_many
+    def end(self, _tag: str) -> None:
+        self._depth -= 1
+
+    def close(self) -> None:
+        pass
 
 
 def parse(html: str) -> HtmlElement | None:
@@ -37,26 +54,55 @@ def parse(html: str) -> HtmlElement | None:
     data = html.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace")
     data = CONTROL_REFERENCE.sub(b"\x7f", data.translate(CONTROLS))
     try:
-        if etree.fromstring(data, etree.HTMLParser(encoding="utf-8", target=_AttributeCheck())):
-            return None
-        tree = etree.fromstring(data, parser)
+        tree = etree.fromstring(_affordable(data), parser)
     except etree.LxmlError:
         return None
     if tree is not None:
         etree.strip_elements(tree, "svg", "template", with_tail=False)
-        _cut_after(next(islice(tree.iter(), MOST_ELEMENTS, None), None))
     return tree
 
 
-def _cut_after(element: HtmlElement | None) -> None:
-    if element is not None:
-        del element[:]
-        for parent in element.iterancestors():
-            del parent[parent.index(element) + 1 :]
-            element = parent
+def _affordable(data: bytes) -> bytes:
+    """The page up to the chunk that passes a limit."""
+    survey = _Survey()
+    parser = etree.HTMLParser(encoding="utf-8", target=survey)
+    tags = 0
+    for start in range(0, len(data), CHUNK_BYTES):
+        parser.feed(chunk := data[start : start + CHUNK_BYTES])
+        if start + CHUNK_BYTES >= len(data):
+            parser.close()
+        tags += chunk.count(b"<")
+        if survey.too_many_attributes:
+            return b""
+        if survey.is_full or tags > MOST_TAGS:
+            return data[: data.rfind(b">", 0, start + CHUNK_BYTES) + 1]
+    return data
 
 
-def title(tree: HtmlElement) -> str:
+def cut_long_text(tree: HtmlElement) -> None:
+    """Call once scripts and styles are gone, since they are most of many pages."""
+    left = MOST_SHOWN_CHARS
+    for element in tree.iter():
+        for part in ("text", "tail"):
+            if len(text := getattr(element, part) or "") > LONG_RUN_CHARS:
+                text = SPACES.sub(" ", text[:MOST_SHOWN_CHARS])[
+                    : min(max(left, 0), MOST_TEXT_CHARS)
+                ]
+                setattr(element, part, text)
+            left -= len(text.strip())
+        if left < 0:
+            _cut_after(element)
+            break
+
+
+def _cut_after(element: HtmlElement) -> None:
+    del element[:]
+    for parent in element.iterancestors():
+        del parent[parent.index(element) + 1 :]
+        element = parent
+
+
+def own_title(tree: HtmlElement) -> str:
     places = ("//meta[@property='og:title']/@content", "//title")
     return next(filter(None, (_text_at(tree, place) for place in places)), "")
 
