@@ -14,10 +14,10 @@ from random import Random
 from mechsight.training.rouge import rouge_l, rouge_n
 from mechsight.training.rows import Row
 from mechsight_core.deadline import Deadline
-from mechsight_core.errors import NoData, SetupError, ToolError
+from mechsight_core.errors import SetupError, ToolError
 from mechsight_core.markets.exchanges import exchange_of
 from mechsight_core.markets.fundamentals import Fundamentals
-from mechsight_core.markets.history import Bar, Dividend, History
+from mechsight_core.markets.history import Bar, Dividend, History, NoData
 from mechsight_core.markets.listing import Listing
 from mechsight_core.request import Request, read_request
 from mechsight_core.serve import Metadata
