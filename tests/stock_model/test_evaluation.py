@@ -41,7 +41,7 @@ def test_a_failure_is_wrong_and_a_question_back_is_only_not_right(due, got, righ
 def test_a_planner_is_scored_against_the_rows_own_reading():
     quotes = Quote("subject", "Apple"), Quote("when", "May 5, 2022")
     row = Row("plain", "Apple close on May 5, 2022", Reading(quotes))
-    chatty = replace(row, prompt=f"{row.prompt}, my bellicose chum")
+    chatty = replace(row, prompt="Apple bellicosely close on May 5, 2022")
 
     agreed, passed_on = score_row(row, "rules"), score_row(chatty, "rules")
 
