@@ -125,11 +125,10 @@ def test_yfinances_default_adjustment_is_undone(tmp_path):
     "text",
     [
         table(*YFINANCE, adjusted_for_dividends()[:120]),  # it lacks a later dividend
-        table(YFINANCE[0], "{day},{close:.2f},{open},0", adjusted_for_dividends()),
         table("Price,Close,Volume\nTicker,ACME,ACME", "{day},{close},9", adjusted_for_dividends()),
         table(*CLOSES, adjusted_for_dividends()),
     ],
-    ids=["cut", "rounded", "download", "bare"],
+    ids=["cut", "download", "bare"],
 )
 def test_an_adjustment_that_cannot_be_undone_travels_with_the_history(text, tmp_path):
     loaded = load(tmp_path, text)
@@ -159,3 +158,21 @@ def test_an_adjustment_that_cannot_be_undone_travels_with_the_history(text, tmp_
 )
 def test_traded_prices_are_not_taken_for_adjusted_ones(text, tmp_path):
     assert not load(tmp_path, text).dividend_adjusted
+
+
+@pytest.mark.parametrize("is_adjusted", [True, False])
+def test_closes_rounded_to_cents_are_judged_by_their_fall_on_ex_dividend_days(
+    is_adjusted, tmp_path
+):
+    bars = [bar._replace(open=0) for bar in RESTATED]
+    for row in range(20, 240, 20):
+        bars = bars if is_adjusted else scaled(bars, 0.97, first=bars[row].day)
+        bars[row] = bars[row]._replace(open=0.03 * bars[row - 1].close)
+    loaded = load(tmp_path, table(YFINANCE[0], "{day},{close:.2f},{open},0", bars))
+    assert loaded.dividend_adjusted == is_adjusted
+    assert "auto_adjust=False" in loaded.caveats[-1]
+
+
+def test_whole_yen_were_never_adjusted(tmp_path):
+    bars = [bar._replace(open=30 * (bar.day == MARCH)) for bar in walk("7203.T", 2024, 3000, 0)]
+    assert load(tmp_path, table(*YFINANCE, bars), "7203.T").caveats == ()

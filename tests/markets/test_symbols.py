@@ -18,7 +18,7 @@ SPELLINGS = {
     "700.hk": "0700.HK", "HK00700": "0700.HK", "600519.SH": "600519.SS", "SH600519": "600519.SS",
     "SZSE:1": "000001.SZ", "NASDAQ:AAPL": "AAPL", "LON: VOD": "VOD.L", "AAPL.US": "AAPL",
     "^TA125.TA": "^TA125.TA", "CLZ25.NYM": "CLZ25.NYM", "DODGX": "DODGX", "T.TO": "T.TO",
-    "PEPE24478-USD": "PEPE24478-USD",
+    "PEPE24478-USD": "PEPE24478-USD", "dodgx": "DODGX", "Ptt.BK": "PTT.BK",
 }  # fmt: skip
 
 

@@ -8,7 +8,12 @@ from pathlib import Path
 from mechsight_core.files import read_text
 from mechsight_core.markets.cache import HistoryCache
 from mechsight_core.markets.columns import Columns
-from mechsight_core.markets.dividend_adjustment import is_traded, looks_adjusted, undone
+from mechsight_core.markets.dividend_adjustment import (
+    Verdict,
+    judge_suspect,
+    looks_adjusted,
+    undone,
+)
 from mechsight_core.markets.exchanges import check_symbol
 from mechsight_core.markets.fundamentals import Fundamentals
 from mechsight_core.markets.history import Dividend, History, NoData, Split
@@ -26,10 +31,11 @@ from mechsight_core.markets.splits import splits_in_adjusted
 from mechsight_core.markets.symbols import has_shares, kind_by_spelling, spelt_symbol
 
 NO_SPLITS = "The file for {} records no splits, so its prices may be restated for later ones."
-DIVIDEND_ADJUSTED = (
-    "The file for {} looks adjusted for dividends, so the traded prices were higher. The operator "
-    "can save it unadjusted: in yfinance, with auto_adjust=False."
-)
+ADJUSTMENTS = {
+    "adjusted": "The file for {} looks adjusted for dividends, so the traded prices were higher.",
+    "unsure": "The file for {} has no Adj Close, so its Close may be adjusted for dividends.",
+}
+SAVE_UNADJUSTED = "The operator can save it unadjusted: in yfinance, with auto_adjust=False."
 
 _histories: HistoryCache[tuple[Version, Entry]] = HistoryCache()
 
@@ -105,10 +111,11 @@ def _load(path: Path, entry: Entry) -> History:
         caveats=(NO_SPLITS.format(symbol),) if splits is None else (),
     )
     history, columns = as_traded(history, columns, file.is_as_traded or None)
-    if (traded := _without_dividend_adjustment(history, columns, file, entry)) is None:
-        caveats = (*history.caveats, DIVIDEND_ADJUSTED.format(symbol))
-        history = replace(history, dividend_adjusted=True, caveats=caveats)
-    bars = (traded or columns).bars()
+    columns, verdict = _without_dividend_adjustment(history, columns, file, entry)
+    if verdict != "traded":
+        caveats = (*history.caveats, f"{ADJUSTMENTS[verdict].format(symbol)} {SAVE_UNADJUSTED}")
+        history = replace(history, dividend_adjusted=verdict == "adjusted", caveats=caveats)
+    bars = columns.bars()
     saved = datetime.fromtimestamp(path.stat().st_mtime, timezone.utc)
     if bars[-1].day == exchange.day_at(saved) and not exchange.has_closed(bars[-1].day, saved):
         bars = bars.cut(len(bars) - 1)  # saved during trading, so that row holds no close
@@ -129,18 +136,18 @@ def _splits(file: PriceFile, entry: Entry) -> tuple[Split, ...] | None:
 
 def _without_dividend_adjustment(
     history: History, columns: Columns, file: PriceFile, entry: Entry
-) -> Columns | None:
-    """None where the prices allow for dividends, and that cannot surely be undone."""
+) -> tuple[Columns, Verdict]:
     payouts = sorted((*(history.dividends or ()), *history.capital_gains), key=lambda one: one.day)
-    if entry.prices == "dividend-adjusted":
-        return undone(columns, payouts)
     pays_nothing = history.dividends is not None and not payouts
-    if entry.prices or pays_nothing or file.adjusted or not has_shares(entry.symbol):
-        return columns
+    is_sound = pays_nothing or file.adjusted or not has_shares(entry.symbol)
+    if entry.prices == "traded" or (is_sound and not entry.prices):
+        return columns, "traded"
     if traded := undone(columns, payouts):
-        return traded
+        return traded, "traded"
+    if entry.prices:
+        return columns, "adjusted"
     if file.adjusts_by_default:
-        return columns if is_traded(columns, payouts) else None
+        return columns, judge_suspect(columns, payouts)
     knows_splits = history.splits is not None
     is_adjusted = file.currency == "USD" and looks_adjusted(columns, knows_splits=knows_splits)
-    return None if is_adjusted else columns
+    return columns, "adjusted" if is_adjusted else "traded"

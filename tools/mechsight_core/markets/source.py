@@ -62,7 +62,7 @@ def holder_on(listing: Listing, day: date, source: PriceSource, *, by_ticker: bo
         ):
             raise NoData(
                 f"{listing.symbol} then meant {listing.name}, but the prices kept under it are "
-                f"those of {heir.name}, which has it now. Ask about a day after {listing.last_year}."
+                f"those of {heir.name}, which has it now. Ask about a later year."
             )
         return listing
     if heir and by_ticker:

@@ -52,7 +52,7 @@ def _respelt(text: str) -> str | None:
         suffix, code = filter(None, found.groups())
         return _on_exchange(code, OTHER_SUFFIXES.get(suffix, suffix))
     if kind := kind_by_spelling(upper):
-        return upper if kind != "fund" or (text.isupper() and not _is_a_word(text)) else None
+        return None if kind == "fund" and _is_a_word(upper) else upper
     code, _, suffix = upper.rpartition(".")
     if not (re.fullmatch(CODE, code) and re.fullmatch("[A-Z]{1,3}", suffix)):
         return None
@@ -62,6 +62,7 @@ def _respelt(text: str) -> str | None:
         is_symbol = not is_initials and (is_known or (len(suffix) > 1 and suffix not in DOMAINS))
     else:  # but not a sentence that lacks its space: "it fell.To"
         is_cased_alike = text.islower() or not any(map(str.islower, text[: len(code)]))
+        is_cased_alike |= text.endswith(suffix) and not is_english(code)
         is_word = suffix in ("AS", "AT", "BE", "CO", "IS", "ME", "TO", "US") and len(code) > 4
         is_symbol = is_known and is_cased_alike and len(code) > 1 and not is_word
     return _on_exchange(code, OTHER_SUFFIXES.get(suffix, suffix)) if is_symbol else None
