@@ -254,7 +254,7 @@ def test_a_cache_folder_that_cannot_be_written_is_survived(tmp_path):
     (tmp_path / "file").touch()  # nothing can be made under a file, even by root
     script = (
         "import sys\n"
-        "from mechsight_core.markets.source import Deadline, Yahoo\n"
+        "from mechsight_core.markets.yahoo import Deadline, Yahoo\n"
         "from mechsight_core.markets.yahoo_client import load_yfinance\n"
         "load_yfinance().set_tz_cache_location(sys.argv[2])\n"
         "yahoo = Yahoo(sys.argv[1], Deadline(60))\n"

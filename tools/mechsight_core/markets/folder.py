@@ -68,6 +68,10 @@ class PriceFolder:
             return None
         return Listing(symbol, entry.name or symbol, kind_by_spelling(symbol) or "stock")
 
+    def search(self, name: str) -> list[Listing]:
+        """Files go by symbol alone."""
+        return []
+
     def fundamentals(self, symbol: str, at: datetime) -> Fundamentals:
         raise NoData(
             f"Price files hold no earnings, revenue or other company figures for {symbol}. Ask "

@@ -7,13 +7,11 @@ from typing import Protocol
 from mechsight_core.deadline import Deadline
 from mechsight_core.errors import ToolError
 from mechsight_core.markets.exchanges import NEW_YORK
-from mechsight_core.markets.folder import PriceFolder
 from mechsight_core.markets.fundamentals import Earnings, Fundamentals, Quote
 from mechsight_core.markets.history import History, NoData
 from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.names import words_of
 from mechsight_core.markets.symbols import has_shares
-from mechsight_core.markets.yahoo import Yahoo
 from mechsight_core.settings import Settings
 
 
@@ -29,6 +27,9 @@ class PriceSource(Protocol):
     def share_count(self, history: History, day: date) -> float:
         """The whole company on `day`, all classes counted, in shares of this symbol."""
 
+    def search(self, name: str) -> list[Listing]:
+        """Listings whose name is like this one, the likeliest first."""
+
     def listing(self, symbol: str) -> Listing | None:
         """Whoever has the symbol in this source, by the source's name for it."""
 
@@ -37,8 +38,13 @@ class PriceSource(Protocol):
 
 
 def price_source(settings: Settings, deadline: Deadline) -> PriceSource:
+    """Only the one in use is loaded, which shortens a cold start."""
     if folder := settings.folder("prices_dir"):
+        from mechsight_core.markets.folder import PriceFolder
+
         return PriceFolder(folder)
+    from mechsight_core.markets.yahoo import Yahoo
+
     return Yahoo(settings.get("yahoo_base_url"), deadline)
 
 
