@@ -1,14 +1,21 @@
 """`mechsight stock` and `mechsight chat`."""
 
 import json
+import logging
 import re
+from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from typer.testing import CliRunner
 
 from mechsight.cli import app
 from mechsight.stock_view.page import chart_page
-from stock_price_chat import Answer
+from mechsight.stock_view.terminal import show_details
+from mechsight_core.markets.listing import Listing
+from stock_price_chat import Answer, ask
+from support.asks import answered, ask_for
+from support.prices import flat, history, period
 
 PRICES = Path(__file__).parents[2] / "examples" / "prices"
 
@@ -64,3 +71,43 @@ def test_chat_follows_up_until_told_to_start_over():
         ("IBM", "low"),
         ("IBM", "close"),
     ]
+
+
+def test_tables_of_several_listings_stand_side_by_side():
+    shown = mechsight("stock", "Apple and IBM return for each year from 2010 to 2012").stdout
+    assert re.search(r"^ 2012 +\+31.40% +\+4.17%", shown, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("question", "names", "is_log"),
+    [
+        ("Apple's drawdown in 2008", ["AAPL drawdown"], False),
+        ("Apple's 200-day moving average", ["AAPL close", "AAPL 200-day moving average"], False),
+        ("$500 in Apple in 2005, worth now?", ["AAPL holding value", "AAPL sum put in"], True),
+        ("Apple vs IBM return since 2010", ["AAPL close", "IBM close"], False),
+    ],
+)
+def test_the_chart_draws_what_was_asked(question, names, is_log, tmp_path):
+    mechsight("stock", question, "--chart", str(tmp_path / "chart.html"))
+    (panel,) = chart_data((tmp_path / "chart.html").read_text(encoding="utf-8"))["panels"]
+    assert ([line["name"] for line in panel["lines"]], panel["log"]) == (names, is_log)
+
+
+def test_a_name_from_the_data_neither_drives_the_terminal_nor_is_markup(capsys):
+    name = "\x1b[2J[bold]"
+    prices = history(flat("2024-01-02", "2024-12-31", 5))
+    table = ask_for("return", Listing("ACME", name), per="quarter", when=period("2024-04-01"))
+    got = answered(table, replace(prices, currency=name))
+    show_details(answered(replace(table, derive=None), replace(prices, currency=name)).whole)
+    shown = capsys.readouterr().out
+    assert "\x1b" not in got.text + shown and "[bold]" in shown
+
+
+def test_a_wait_is_told_on_stderr(monkeypatch):
+    def slow(**request):
+        logging.getLogger("mechsight").info("Loading the stock model...")
+        return ask(**request)
+
+    monkeypatch.setattr("stock_price_chat.ask", slow)
+    done = mechsight("stock", "Apple price")
+    assert "Loading" in done.stderr and "Loading" not in done.stdout

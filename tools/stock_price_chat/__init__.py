@@ -28,6 +28,8 @@ def run(**kwargs: Any) -> Reply:
 
 def ask(**kwargs: Any) -> Answer:
     """Like `run`, for callers that lay the answer out themselves."""
+    if kwargs.get("query") is not None and not kwargs.get("prompt"):
+        kwargs["prompt"] = "A typed query"
     figures: list[Figure] = []
     text, prompt, metadata = serve(
         lambda request, found: (_answer(request, found, figures), request.prompt),
@@ -53,7 +55,10 @@ def _answer(request: Request, metadata: Metadata, figures: list[Figure]) -> str:
             metadata["status"] = query.status
             return query.message
         found = answer_query(query, source, request, metadata)
-        if by_model and len(found.figures) == 1 and metadata["status"] == "ok":
+        is_single = len(found.figures) == 1 and not (
+            found.figures[0].aside or found.figures[0].rows
+        )
+        if by_model and is_single and metadata["status"] == "ok":
             found = _worded_by_model(found, request, metadata["knowledge"])
     figures += found.figures
     return found.text()

@@ -38,7 +38,7 @@ class Answer:
         fields = {name: self.metadata[name] for name in JSON_FIELDS}
         tables = {"bars": bar_rows(self.figures), "rows": table_rows(self.figures)}
         fields |= {name: rows for name, rows in tables.items() if rows}
-        return json.dumps({**fields, "text": self.text}, allow_nan=False)
+        return json.dumps({**fields, "text": self.text}, allow_nan=False, separators=(",", ":"))
 
 
 @dataclass(frozen=True, slots=True)

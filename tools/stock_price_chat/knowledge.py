@@ -12,6 +12,7 @@ from stock_price_chat.figures.tables import MOST_ROWS
 T = TypeVar("T")
 
 MOST_BARS = 600  # over all listings: about 40 kB, where a Mech delivers at most 262 kB
+ROWS_A_FIGURE = 10  # what its sentence and metadata weigh
 FACT_COLUMNS = ("symbol", "date", "metric", "value", "currency")
 BAR_COLUMNS = ("symbol", "date", "open", "high", "low", "close", "volume", "currency")
 
@@ -27,13 +28,13 @@ def table_rows(figures: Sequence[Figure]) -> list[dict[str, Any]]:
     """Every table's rows, but for a price history, which has its bars."""
     return [
         {
+            "answer": position,
             "symbol": figure.symbol,
-            "metric": figure.metric,
             "label": row.label,
             "date": row.day.isoformat(),
             "value": row.value,
         }
-        for figure in figures
+        for position, figure in enumerate(figures)
         for row in (() if figure.bars else figure.rows)
     ]
 
@@ -41,8 +42,9 @@ def table_rows(figures: Sequence[Figure]) -> list[dict[str, Any]]:
 def within_limits(figures: Sequence[Figure]) -> list[Figure]:
     """Long tables are thinned alike, until all the rows fit one delivery. Each says so."""
     counts = sorted(len(figure.rows) for figure in figures)
-    shares = ((MOST_ROWS - sum(counts[:n])) // (len(counts) - n) for n in range(len(counts)))
-    most = max(shares, default=0) if sum(counts) > MOST_ROWS else MOST_ROWS
+    room = MOST_ROWS - ROWS_A_FIGURE * (len(figures) - 1)
+    shares = ((room - sum(counts[:n])) // (len(counts) - n) for n in range(len(counts)))
+    most = max(shares) if figures and sum(counts) > room else room
     for figure in figures:
         if len(figure.rows) > most:
             figure.window.notes.append(

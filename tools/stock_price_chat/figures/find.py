@@ -21,6 +21,7 @@ from stock_price_chat.figures.tables import table
 from stock_price_chat.figures.window import Window
 from stock_price_chat.wording import counted, day_text, named
 
+MOST_SYMBOLS_NAMED = 3  # in a portfolio's own, which stands in every row
 LOOK_BACK = 21 * DAY  # reaches the close before the longest holiday
 
 
@@ -81,8 +82,10 @@ def _scope(ask: Ask, market: Market) -> Scope:
     positions = open_positions(ask.subject, windows, ask.currency, market, moved=has_moved)
     window = min(positions, key=lambda position: position.first).window
     if len(positions) > 1:
-        symbols = "+".join(dict.fromkeys(one.leg.listing.symbol for one in positions))
-        window = replace(window, listing=Listing(symbols, "The portfolio"), notes=[])
+        symbols = list(dict.fromkeys(one.leg.listing.symbol for one in positions))
+        if len(symbols) > MOST_SYMBOLS_NAMED:
+            symbols[1:] = [f"{len(symbols) - 1} more"]
+        window = replace(window, listing=Listing("+".join(symbols), "The portfolio"), notes=[])
     return Scope(ask, window, market, positions)
 
 

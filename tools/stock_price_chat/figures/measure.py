@@ -24,7 +24,7 @@ GROWING = (*PRICES, "investment")
 class Measure:
     name: str
     role: Role  # the field of an Ask that names it
-    meaning: str  # a few words, for the docs, `help` and a hosted model
+    meaning: str  # what the name leaves unsaid, for the docs, the schema and a hosted model
     figure: Compute  # the answer, where this is the outermost measure of an ask
     phrases: str  # commas part phrases, and | parts the choices for one word
     examples: tuple[str, ...]  # whole questions, which must be read as this measure

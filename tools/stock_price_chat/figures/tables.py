@@ -10,11 +10,12 @@ from mechsight_core.period import Period
 from stock_price_chat.asks import Step
 from stock_price_chat.figures.figure import Figure, Row
 from stock_price_chat.figures.line import Line, calendar_span, first_of_each
-from stock_price_chat.figures.measure import main_measure, measures_of
+from stock_price_chat.figures.measure import GROWING, main_measure, measures_of
 from stock_price_chat.figures.scope import Scope
 from stock_price_chat.wording import day_text, listed, span_text, step_text
 
 MOST_ROWS = 1300  # in one answer: five years of days, and under a Mech's 262 kB as JSON
+OF_ANYTHING = ("highest", "lowest", "average", "median")
 DAY_PICKERS = ("high", "low", "highest", "lowest", "first", "last")
 
 
@@ -52,10 +53,13 @@ def table(scope: Scope, per: Step) -> Figure:
 def noun_of(scope: Scope) -> str:
     """What is asked, in a few words: "highest close", "average volume"."""
     ask = scope.ask
-    series, *others = measures_of(ask)
-    nouns = [one.noun for one in reversed(others) if one.name != "history"]
-    if not nouns or series.name != "close" or ask.stat in ("highest", "lowest", "average"):
-        nouns += [series.noun] * (not ask.derive or series.name != "close")
+    series, *others = (one for one in measures_of(ask) if one.name != "history")
+    nouns = [one.noun for one in others if one.role == "stat"]
+    if series.name != "close" or not (ask.derive or (nouns and ask.stat not in OF_ANYTHING)):
+        nouns.append(series.noun)
+    if ask.derive:
+        is_growth = ask.derive == "return" and series.name not in GROWING
+        nouns.append("growth" if is_growth else others[0].noun)
     return " ".join(nouns) + " with dividends" * (ask.dividends in ("reinvested", "cash"))
 
 

@@ -5,18 +5,22 @@ docs' table and the tests take it from there, and the model needs no retraining.
 """
 
 from stock_price_chat.figures.measure import MEASURES, Measure, Slots, main_measure
-from stock_price_chat.measures import (  # noqa: F401 - each enters its measures
-    company,
-    conditions,
-    dividends,
-    extremes,
-    holdings,
-    indicators,
+
+# isort: off
+from stock_price_chat.measures import (  # noqa: F401 - each enters its measures, in this order
     prices,
+    dividends,
+    company,
+    holdings,
     returns,
-    risk,
+    indicators,
+    conditions,
+    extremes,
     summaries,
+    risk,
 )
+
+# isort: on
 from stock_price_chat.measures.phrases import combine, lexicon
 from stock_price_chat.measures.settle import Unfit, settled
 

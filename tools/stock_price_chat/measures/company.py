@@ -31,7 +31,7 @@ COUNT = Plain("shares", "large")
 @measure(
     "split",
     "series",
-    "the latest ratio, and those before",
+    "ratios and days",
     phrases="split, splits, splitting, reverse|stock|share split|splits, split ratio",
     examples=("When did Apple split?",),
     looks_back=True,
@@ -62,7 +62,7 @@ def split(scope: Scope) -> Figure:
 @measure(
     "market_cap",
     "series",
-    "the close times all classes of share",
+    "all share classes",
     phrases="""market|mkt cap|caps|capitalization|capitalisation|capitalizations|capitalisations
         |value|values|valuation|worth, marketcap, mcap, mktcap, cap, capitalization,
         capitalisation, valuation, valuations, whole|entire company|business, company
@@ -94,7 +94,7 @@ def market_cap(scope: Scope) -> Figure:
 @measure(
     "shares_outstanding",
     "series",
-    "the share count",
+    "today's",
     phrases="""shares outstanding, outstanding shares, share count, shares in issue, shares are
         outstanding|there""",
     examples=("IBM's shares outstanding",),
@@ -112,7 +112,7 @@ def shares_outstanding(scope: Scope) -> Figure:
 @measure(
     "pe",
     "series",
-    "price over trailing earnings",
+    "today's",
     phrases="""pe, p e, pe|earnings ratio|multiple, p e ratio|multiple, price to earnings, price
         to earnings ratio|multiple, price earnings, price earnings ratio, trailing pe, trailing
         p e, times earnings""",
@@ -128,7 +128,7 @@ def pe(scope: Scope) -> Figure:
 @measure(
     "forward_pe",
     "series",
-    "price over expected earnings",
+    "today's",
     phrases="""forward|fwd pe, forward|fwd p e, forward|fwd pe ratio, forward|fwd p e ratio,
         forward price to earnings, forward multiple""",
     examples=("IBM's forward P/E",),
@@ -164,7 +164,7 @@ ACCOUNTS = {"takes": ("step", "per", "limit"), "move": _growth, "needs_yahoo": T
 @measure(
     "eps",
     "series",
-    "earnings a share",
+    "by fiscal period",
     phrases="""eps, earnings|profit|loss per|a share, diluted|trailing|ttm eps, earn|earned
         per|a share""",
     examples=("IBM's EPS",),
@@ -187,7 +187,7 @@ def eps(scope: Scope) -> Figure:
 @measure(
     "revenue",
     "series",
-    "by quarter or year",
+    "by fiscal period",
     phrases="revenue, revenues, sales, top line, total|net revenue|sales",
     examples=("IBM's revenue",),
     **ACCOUNTS,
@@ -195,7 +195,7 @@ def eps(scope: Scope) -> Figure:
 @measure(
     "gross_profit",
     "series",
-    "by quarter or year",
+    "by fiscal period",
     phrases="gross profit|profits|income",
     examples=("IBM's gross profit",),
     **ACCOUNTS,
@@ -203,7 +203,7 @@ def eps(scope: Scope) -> Figure:
 @measure(
     "operating_income",
     "series",
-    "by quarter or year",
+    "by fiscal period",
     phrases="operating income|profit|profits|earnings, ebit",
     examples=("IBM's operating income",),
     **ACCOUNTS,
@@ -211,7 +211,7 @@ def eps(scope: Scope) -> Figure:
 @measure(
     "net_income",
     "series",
-    "by quarter or year",
+    "by fiscal period",
     phrases="""net income|profit|profits|earnings|loss, bottom line, earnings, company
         profit|profits, how profitable""",
     examples=("IBM's net income",),
@@ -235,7 +235,7 @@ def accounts(scope: Scope) -> Figure:
 @measure(
     "earnings_date",
     "series",
-    "the next report",
+    "the next",
     phrases="""earnings date|day|call|release|report|announcement, next earnings, next earnings
         date|call|report|release, report|reports|reporting|announce|announces earnings|results,
         report next, next report|results""",
@@ -258,7 +258,7 @@ def earnings_date(scope: Scope) -> Figure:
 @measure(
     "price_target",
     "series",
-    "analysts' targets",
+    "analysts'",
     phrases="""price target|targets, target price|prices, analyst|analysts|consensus
         target|targets, analyst|analysts|consensus price target|targets, analysts s
         target|targets""",

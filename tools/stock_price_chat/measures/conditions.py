@@ -66,7 +66,7 @@ def chosen(scope: Scope) -> Line:
 @measure(
     "first",
     "stat",
-    "the first time that a condition held",
+    "when a condition held",
     phrases="first, first time|day|ever, earliest, for the first time",
     undated="all",
     examples=("When did IBM first close above $150?",),
@@ -80,7 +80,7 @@ def first(scope: Scope) -> Figure:
 @measure(
     "last",
     "stat",
-    "the last time",
+    "when a condition held",
     phrases="last time, most recently, most recent time, when did it last",
     undated="all",
     examples=("When was the last time IBM closed below $150?",),
@@ -123,7 +123,7 @@ def _never(scope: Scope, points: Line, text: str) -> Figure:
 @measure(
     "count",
     "stat",
-    "how often it held",
+    "when a condition held",
     phrases="how many times, how often, number of times, count",
     shorthands={
         "how many weeks, number of weeks": {"step": "week"},
@@ -167,7 +167,7 @@ def _runs(holds: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
 @measure(
     "streak",
     "stat",
-    "the longest run, and the present one",
+    "when a condition held",
     phrases="""streak, streaks, longest streak|run|stretch, in a row, consecutive, straight,
         longest""",
     absorbs=("highest", "lowest", "count"),

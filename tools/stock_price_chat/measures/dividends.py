@@ -66,7 +66,7 @@ def _growth(scope: Scope) -> Move:
 @measure(
     "dividend",
     "series",
-    "the latest a share; of a range, the sum; of a holding, the income",
+    "the latest, or a range's sum",
     phrases="""dividend, dividends, div, divs, divi, divvy, payout, payouts, distribution,
         distributions, pay|pays|paid out, quarterly|cash|regular dividend|payout|div, ex
         dividend|div, ex dividend|div date|dates, go|went|goes ex, pay|pays|paid
@@ -128,7 +128,7 @@ def _trailing(scope: Scope, payments: Line) -> Line:
 @measure(
     "annual_dividend",
     "series",
-    "the last 12 months' dividends",
+    "over 12 months",
     phrases="""annual|yearly|annualised|annualized|ttm|trailing dividend|payout|div, dividend
         rate, trailing 12|twelve month|months dividend|dividends""",
     absorbs=("dividend",),
@@ -161,7 +161,7 @@ def _yields(scope: Scope) -> Line:
 @measure(
     "yield",
     "series",
-    "those over the close",
+    "over 12 months",
     phrases="""yield, yields, yielding, dividend|div|distribution|trailing|ttm yield|yields,
         trailing|ttm dividend yield, trailing 12|twelve month|months yield, trailing 12|twelve
         month|months dividend yield, as a percent|percentage of the|its price, as a

@@ -20,7 +20,7 @@ COUNT = Plain("count", "whole")
 @measure(
     "highest",
     "stat",
-    "the highest, with its day",
+    "with its day",
     phrases="""highest, peak, peaked, max, maximum, top, topped, top|topped out, ath, record,
         record high|price, all time high, high point, high water mark, most expensive, priciest,
         biggest, largest, greatest, most, the most, best, strongest, steepest, sharpest""",
@@ -42,7 +42,7 @@ def highest(scope: Scope) -> Figure:
 @measure(
     "lowest",
     "stat",
-    "the lowest, with its day",
+    "with its day",
     phrases="""lowest, bottom, bottomed, bottom|bottomed out, min, minimum, trough, atl, record
         low, all time low, low point, cheapest, nadir, rock bottom, least, the least, worst,
         weakest""",
@@ -90,7 +90,7 @@ def _ends(scope: Scope) -> tuple[Line, Line]:
 @measure(
     "range",
     "stat",
-    "the low and the high",
+    "low to high",
     phrases="range, trading|price range, ranged",
     examples=("IBM's trading range in 2011",),
     is_live=True,
@@ -115,7 +115,7 @@ def trading_range(scope: Scope) -> Figure:
 @measure(
     "ohlc",
     "stat",
-    "open, high, low, close and volume",
+    "a bar",
     phrases="ohlc, ohlcv, candle, open high low close, open high low and close",
     accepts=("close",),
     examples=("IBM's OHLC on 3 March 2011",),
@@ -149,7 +149,7 @@ def ohlc(scope: Scope) -> Figure:
 @measure(
     "from_high",
     "stat",
-    "the distance from the high",
+    "distance in percent",
     phrases="""from|off|below|under its|the|their high|highs|peak|top|ath|record,
         from|off|below|under its|the|their all time high|highs, from|off|below|under
         its|the|their record high, off|from high|highs|peak|ath, current drawdown""",
@@ -169,7 +169,7 @@ def from_high(scope: Scope) -> Figure:
 @measure(
     "from_low",
     "stat",
-    "the distance from the low",
+    "distance in percent",
     phrases="""from|off|above its|the|their low|lows|bottom|trough, from|off|above its|the|their
         all time low|lows, off|from low|lows|bottom""",
     accepts=PRICES,
@@ -223,7 +223,7 @@ def _falls(scope: Scope) -> Line:
 @measure(
     "drawdown",
     "stat",
-    "the deepest fall from a peak close, and its recovery",
+    "deepest fall of closes",
     phrases="""drawdown, drawdowns, draw down, mdd, max|maximum dd|loss, peak to
         trough|bottom|valley, top to bottom, deepest fall|drop|decline, take|took to recover,
         recovery time""",

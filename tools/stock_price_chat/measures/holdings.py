@@ -51,7 +51,7 @@ def _chart(scope: Scope) -> list[Line]:
 @measure(
     "investment",
     "series",
-    "what a holding is worth, with its profit",
+    "a holding's value",
     phrases="""investment value, portfolio|position|holding value, value of my|the
         investment|portfolio|position|holding""",
     examples=("What would $500 invested in IBM on 3 March 2011 be worth?",),
@@ -112,7 +112,7 @@ def investment(scope: Scope) -> Figure:
 @measure(
     "profit",
     "series",
-    "a holding's gain in money",
+    "a holding's",
     phrases="""profit, profits, p & l, pnl, profit or|and loss,
         unrealised|unrealized|realised|realized gain|gains|loss""",
     absorbs=("return", "change"),
@@ -149,7 +149,7 @@ def outcome(scope: Scope, name: str) -> Figure:
 @measure(
     "cost_basis",
     "series",
-    "what a holding cost",
+    "a holding's",
     phrases="""cost|tax basis, basis, book cost, purchase|acquisition|total cost, average cost""",
     examples=("Cost basis of 25 IBM shares bought on 3 March 2011",),
     line=_costs,
@@ -180,7 +180,7 @@ def _incomes(scope: Scope) -> Line:
 @measure(
     "dividend_income",
     "series",
-    "a holding's dividends",
+    "a holding's",
     phrases="dividend income, income from dividends, passive income",
     absorbs=("dividend",),
     examples=("Dividend income on 25 IBM shares in 2011",),
@@ -206,7 +206,7 @@ def dividend_income(scope: Scope) -> Figure:
 @measure(
     "shares_held",
     "series",
-    "the shares that a holding has become, or that a sum buys",
+    "a holding's",
     phrases="""how many do|would|will i|we have|own|hold|get, how many shares|coins|units
         do|would|will|did i|we have|own|hold|get, can|could i|we buy|afford|get, would|will|does
         it|that buy, share count after, whole shares""",

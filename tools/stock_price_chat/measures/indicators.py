@@ -82,7 +82,7 @@ def _over_the_price(scope: Scope) -> list[Line]:
 @measure(
     "moving_average",
     "derive",
-    "of N trading days, 50 unless named",
+    "of N trading days",
     phrases="""moving|rolling average|averages|avg|mean, simple moving average|averages, sma,
         ma, dma""",
     takes=("lengths",),
@@ -95,7 +95,7 @@ def _over_the_price(scope: Scope) -> list[Line]:
 @measure(
     "ema",
     "derive",
-    "the exponential one",
+    "of N trading days",
     phrases="ema, exponential moving average|averages, exponential average|ma, ewma",
     takes=("lengths",),
     absorbs=("average", "moving_average"),
@@ -141,7 +141,7 @@ def _strength(scope: Scope) -> Line:
 @measure(
     "rsi",
     "derive",
-    "Wilder's, of 14 days",
+    "Wilder's",
     phrases="""rsi, relative strength index, relative strength, overbought, oversold, overbought
         or oversold""",
     accepts=PRICES,
@@ -171,7 +171,7 @@ def _macd_lines(scope: Scope) -> list[Line]:
 @measure(
     "macd",
     "derive",
-    "of 12, 26 and 9 days",
+    "12, 26, 9",
     phrases="""macd, macd line|signal|histogram, signal line, moving average convergence
         divergence""",
     accepts=PRICES,
@@ -205,7 +205,7 @@ def _crossing_lines(scope: Scope) -> list[Line]:
 @measure(
     "crossing",
     "stat",
-    "when two moving averages last crossed",
+    "of two averages",
     phrases="crossover, crossovers, moving average cross|crossing|crossover",
     shorthands={
         "golden cross|crosses": {"direction": "up"},

@@ -17,7 +17,7 @@ from stock_price_chat.wording import Plain, a_or_an, weekday_text
 @measure(
     "close",
     "series",
-    "the close; of a range, the last",
+    "a range's last",
     phrases="""close, closes, closing, closed, closings, closing price|prices|level|value|basis,
         finish, finished, finishing, settle, settled, settlement, eod, end of day, end of the
         day, end of trading, end|ended the day|session, closing bell, final price, ending price,
@@ -38,7 +38,7 @@ def close(scope: Scope) -> Figure:
 @measure(
     "open",
     "series",
-    "the open; of a range, the first",
+    "a range's first",
     phrases="""open, opens, opening, opened, opening bell|price|prices,
         start|started|begin|began the day|session|trading|morning, when the market|markets
         opened, when trading opened|began|started, starting price, first trade|print,
@@ -57,7 +57,7 @@ def opening(scope: Scope) -> Figure:
 @measure(
     "high",
     "series",
-    "the intraday high",
+    "intraday",
     phrases="high, highs, hod, high of the day, day s high, day|session|intraday high",
     examples=("IBM's high in March 2011",),
     line=lambda scope: scope.price_line("high", scope.arrays.high),
@@ -70,7 +70,7 @@ def high(scope: Scope) -> Figure:
 @measure(
     "low",
     "series",
-    "the intraday low",
+    "intraday",
     phrases="low, lows, lod, low of the day, day s low, day|session|intraday low",
     examples=("IBM's low in March 2011",),
     line=lambda scope: scope.price_line("low", scope.arrays.low),
@@ -92,7 +92,7 @@ def _adjusted_closes(scope: Scope) -> Line:
 @measure(
     "adjusted_close",
     "series",
-    "adjusted for splits and dividends",
+    "for splits and dividends",
     phrases="""adjusted|adj close|closes|closing|price|prices, adjusted closing price|prices,
         dividend adjusted, dividend adjusted close|price, adjusted for dividends, adjusted for
         dividends and splits, adjusted for splits and dividends, dividends and splits, splits
@@ -108,7 +108,7 @@ def adjusted_close(scope: Scope) -> Figure:
 @measure(
     "midpoint",
     "series",
-    "the mean of a day's high and low",
+    "of high and low",
     phrases="""midpoint, mid price|point, average|mean of the high and low, average|mean of the
         high and the low, average|mean of high and low, average|mean of the day s high and low,
         high low average|mean, average|mean of the highest and lowest""",
@@ -155,7 +155,7 @@ def _dollar_volumes(scope: Scope) -> Line:
 @measure(
     "volume",
     "series",
-    "shares traded; of a range, the total",
+    "a range's total",
     phrases="""volume, volumes, vol, turnover, trading|share|traded volume|volumes|activity,
         change|changed|changing|exchanged hands, shares were|got|was|are traded|exchanged,
         shares|units|contracts traded|trade, how heavily|actively|heavy|active|busy,
@@ -185,7 +185,7 @@ def volume(scope: Scope) -> Figure:
 @measure(
     "dollar_volume",
     "series",
-    "volume times the close",
+    "a range's total",
     phrases="dollar volume|turnover, traded value, value traded, notional volume",
     examples=("IBM's dollar volume on 3 March 2011",),
     line=_dollar_volumes,

@@ -53,7 +53,7 @@ def _changes(scope: Scope) -> Line:
 @measure(
     "return",
     "derive",
-    "the change in percent",
+    "in percent",
     phrases="""return, returns, returned, performance, perform, performed, performing, perf,
         performer, performers, growth, grow, grew, grown, roi, fare, fared, faring, percent,
         percentage, pct, %, per cent, percent|percentage|pct|% change|return, rate of return,
@@ -107,7 +107,7 @@ def percent_change(scope: Scope) -> Figure:
 @measure(
     "change",
     "derive",
-    "the change in money or points",
+    "in money or points",
     phrases="""points, point, pts, how many points|dollars, dollar|point|points|absolute|net
         change|gain|loss|move|drop|terms|amount, dollars per|a share, in dollar|money|absolute
         terms""",
@@ -142,7 +142,7 @@ def _between(scope: Scope, noun: str, before: Values, after: Values) -> Line:
 @measure(
     "intraday_return",
     "derive",
-    "from the open to the close",
+    "open to close",
     phrases="""open to close, open to the close, from|between the open to|and the close,
         from|between open to|and close, intraday return|move|change|gain|loss""",
     accepts=("close",),
@@ -170,7 +170,7 @@ def intraday_return(scope: Scope) -> Figure:
 @measure(
     "gap",
     "derive",
-    "from the close before to the open",
+    "close to open",
     phrases="gap, gaps, gapped, opening|overnight gap|gaps, overnight move|return|change",
     accepts=("close",),
     takes=("direction",),
@@ -189,7 +189,7 @@ def gap(scope: Scope) -> Figure:
 @measure(
     "annualised",
     "stat",
-    "the compound return a year",
+    "compound, or internal rate",
     phrases="""annualised, annualized, annualise, annualize, cagr, p a, per annum, compound,
         compounded, compounding, compound|compounded annual growth|return, compound|compounded
         annual growth rate, average annual|yearly return|returns|growth|gain, annual|yearly

@@ -65,7 +65,7 @@ def _annualised(scope: Scope, figure: Figure, per_step: float) -> Figure:
 @measure(
     "volatility",
     "stat",
-    "of daily returns, annualised",
+    "annualised",
     phrases="""volatility, volatile, historical|realised|realized|annualised|annualized
         vol|volatility, standard deviation, std|st dev, stdev, how risky, riskier, riskiest""",
     accepts=GROWING,
@@ -91,7 +91,7 @@ def volatility(scope: Scope) -> Figure:
 @measure(
     "sharpe",
     "stat",
-    "the Sharpe ratio",
+    "annualised",
     phrases="sharpe, sharpe ratio|ratios, risk adjusted return|returns",
     accepts=GROWING,
     absorbs=("annualised", "return"),
@@ -108,7 +108,7 @@ def sharpe(scope: Scope) -> Figure:
 @measure(
     "sortino",
     "stat",
-    "the Sortino ratio",
+    "annualised",
     phrases="sortino, sortino ratio|ratios",
     accepts=GROWING,
     absorbs=("annualised", "return"),
@@ -184,7 +184,7 @@ def beta(scope: Scope) -> Figure:
 @measure(
     "correlation",
     "stat",
-    "likewise",
+    "against the S&P 500 unless named",
     phrases="""correlation, correlations, correlated, correlate, correlates, corr, correlation
         coefficient, move|moved|moves together""",
     accepts=GROWING,

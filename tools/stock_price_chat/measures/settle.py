@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from mechsight_core.period import ALL_TIME, Period
+from mechsight_core.request import YEARS
 from stock_price_chat.asks import Ask, Holding, Leg, Offset
 from stock_price_chat.figures.measure import MEASURES, ROLES, Measure, main_measure, measures_of
 
@@ -54,6 +55,12 @@ def _holding(ask: Ask) -> Ask:
         series = OF_A_HOLDING.get(ask.series, ask.series)
         if series == "profit" and (ask.stat or ask.per):
             return replace(ask, series="investment", derive=None if ask.stat else "change")
+        if (
+            series == "investment"
+            and ask.derive == "change"
+            and not (ask.stat or ask.per or ask.step)
+        ):
+            return replace(ask, series="profit", derive=None)
         return replace(ask, series=series)
     if ask.series == "profit":  # a holder's if it runs from a day, or else the company's
         if ask.when.from_start_close or ask.since:
@@ -226,6 +233,10 @@ def _check_fields(ask: Ask) -> None:
     years = abs(ask.offset.count) if ask.offset and ask.offset.unit in ("month", "year") else 0
     if not all(0 < size <= MOST_DAYS for size in sizes) or years > 1200 or len(ask.lengths) > 5:
         raise Unfit(f"Give a number of days or rows from 1 to {MOST_DAYS:,}.")
+    days = [ask.when.start, ask.when.end]
+    days += [leg.bought for leg in ask.subject.legs] if isinstance(ask.subject, Holding) else []
+    if any(day and day.year not in YEARS for day in days):
+        raise Unfit(f"Give days in years from {YEARS[0]} to {YEARS[-1]}.")
     if ask.when.start and ask.when.end and ask.when.start > ask.when.end:
         raise Unfit("That period ends before it starts. Put the earlier date first.")
 

@@ -19,7 +19,7 @@ from stock_price_chat.wording import a_or_an, counted, day_text, kinds_text, spa
 @measure(
     "average",
     "stat",
-    "the mean",
+    "of a range",
     phrases="""average, avg, mean, averaged, averaging, averages, on average, typical,
         typically, usually, normally""",
     undated="ask",
@@ -33,7 +33,7 @@ def average(scope: Scope) -> Figure:
 @measure(
     "median",
     "stat",
-    "the median",
+    "of a range",
     phrases="median",
     undated="ask",
     examples=("IBM's median close in 2011",),

@@ -1,0 +1,130 @@
+"""Whole questions that once got the figure for another question, and what only Yahoo knows."""
+
+from datetime import date, datetime, timedelta, timezone
+
+import pytest
+
+from stock_price_chat import run
+from support.loopback import serve
+from support.prices import day, flat
+from support.yahoo_server import FakeYahoo, Security, weekdays
+
+# Apple is at 100 until it steps to 125, and has three odd days. Nike goes from 50 to 40.
+APPLE = flat("2021-12-01", "2023-12-29", 100) | flat("2024-01-02", "2024-12-31", 125)
+APPLE |= {"2024-04-09": 110, "2024-04-10": 95, "2024-11-05": 140}
+NIKE = flat("2021-12-01", "2023-12-29", 50) | flat("2024-01-02", "2024-12-31", 40)
+EX_DATE = "2024-08-12"
+NOW = datetime.now(timezone.utc)
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prices")
+    for symbol, closes in (("AAPL", APPLE), ("NKE", NIKE)):
+        rows = [
+            f"{on},{close},{close * (0.98 if on < EX_DATE else 1)},"
+            f"{close * 4},{2.5 * (on == EX_DATE)},0"
+            for on, close in sorted(closes.items())
+        ]
+        header = "Date,Close,Adj Close,Volume,Dividends,Stock Splits"
+        (folder / f"{symbol}.csv").write_text("\n".join([header, *rows]))
+    return {"prices_dir": str(folder)}
+
+
+def ask(settings, *turns, at=None):
+    result, _, metadata = run(
+        tool="stock-price-chat",
+        prompt=turns[-1],
+        chat_history=[{"input": turn} for turn in turns[:-1]],
+        context_date=at,
+        api_keys={**settings, "stock_planner": "rules"},
+    )
+    return result, metadata
+
+
+@pytest.mark.parametrize(
+    ("turns", "value", "on"),
+    [
+        (["How did Apple do in the 5 trading days after 2 April 2024?"], -12, "2024-04-09"),
+        (["$5,000 in Apple and $1,000 in Nike on 3 Jan 2023, worth now?"], 7050, "2024-12-31"),
+        (["When did Apple last close below $100?"], 95, "2024-04-10"),
+        (["Which day had Apple's highest volume in 2024?"], 560, "2024-11-05"),
+        (["Apple's maximum loss in 2024"], -24, "2024-04-10"),
+        (["Apple's 200-day average price"], 124.85, "2024-12-31"),
+        (["Apple 2y return p.a."], 11.77, "2024-12-31"),
+        (["Apple's return in 2024", "include dividends"], 27.5, "2024-12-31"),
+        (["Apple on 3 May 2023", "times 40", "how much has it gone up since then"], 25, None),
+        (["Apple volume on 5 November 2024", *["and AAPL?", "and NKE?"] * 11], 160, "2024-11-05"),
+        (["AAPL from 1 to 5 November 2024?"], 12, "2024-11-05"),
+    ],
+)
+def test_a_question_gets_its_own_figure(files, turns, value, on):
+    result, metadata = ask(files, *turns, at="2024-12-31")
+    assert metadata["status"] == "ok", result
+    (answer,) = metadata["answers"]
+    assert (answer["value"], answer["trading_day"]) == (value, on or "2024-12-31"), result
+
+
+@pytest.fixture(scope="module")
+def yahoo():
+    def company(name, price, **fields):
+        closes = dict.fromkeys(weekdays(date(2023, 1, 2), NOW.date()), price)
+        fields["quote"] = {"regularMarketTime": NOW.timestamp(), **fields["quote"]}
+        return Security(name, closes, **fields)
+
+    quarters = {day("2023-12-31"): 100e9, day("2024-03-31"): 90e9, day("2024-12-31"): 125e9}
+    apple = company(
+        "Apple",
+        300.0,
+        quote={
+            "trailingPE": 40.0,
+            "forwardPE": 30.0,
+            "epsTrailingTwelveMonths": 7.5,
+            "epsForward": 10.0,
+            "sharesOutstanding": 15e9,
+            "earningsTimestamp": (NOW + timedelta(days=30)).timestamp(),
+        },
+        summary={"financialData": {"targetMeanPrice": 330.0, "numberOfAnalystOpinions": 40}},
+        series={
+            "quarterlyTotalRevenue": quarters,
+            "annualTotalRevenue": {day("2023-09-30"): 380e9, day("2024-09-30"): 390e9},
+            "annualNetIncome": {day("2024-09-30"): -2e9},
+        },
+    )
+    london = {"currency": "GBp", "zone": "Europe/London"}
+    ocado = company("Ocado", 250.0, quote={"epsTrailingTwelveMonths": -0.26}, **london)
+    with serve(FakeYahoo({"AAPL": apple, "OCDO.L": ocado})) as server:
+        yield {"yahoo_base_url": server.url}
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("What is Apple's P/E?", "a P/E of 40.00"),
+        ("Apple forward PE", "a forward P/E of 30.00"),
+        ("OCDO.L EPS", "EPS of -£0.26 over the last twelve months"),
+        ("OCDO.L P/E", "it makes a loss"),
+        ("Apple's shares outstanding", "15.00 billion shares"),
+        ("Apple's revenue", "$125.00 billion for the quarter ended 31 December 2024"),
+        ("Apple's revenue in the quarter ended March 2024", "$90.00 billion"),
+        ("Apple's revenue in 2024", "$390.00 billion for the fiscal year ended 30 September 2024"),
+        ("Apple's revenue by quarter", "AAPL quarter ended 31 March 2024 $90.00 billion"),
+        ("Apple's revenue growth", "its revenue rose 25.00%"),
+        ("Apple's net income in 2024", "-$2.00 billion"),
+        ("When will Apple report earnings?", "next due to report earnings on"),
+        ("Apple's price target", "$330.00"),
+    ],
+)
+def test_a_companys_figure_has_its_period_and_currency(yahoo, question, words):
+    result, metadata = ask(yahoo, question)
+    assert metadata["status"] == "ok" and words in result
+
+
+def test_todays_figures_never_pass_for_those_of_a_past_day_or_come_from_files(yahoo, files):
+    refusals = {
+        "only as it stands now": ask(yahoo, "Apple's P/E in 2023"),
+        "what was known on 2024-12-31": ask(yahoo, "Apple's P/E", at="2024-12-31"),
+        "Price files hold no": ask(files, "Apple's revenue", at="2024-12-31"),
+    }
+    for cause, (result, metadata) in refusals.items():
+        assert cause in result and not metadata["answers"]
