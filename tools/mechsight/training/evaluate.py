@@ -67,6 +67,9 @@ class InventedPrices:
     def share_count(self, history: History, day: date) -> float:
         return 1e9
 
+    def search(self, name: str) -> list[Listing]:
+        return []
+
     def listing(self, symbol: str) -> Listing | None:
         return None
 
