@@ -51,7 +51,7 @@ def ask(settings, *turns, at=None):
         (["Which day had Apple's highest volume in 2024?"], 560, "2024-11-05"),
         (["Apple's maximum loss in 2024"], -24, "2024-04-10"),
         (["Apple's 200-day average price"], 124.85, "2024-12-31"),
-        (["Apple 2y return p.a."], 11.77, "2024-12-31"),
+        (["Apple 2y return p.a."], 11.78, "2024-12-31"),
         (["Apple's return in 2024", "include dividends"], 27.5, "2024-12-31"),
         (["Apple on 3 May 2023", "times 40", "how much has it gone up since then"], 25, None),
         (["Apple volume on 5 November 2024", *["and AAPL?", "and NKE?"] * 11], 160, "2024-11-05"),

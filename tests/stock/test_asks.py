@@ -49,6 +49,9 @@ def ask(names, **fields):
         ("average", {"when": on("2024-09-05"), "lengths": (3,)}, 135, "2024-09-05"),
         ("close from_high", {"when": on("2024-09-05")}, -10, "2024-09-05"),
         ("midpoint", {"when": on("2024-09-05")}, 135, "2024-09-05"),
+        ("recovery", {"when": period("2024-01-01", "2024-03-31")}, 3, "2024-03-14"),
+        ("recovery", {"since": ask_for("highest")}, None, "2024-12-31"),
+        ("doubling", {"since": LOW}, None, "2024-12-31"),
         ("annual_dividend", {}, 1.5, "2024-12-31"),
     ],
 )
@@ -62,6 +65,11 @@ def test_what_never_happened_is_said_with_the_nearest_miss_and_starts_no_period(
     got = answered(never, ACME)
     assert got.value is None and "the nearest was $150.00 on 4 September 2024" in got.text
     assert not ask("return", since=never).figures
+
+
+def test_a_doubling_is_timed_from_the_periods_first_close():
+    prices = history(flat("2024-01-02", "2024-12-31", 15) | {"2024-03-01": 10, "2024-03-11": 20})
+    assert answered(ask_for("doubling", when=period("2024-03-01", None, True)), prices).value == 10
 
 
 def test_a_window_that_runs_past_the_data_is_not_shortened():

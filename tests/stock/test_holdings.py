@@ -42,6 +42,8 @@ def ask(names, subject, when=HELD, **fields):
         ("change", holding(FIVE), {"when": on("2024-12-31")}, 0),
         ("return", holding({"price": 120}), {"when": period()}, 25),
         ("profit", holding({"shares": 5, "price": 900}), {}, 3000),
+        ("profit", holding({"shares": 20, "price": 150, "sold_at": 190}), {"when": period()}, 800),
+        ("yield_on_cost", holding(FIVE), {}, 4),
         ("cost_basis", holding(FIVE), {}, 5000),
         ("shares_held", holding(FIVE), {}, 50),
         ("shares_held", holding(amount=1000), {"when": period()}, 6.6667),

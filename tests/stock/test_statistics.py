@@ -33,6 +33,9 @@ RETURNS = CLOSE.pct_change()
 TOTAL = ((CLOSE + PAID.reindex(CLOSE.index, fill_value=0)) / CLOSE.shift()).fillna(1).cumprod()
 ACME = history(as_traded(CLOSE), splits={SPLIT: RATIO}, dividends=as_traded(PAID))
 MARKET = history({str(day.date()): value for day, value in INDEX.items()}, "^GSPC")
+SHARES = pd.Series(np.where(CLOSE.index < SPLIT, RATIO, 1), CLOSE.index)
+REACH = pd.concat([CLOSE + 1 / SHARES, CLOSE - 1 / SHARES, CLOSE.shift()], axis=1)[1:]
+TRUE_RANGE = REACH.max(axis=1) - REACH.min(axis=1)
 YEARS = period("2021-01-01", "2023-12-31")
 IN_YEARS, FROM_BASE = slice("2021", "2023"), slice("2020-12-31", "2023")
 
@@ -107,6 +110,10 @@ def ema(series, length):
         ("dividend return", {}, PAID["2023"].sum() / PAID["2021"].sum() * 100 - 100),
         ("yield", {}, PAID["2022-12-30":"2023-12-29"].sum() / CLOSE["2023-12-29"] * 100),
         ("moving_average", {"lengths": (450,)}, CLOSE[:"2023"].rolling(450).mean().iloc[-1]),
+        ("bollinger", {}, CLOSE[:"2023"][-20:].mean()),
+        ("vwap", {}, np.average(CLOSE[IN_YEARS], weights=SHARES[IN_YEARS])),
+        ("daily_range", {}, (2 / SHARES[IN_YEARS]).mean()),
+        ("atr", {}, wilder(TRUE_RANGE[:"2023"])),
         ("ema", {}, ema(CLOSE[:"2023"], 20).iloc[-1]),
         ("macd", {}, (ema(CLOSE, 12) - ema(CLOSE, 26))["2023-12-29"]),
         (
@@ -132,6 +139,8 @@ def test_risk_agrees_with_empyrical():
         (figure("volatility", step="month"), empyrical.annual_volatility(monthly, "monthly") * 100),
         (figure("sharpe", rate=4), empyrical.sharpe_ratio(ours, 0.04 / 252)),
         (figure("sharpe", dividends="reinvested"), empyrical.sharpe_ratio(total)),
+        (figure("alpha", rate=4), empyrical.alpha(ours, market, 0.04 / 252) * 100),
+        (figure("value_at_risk"), -empyrical.value_at_risk(ours) * 100),
         (figure("beta"), empyrical.beta(ours, market)),
         (figure("drawdown"), empyrical.max_drawdown(ours[1:]) * 100),
         (figure("drawdown", dividends="reinvested"), empyrical.max_drawdown(total[1:]) * 100),
@@ -160,6 +169,12 @@ def test_a_crossing_is_the_last_day_that_the_averages_changed_places():
     golden = is_over[is_over.astype(int).diff() == 1][IN_YEARS]
     got = figure("crossing", lengths=(20, 60), direction="up")
     assert (got.trading_day, got.details["count"]) == (golden.index[-1].date(), len(golden))
+
+
+def test_bollinger_bands_lie_two_deviations_from_the_mean():
+    closes = CLOSE[-20:]
+    upper = figure("bollinger", period()).details["upper"]
+    assert upper == close_to(closes.mean() + 2 * closes.std(ddof=0))
 
 
 def test_the_last_n_trading_days_are_n_returns():

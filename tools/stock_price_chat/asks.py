@@ -24,6 +24,7 @@ class Leg:
     amount: float | None = None
     weight: float | None = None  # in percent
     price: float | None = None  # paid a share, where that is not the day's close
+    sold_at: float | None = None  # got for a share, where that is not the last close
     bought: date | None = None  # where that is not the start of the ask's period
 
 

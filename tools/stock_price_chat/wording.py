@@ -79,6 +79,7 @@ class Plain:
 
 Form = Quoting | Plain
 PERCENT, MOVE, RATIO = Plain("percent"), Plain("percent", "signed"), Plain("ratio")
+COUNT = Plain("count", "whole")
 
 
 def fine(value: float) -> float:

@@ -140,6 +140,9 @@ def _position(
     if leg.shares and first < last.day and factors[0] != 1:
         then = "today" if holding.is_held_now else f"on {day_text(first)}"
         window.notes.append(f"The shares of {leg.listing.symbol} are taken as counted {then}.")
+    if leg.sold_at:
+        rate = market.rate(holding.currency, currency, last.day) if holding.currency else rates[-1]
+        closes[-1] = leg.sold_at * rate / history.split_factor(last.day)
     if np.isnan(spent).any():
         raise NoData(f"There is no exchange rate for {day_text(first)}. Ask in one currency.")
     return Position(leg, window, currency, days, closes, bought, spent, rates)

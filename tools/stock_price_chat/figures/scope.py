@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from mechsight_core.markets.bars import Arrays
 from mechsight_core.markets.history import DAY, NoData
 from mechsight_core.period import Period
-from stock_price_chat.asks import Ask
+from stock_price_chat.asks import Ask, Step
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.holdings import Position
 from stock_price_chat.figures.line import Line, Values, calendar_span
@@ -199,14 +199,14 @@ class Scope:
         """When a point of `line` was: "on Monday 3 March 2025", "in March 2025"."""
         if line.step == "day":
             return f"on {weekday_text(day)}"
-        so_far = " so far" if self.is_unfinished(line, day) else ""
+        so_far = " so far" if self.is_unfinished(line.step, day) else ""
         return f"in {step_text(line.step, day)}{so_far}"
 
-    def is_unfinished(self, line: Line, day: date) -> bool:
-        """Whether the week, month, quarter or year of this point has trading days after it."""
-        if day != self.span[1] or line.step == "day":
+    def is_unfinished(self, step: Step, day: date) -> bool:
+        """Whether the week, month, quarter or year of `day` has trading days after it."""
+        if day != self.span[1] or step == "day":
             return False
-        rest = (calendar_span(line.step, day)[1] - day).days
+        rest = (calendar_span(step, day)[1] - day).days
         day_off = self.window.history.exchange.day_off
         return not all(day_off(day + ahead * DAY) for ahead in range(1, rest + 1))
 

@@ -32,7 +32,16 @@ def table(scope: Scope, per: Step) -> Figure:
     for first, last in (calendar_span(per, day) for day in starts):
         try:
             figure = scope.row(Period(first, min(last, window.end))).figure()
-            found.append((figure, _row(figure, per, is_cut=last > window.end)))
+            found.append(
+                (
+                    figure,
+                    _row(
+                        figure,
+                        per,
+                        is_cut=last > window.end and scope.is_unfinished(per, bars[-1].day),
+                    ),
+                )
+            )
         except NoData as lack:
             missed.append((step_text(per, min(last, bars[-1].day)), lack))
     if not found:
@@ -68,7 +77,7 @@ def point_rows(scope: Scope, line: Line) -> tuple[Row, ...]:
     form, rows = line.form, []
     for day, value in zip(line.days.tolist(), line.values.tolist(), strict=True):
         traded = line.as_traded(value, day)
-        text = form.text(traded) + " so far" * scope.is_unfinished(line, day)
+        text = form.text(traded) + " so far" * scope.is_unfinished(line.step, day)
         rows.append(Row(step_text(line.step, day), day, form.rounded(traded), text))
     return tuple(rows)
 

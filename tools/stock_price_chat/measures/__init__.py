@@ -18,6 +18,8 @@ from stock_price_chat.measures import (  # noqa: F401 - each enters its measures
     extremes,
     summaries,
     risk,
+    milestones,
+    bands,
 )
 
 # isort: on

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mechsight_core.markets.history import NoData
+from mechsight_core.markets.history import DAY, NoData
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import Line
 from stock_price_chat.figures.measure import measure
 from stock_price_chat.figures.scope import Scope
-from stock_price_chat.wording import PERCENT, Plain, a_or_an, counted, day_text, named
+from stock_price_chat.wording import COUNT, PERCENT, a_or_an, counted, day_text, named
 
-COUNT = Plain("count", "whole")
 NOISE = 1e-12  # undoing a split must not lift a close of exactly 200 above 200
 SMALLEST_MOVE = 1e-7
 MOVES = {"up": "rise", "down": "fall", "either": "move"}
@@ -126,6 +125,8 @@ def _never(scope: Scope, points: Line, text: str) -> Figure:
     "when a condition held",
     phrases="how many times, how often, number of times, count",
     shorthands={
+        "percent|percentage|share|fraction of days|sessions, "
+        "percent|percentage|share|fraction of the|trading days": {"step": "day"},
         "how many weeks, number of weeks": {"step": "week"},
         "how many months, number of months": {"step": "month"},
         "how many quarters, number of quarters": {"step": "quarter"},
@@ -141,9 +142,11 @@ def count(scope: Scope) -> Figure:
     ask, last_day = scope.ask, scope.span[1]
     if ask.series in ("dividend", "dividend_income") and not (ask.where or ask.derive):
         paid = len(scope.line.between(*scope.span))
-        return Figure(
-            scope, paid, COUNT, last_day, f"had {counted(paid, 'dividend')} {scope.span_text}"
-        )
+        statement = f"had {counted(paid, 'dividend')} {scope.span_text}"
+        if scope.span[0] < (year_ago := last_day - 366 * DAY):
+            recent = len(scope.line.between(year_ago + 2 * DAY, last_day))
+            statement += f", {recent} of them in the last year"
+        return Figure(scope, paid, COUNT, last_day, statement)
     points, holds, text = tested(scope)
     found, unit = points.take(holds), points.each
     statement = f"had {counted(len(points), unit)} {scope.span_text}"

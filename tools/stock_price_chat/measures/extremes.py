@@ -12,9 +12,7 @@ from stock_price_chat.figures.measure import GROWING, PRICES, measure
 from stock_price_chat.figures.scope import Scope
 from stock_price_chat.figures.tables import point_rows
 from stock_price_chat.measures.conditions import chosen
-from stock_price_chat.wording import MOVE, PERCENT, Plain, counted, day_text, weekday_text
-
-COUNT = Plain("count", "whole")
+from stock_price_chat.wording import MOVE, PERCENT, counted, day_text
 
 
 @measure(
@@ -91,7 +89,9 @@ def _ends(scope: Scope) -> tuple[Line, Line]:
     "range",
     "stat",
     "low to high",
-    phrases="range, trading|price range, ranged",
+    phrases="""range, trading|price range, ranged, difference|spread|gap between high and low,
+        difference|spread|gap between the|its high and low,
+        difference between the high and the low""",
     examples=("IBM's trading range in 2011",),
     is_live=True,
     noun="trading range",
@@ -152,7 +152,9 @@ def ohlc(scope: Scope) -> Figure:
     "distance in percent",
     phrases="""from|off|below|under its|the|their high|highs|peak|top|ath|record,
         from|off|below|under its|the|their all time high|highs, from|off|below|under
-        its|the|their record high, off|from high|highs|peak|ath, current drawdown""",
+        its|the|their record high, off|from high|highs|peak|ath, current drawdown,
+        bear market, bear market|correction territory, get|getting back to its|the high|peak|ath,
+        days|long since its|the high|peak|ath""",
     accepts=PRICES,
     absorbs=("highest", "return", "change"),
     undated="all",
@@ -203,8 +205,13 @@ def _distance(scope: Scope, line: Line, pick: Callable[[Values], Any], word: str
     percent, point, text = against(line)
     statement = (
         f"was {text} {scope.span_text}: it stood at {scope.point(closes, -1).statement} on "
-        f"{day_text(day)}, against {point.statement} on {day_text(point.trading_day)}"
+        f"{day_text(day)}, against {point.statement} on {day_text(point.trading_day)}, "
+        f"{counted((day - point.trading_day).days, 'day')} before"
     )
+    if percent < 0:
+        statement += (
+            f", and needs to rise {PERCENT.text(-percent / (1 + percent / 100))} to regain it"
+        )
     figure = Figure(scope, MOVE.rounded(percent), MOVE, day, statement, base_day=point.trading_day)
     if not is_intraday:
         return figure
@@ -225,8 +232,7 @@ def _falls(scope: Scope) -> Line:
     "stat",
     "deepest fall of closes",
     phrases="""drawdown, drawdowns, draw down, mdd, max|maximum dd|loss, peak to
-        trough|bottom|valley, top to bottom, deepest fall|drop|decline, take|took to recover,
-        recovery time""",
+        trough|bottom|valley, top to bottom, deepest fall|drop|decline""",
     accepts=GROWING,
     absorbs=("highest", "lowest", "return"),
     undated="all",
@@ -260,32 +266,3 @@ def drawdown(scope: Scope) -> Figure:
         aside = f"It regained that peak on {day_text(regained.day(0))}, {days} after the bottom."
     scope.note_splits(line, picks_day=True)
     return Figure(scope, MOVE.rounded(percent), MOVE, trough, statement, aside, base_day=peak)
-
-
-@measure(
-    "records",
-    "stat",
-    "how many record closes",
-    phrases="""record closes|highs, record closing highs, all time highs, all time closing
-        highs, new highs|records, new all time highs, aths, records""",
-    accepts=PRICES,
-    absorbs=("count", "highest"),
-    undated="year",
-    examples=("How many record closes did IBM set in 2011?",),
-    looks_back=True,
-    noun="number of record closes",
-)
-def records(scope: Scope) -> Figure:
-    line, (first, last) = scope.series, scope.span
-    scope.window.history.require_comparable(line.day(0), last)
-    is_record = line.values[1:] > np.maximum.accumulate(line.values)[:-1]
-    found = line.take(np.append(False, is_record)).between(first, last)
-    statement = f"set {counted(len(found), f'record {line.noun}')} {scope.span_text}"
-    if len(found):
-        latest = scope.point(found, -1)
-        statement += f", the last at {latest.statement} on {weekday_text(latest.trading_day)}"
-    scope.window.notes.append(
-        f"A record is above every earlier {line.noun} in the data for "
-        f"{scope.window.listing.symbol}, which starts on {day_text(line.day(0))}."
-    )
-    return Figure(scope, len(found), COUNT, last, statement)

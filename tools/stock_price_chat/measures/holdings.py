@@ -1,17 +1,28 @@
 """What a holding is worth, what it cost and earned, and how many shares it is."""
 
 from dataclasses import replace
-from datetime import date
 
 import numpy as np
 
 from mechsight_core.markets.history import NoData
-from stock_price_chat.asks import Holding
-from stock_price_chat.figures.figure import Fact, Figure, Row
-from stock_price_chat.figures.holdings import Position, summed
+from stock_price_chat.figures.figure import Fact, Figure
+from stock_price_chat.figures.holdings import summed
 from stock_price_chat.figures.line import Line, Values
 from stock_price_chat.figures.measure import measure
+from stock_price_chat.figures.payouts import recorded, restated
 from stock_price_chat.figures.scope import Scope
+from stock_price_chat.measures.purchases import (
+    bought_text,
+    close_facts,
+    holding_of,
+    is_one_sum,
+    leg_row,
+    purchase_text,
+    shares_text,
+    size_text,
+    valued_on,
+    valued_text,
+)
 from stock_price_chat.measures.remarks import note_splits_allowed, with_dividends
 from stock_price_chat.wording import (
     MOVE,
@@ -19,9 +30,7 @@ from stock_price_chat.wording import (
     Plain,
     counted,
     day_text,
-    kinds_text,
     span_text,
-    sum_text,
     weekday_text,
 )
 
@@ -35,7 +44,7 @@ def _line(scope: Scope, noun: str, each: list[Values]) -> Line:
 def _values(scope: Scope) -> Line:
     dividends = scope.ask.dividends
     if scope.ask.stat or scope.ask.per:
-        scope.window.notes.append(f"The holding is {_purchase_text(scope).rstrip(',')}.")
+        scope.window.notes.append(f"The holding is {purchase_text(scope).rstrip(',')}.")
     each = [position.worth(scope.market, dividends) for position in scope.positions]
     return _line(scope, f"holding value{KEPT.get(dividends or '', '')}", each)
 
@@ -66,13 +75,13 @@ def _chart(scope: Scope) -> list[Line]:
 def investment(scope: Scope) -> Figure:
     if scope.whole:
         return scope.latest()
-    positions, currency, last = scope.positions, scope.positions[0].currency, _last_day(scope)
+    positions, currency, last = scope.positions, scope.positions[0].currency, valued_on(scope)
     worth = round(total_worth(scope, scope.ask.dividends), 2)
     cost = round(sum(float(one.spent.sum()) for one in positions), 2)
     form, base = Plain(currency), min(one.first for one in positions)
-    rows = tuple(_leg_row(scope, one) for one in positions if len(positions) > 1)
+    rows = tuple(leg_row(scope, one) for one in positions if len(positions) > 1)
     if base == last and not any(one.leg.price for one in positions):
-        return Figure(scope, worth, form, last, _valued_text(scope, worth), rows=rows)
+        return Figure(scope, worth, form, last, valued_text(scope, worth), rows=rows)
     for position in positions:
         note_splits_allowed(position.window, position.first, last)
     if len(positions) > 1 and not all(one.leg.shares for one in positions):
@@ -80,16 +89,16 @@ def investment(scope: Scope) -> Figure:
     gain, percent = round(worth - cost, 2), MOVE.rounded((worth / cost - 1) * 100)
     size = (
         ""
-        if _is_one_sum(scope) and scope.ask.series == "investment" and not scope.ask.derive
+        if is_one_sum(scope) and scope.ask.series == "investment" and not scope.ask.derive
         else f"{form.text(abs(gain))} or "
     )
     statement = (
-        f"{_bought_text(scope, cost, worth)}{KEPT.get(scope.ask.dividends or '', '')}, "
+        f"{bought_text(scope, cost, worth)}{KEPT.get(scope.ask.dividends or '', '')}, "
         f"a {'loss' if gain < 0 else 'gain'} of {size}{PERCENT.text(abs(percent))}"
     )
     details = {"cost": cost, "profit": gain, "return": percent}
     facts = (
-        *(fact for one in positions if len(positions) == 1 for fact in _closes(one)),
+        *(fact for one in positions if len(positions) == 1 for fact in close_facts(one)),
         Fact(base, "amount", cost, currency),
         Fact(last, "investment", worth, currency),
     )
@@ -159,12 +168,12 @@ def outcome(scope: Scope, name: str) -> Figure:
 def cost_basis(scope: Scope) -> Figure:
     positions, form = scope.positions, Plain(scope.positions[0].currency)
     cost, first = sum(float(one.spent.sum()) for one in positions), min(x.first for x in positions)
-    statement = f": the cost basis is {form.text(cost)}, for {_purchase_text(scope)}"
+    statement = f": the cost basis is {form.text(cost)}, for {purchase_text(scope)}"
     if len(positions) == 1:
         one, exact = positions[0], Plain(form.unit, "fine")
         each, factor = cost / one.bought.sum(), one.window.history.split_factor(first)
         statement += f", or {exact.text(each)} for each of today's shares"
-        if factor != 1 and _holding(scope).every == "once":
+        if factor != 1 and holding_of(scope).every == "once":
             statement += f" ({exact.text(each * factor)} before later splits)"
     scope.window.notes.append("Fees are left out.")
     return Figure(scope, form.rounded(cost), form, first, statement)
@@ -194,13 +203,39 @@ def dividend_income(scope: Scope) -> Figure:
     paid = scope.line.between(first, last)
     total, form = float(paid.values.sum()), paid.form
     statement = (
-        f": {_size_text(scope)} earned {form.text(total)} from {counted(len(paid), 'dividend')} "
+        f": {size_text(scope)} earned {form.text(total)} from {counted(len(paid), 'dividend')} "
         f"with ex-dividend dates {span_text(first, last)}"
     )
     for position in scope.positions:
         note_splits_allowed(position.window, position.first, last)
     scope.window.notes.append("That is before tax.")
     return Figure(scope, form.rounded(total), form, last, statement)
+
+
+@measure(
+    "yield_on_cost",
+    "series",
+    "a holding's",
+    phrases="yield on cost, yield on my cost, dividend yield on cost, yoc",
+    absorbs=("yield", "dividend", "cost_basis"),
+    examples=("Yield on cost of 25 IBM shares bought on 3 March 2011",),
+    of_holding=True,
+    looks_back=True,
+)
+def yield_on_cost(scope: Scope) -> Figure:
+    last, form = valued_on(scope), Plain(scope.positions[0].currency)
+    income = cost = 0.0
+    for one in scope.positions:
+        days, amounts = restated(recorded(one.window), one.window.history, scope.market)
+        paid = amounts[(days > np.datetime64(last) - 365) & (days <= np.datetime64(last))].sum()
+        income += float(paid * one.rates[-1] * one.bought.sum())
+        cost += float(one.spent.sum())
+    percent = income / cost * 100
+    statement = (
+        f": {purchase_text(scope)} had a yield on cost of {PERCENT.text(percent)} on "
+        f"{day_text(last)}, by dividends of {form.text(income)} over the year before"
+    )
+    return Figure(scope, PERCENT.rounded(percent), PERCENT, last, statement)
 
 
 @measure(
@@ -220,21 +255,21 @@ def dividend_income(scope: Scope) -> Figure:
 def shares_held(scope: Scope) -> Figure:
     if len(scope.positions) > 1:
         raise NoData("Shares are counted for one company at a time. Ask about each.")
-    position, last = scope.positions[0], _last_day(scope)
+    position, last = scope.positions[0], valued_on(scope)
     history = position.window.history
     shares = float(position.shares(scope.market, scope.ask.dividends)[-1])
     shares /= history.split_factor(position.first)
     shares *= history.without_spin_offs().split_factor(position.first, last)
-    count, form = _shares_text(position, shares), Plain("shares", "fine")
+    count, form = shares_text(position, shares), Plain("shares", "fine")
     if position.first < last:
         statement = (
-            f": {_purchase_text(scope)} came to {count}{KEPT.get(scope.ask.dividends or '', '')} "
+            f": {purchase_text(scope)} came to {count}{KEPT.get(scope.ask.dividends or '', '')} "
             f"by {day_text(last)}"
         )
         note_splits_allowed(position.window, position.first, last)
     else:
         price = Plain(position.currency, "fine").text(position.spent[0] / shares)
-        statement = f": {_size_text(scope)} bought {count} at {price} on {weekday_text(last)}"
+        statement = f": {size_text(scope)} bought {count} at {price} on {weekday_text(last)}"
         if position.window.listing.kind in ("stock", "etf") and shares % 1:
             statement += f", or {counted(int(shares), 'whole share')}"
     return Figure(scope, form.rounded(shares), form, last, statement)
@@ -242,125 +277,3 @@ def shares_held(scope: Scope) -> Figure:
 
 def total_worth(scope: Scope, dividends: str | None) -> float:
     return sum(float(one.worth(scope.market, dividends)[-1]) for one in scope.positions)
-
-
-def _holding(scope: Scope) -> Holding:
-    assert isinstance(scope.ask.subject, Holding)
-    return scope.ask.subject
-
-
-def _last_day(scope: Scope) -> date:
-    day: date = max(position.days[-1] for position in scope.positions).item()
-    return day
-
-
-def _is_one_sum(scope: Scope) -> bool:
-    leg, *others = _holding(scope).legs
-    return not (others or leg.shares or leg.price) and _holding(scope).every == "once"
-
-
-def _shares_text(position: Position, shares: float) -> str:
-    noun = {"crypto": "coin", "stock": "share", "etf": "share"}.get(
-        position.leg.listing.kind, "unit"
-    )
-    number = f"{shares:,.{4 if shares >= 1 else 8}f}".rstrip("0").rstrip(".")
-    return f"{number} {noun}{'s' * (number != '1')}"
-
-
-def _leg_size(position: Position) -> str:
-    leg = position.leg
-    if leg.shares or (leg.price and np.isclose(_first_shares(position), 1)):
-        return _shares_text(position, leg.shares or 1)
-    return sum_text(position.spent[0], position.currency)
-
-
-def _first_shares(position: Position) -> float:
-    return float(position.bought[0] / position.window.history.split_factor(position.first))
-
-
-def _size_text(scope: Scope) -> str:
-    first, *others = scope.positions
-    every = _holding(scope).every
-    size = "the shares" if others else _leg_size(first)
-    if others and not any(one.leg.shares for one in scope.positions):
-        size = sum_text(sum(one.spent[0] for one in scope.positions), first.currency)
-    return size if every == "once" else f"{size} a {every}"
-
-
-def _purchase_text(scope: Scope) -> str:
-    positions, size = scope.positions, _size_text(scope)
-    first = positions[0]
-    if (every := _holding(scope).every) != "once":
-        days = first.days[first.spent > 0].tolist()
-        return (
-            f"{size}, in {counted(len(days), 'purchase')} at each {every}'s first close "
-            f"{span_text(days[0], days[-1])},"
-        )
-    if len({one.first for one in positions}) > 1 or (positions[1:] and _has_prices(scope)):
-        return f"{size} bought as listed"
-    if not first.leg.price:
-        return f"{size} bought at the close on {day_text(first.first)}"
-    return f"{size} bought {_price_text(first)}"
-
-
-def _has_prices(scope: Scope) -> bool:
-    return any(position.leg.price for position in scope.positions)
-
-
-def _price_text(position: Position) -> str:
-    paid = Plain(position.currency, "fine").text(position.spent[0] / _first_shares(position))
-    return f"at {paid}" + f" on {day_text(position.first)}" * (len(position.days) > 1)
-
-
-def _bought_text(scope: Scope, cost: float, worth: float) -> str:
-    first, currency = scope.positions[0], scope.positions[0].currency
-    worth_text, last = sum_text(worth, currency), day_text(_last_day(scope))
-    if _is_one_sum(scope):
-        return (
-            f"would have turned {sum_text(cost, currency)} put in at the close on "
-            f"{day_text(first.first)} into {worth_text} by {last}"
-        )
-    purchase, paid = _purchase_text(scope), sum_text(cost, currency)
-    cost_text = "" if purchase.startswith(f"{paid} bought") else f" cost {paid} and"
-    statement = f": {purchase}{cost_text} came to {worth_text}"
-    history = first.window.history.without_spin_offs()
-    splits = history.splits_between(first.first, _last_day(scope))
-    if splits and first.leg.shares and not scope.positions[1:] and _holding(scope).every == "once":
-        held = _first_shares(first) * history.split_factor(first.first, _last_day(scope))
-        statement += f" ({_shares_text(first, held)} after {kinds_text(splits)})"
-    return f"{statement} on {last}"
-
-
-def _valued_text(scope: Scope, worth: float) -> str:
-    first, *others = scope.positions
-    worth_text = f"{Plain(first.currency).text(worth)} on {weekday_text(_last_day(scope))}"
-    if others:
-        return f"was worth {worth_text}"
-    price = first.window.quoting.text(first.window.last().close)
-    return f": {_leg_size(first)} came to {worth_text}, at {price} each"
-
-
-def _leg_row(scope: Scope, position: Position) -> Row:
-    worth = float(position.worth(scope.market, scope.ask.dividends)[-1])
-    form, last = Plain(position.currency), position.days[-1].item()
-    text = f"{_leg_size(position)}"
-    if position.leg.price:
-        text += f" {_price_text(position)}"
-    elif position.first < last:
-        text += f" from {day_text(position.first)}"
-    text += f": {form.text(worth)}"
-    if position.leg.price or position.first < last:
-        text += f" ({MOVE.text((worth / position.spent.sum() - 1) * 100)})"
-    return Row(position.leg.listing.symbol, last, form.rounded(worth), text)
-
-
-def _closes(position: Position) -> list[Fact]:
-    window, last = position.window, position.days[-1].item()
-    history = window.history
-    first_close, last_close = (
-        Fact(bar.day, "close", window.quoting.rounded(bar.close), history.currency)
-        for day in (position.first, last)
-        for bar in history.between(day, day)
-    )
-    splits = history.splits_between(position.first, last)
-    return [first_close, *(Fact(one.day, "split", one.ratio, None) for one in splits), last_close]

@@ -36,7 +36,7 @@ def _lengths(scope: Scope) -> tuple[int, ...]:
     return (*given, *usual[len(given) :]) if scope.ask.derive else given or usual
 
 
-def _enough(scope: Scope, length: int) -> Line:
+def enough(scope: Scope, length: int) -> Line:
     series, day = scope.series, min(scope.window.end, scope.window.today)
     if (count := series.count_by(day)) < length:
         raise NoData(
@@ -56,12 +56,17 @@ def _smoothed(values: Values, weight: float, first: float) -> Values:
     return np.array(levels)
 
 
+def wilder(values: Values, length: int) -> Values:
+    """Wilder (1978): the first average is simple, and each later value counts for one Nth."""
+    return _smoothed(values[length:], 1 / length, float(values[:length].mean()))
+
+
 def _exponential(values: Values, length: int) -> Values:
     return _smoothed(values[1:], 2 / (length + 1), float(values[0]))
 
 
 def _average(scope: Scope, length: int) -> Line:
-    series = _enough(scope, length)
+    series = enough(scope, length)
     if scope.ask.derive == "ema":
         noun, values = "EMA", _exponential(series.values, length)[length - 1 :]
     else:
@@ -125,14 +130,10 @@ def moving_average(scope: Scope) -> Figure:
 
 
 def _strength(scope: Scope) -> Line:
-    """Wilder (1978): the first averages are simple, and each later move counts for one Nth."""
     length = _lengths(scope)[0]
-    series = _enough(scope, length + 1)
+    series = enough(scope, length + 1)
     moves = np.diff(series.values)
-    gains, losses = (
-        _smoothed(side[length:], 1 / length, float(side[:length].mean()))
-        for side in (moves.clip(min=0), (-moves).clip(min=0))
-    )
+    gains, losses = (wilder(side.clip(min=0), length) for side in (moves, -moves))
     return Line(
         f"{length}-day RSI", RATIO, series.days[length:], 100 * gains / (gains + losses)
     ).known()
@@ -160,7 +161,7 @@ def rsi(scope: Scope) -> Figure:
 
 def _macd_lines(scope: Scope) -> list[Line]:
     fast, slow, smoothing = _lengths(scope)[:3]
-    series = _enough(scope, max(fast, slow) + smoothing)
+    series = enough(scope, max(fast, slow) + smoothing)
     gap = _exponential(series.values, fast) - _exponential(series.values, slow)
     form = Plain(series.form.unit, "fine" if series.values[-1] < 10 else "decimal")
     line = replace(series, noun=f"MACD ({fast}, {slow})", form=form, values=gap)

@@ -8,7 +8,7 @@ import numpy as np
 from mechsight_core.markets.history import DAY, NoData
 from stock_price_chat.figures.figure import Fact, Figure
 from stock_price_chat.figures.line import ADJECTIVES, Line, Values, calendar_span
-from stock_price_chat.figures.measure import measure
+from stock_price_chat.figures.measure import GROWING, measure
 from stock_price_chat.figures.scope import Move, Scope
 from stock_price_chat.measures.holdings import KEPT, outcome, total_worth
 from stock_price_chat.measures.remarks import note_splits_allowed, with_dividends
@@ -97,6 +97,9 @@ def percent_change(scope: Scope) -> Figure:
             f"had a total return of {MOVE.text(percent)}{KEPT[dividends]} "
             f"{span_text(move.base_day, move.last_day)}; its price {statement}"
         )
+    years = (move.last_day - move.base_day).days / DAYS_A_YEAR
+    if scope.ask.series not in GROWING and years > 1.5 and move.last > 0:
+        statement += f", or {MOVE.text(((move.last / move.base) ** (1 / years) - 1) * 100)} a year"
     figure = _figure(scope, move, MOVE.rounded(percent), statement)
     if (total := _beside(scope, lambda: _percent(scope, move, "reinvested"), percent)) is None:
         return figure

@@ -13,7 +13,7 @@ from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import ADJECTIVES, STEPS_A_YEAR, Line, Values
 from stock_price_chat.figures.measure import GROWING, measure
 from stock_price_chat.figures.scope import Scope
-from stock_price_chat.wording import PERCENT, RATIO, Plain, a_or_an, named, span_text
+from stock_price_chat.wording import MOVE, PERCENT, RATIO, Plain, a_or_an, named, span_text
 
 MARKET = Listing("^GSPC", "S&P 500", "index")
 FEWEST_RETURNS = 3
@@ -134,6 +134,30 @@ def _reward(scope: Scope, noun: str, risk: Callable[[Values], Any]) -> Figure:
     return _annualised(scope, _figure(scope, closes, value, RATIO, statement), per_step)
 
 
+@measure(
+    "value_at_risk",
+    "stat",
+    "historical, 95%",
+    phrases="value at risk, historical var",
+    accepts=GROWING,
+    absorbs=("return",),
+    takes=("step", "dividends"),
+    examples=("IBM's value at risk in 2011",),
+    undated="year",
+    leads_up=True,
+    chart=lambda scope: [scope.line_of("return")],
+)
+def value_at_risk(scope: Scope) -> Figure:
+    closes = _closes(scope)
+    returns = _returns(scope, closes)
+    value = -float(np.percentile(returns, 5)) * 100
+    statement = (
+        f"had a 95% value at risk of {PERCENT.text(value)} {_basis(scope, closes, returns)}: "
+        "one in twenty was a greater loss"
+    )
+    return _figure(scope, closes, value, PERCENT, statement)
+
+
 def _other(scope: Scope) -> Scope:
     ask, market, listing = scope.ask, scope.market, scope.ask.against or MARKET
     whole = (scope.whole or scope).window.period
@@ -202,6 +226,31 @@ def correlation(scope: Scope) -> Figure:
         f"had a correlation of {RATIO.text(value)} with {name} {_basis(scope, closes, ours)}"
     )
     return _figure(scope, closes, value, RATIO, statement)
+
+
+@measure(
+    "alpha",
+    "stat",
+    "against the S&P 500 unless named",
+    phrases="alpha, jensen s alpha, jensens alpha",
+    accepts=GROWING,
+    absorbs=("return", "annualised"),
+    takes=("step", "against", "rate", "dividends"),
+    examples=("Apple's alpha against IBM in 2011",),
+    undated="year",
+    leads_up=True,
+    chart=_side_by_side,
+)
+def alpha(scope: Scope) -> Figure:
+    (closes, ours, theirs, name), rate = _paired(scope), scope.ask.rate or 0
+    steps = STEPS_A_YEAR[scope.ask.step or "day"]
+    slope, safe = np.cov(ours, theirs)[0, 1] / theirs.var(ddof=1), rate / 100 / steps
+    value = float((1 + np.mean(ours - safe - slope * (theirs - safe))) ** steps - 1) * 100
+    statement = (
+        f"had an alpha of {MOVE.text(value)} a year against {name} {_basis(scope, closes, ours)}, "
+        f"at a beta of {RATIO.text(slope)} and a risk-free rate of {rate:g}%"
+    )
+    return _figure(scope, closes, value, MOVE, statement)
 
 
 def _figure(scope: Scope, closes: Line, value: float, form: Plain, statement: str) -> Figure:

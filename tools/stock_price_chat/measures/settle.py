@@ -67,7 +67,7 @@ def _holding(ask: Ask) -> Ask:
             return replace(ask, series=None, derive="change")
         return replace(ask, series="net_income", direction=None)
     if ask.series and MEASURES[ask.series].of_holding:
-        shares = 1 if ask.series in ("cost_basis", "dividend_income") else None
+        shares = 1 if ask.series in ("cost_basis", "dividend_income", "yield_on_cost") else None
         return replace(ask, subject=Holding((Leg(ask.subject, shares),)))
     return ask
 
@@ -243,7 +243,9 @@ def _check_fields(ask: Ask) -> None:
 
 def _check_holding(ask: Ask, holding: Holding) -> None:
     legs = holding.legs
-    sizes = [one for leg in legs for one in (leg.shares, leg.amount, leg.weight, leg.price)]
+    sizes = [
+        one for leg in legs for one in (leg.shares, leg.amount, leg.weight, leg.price, leg.sold_at)
+    ]
     if not legs or not all(
         one is None or 0 < one <= MOST_AMOUNT for one in (*sizes, holding.amount)
     ):
@@ -264,6 +266,10 @@ def _check_holding(ask: Ask, holding: Holding) -> None:
     is_sum = not all(leg.shares or leg.price for leg in legs)
     is_one_move = ask.derive and ask.when.start
     needs_dates = holding.every != "once" or (is_sum and ask.series in ("investment", "profit"))
+    if any(leg.sold_at and not (leg.price or is_dated) for leg in legs) or (
+        ask.series == "yield_on_cost" and not (is_dated or all(leg.price for leg in legs))
+    ):
+        raise Unfit(SINCE_WHEN)
     if needs_dates and not (is_dated or is_one_move):
         raise Unfit(SINCE_WHEN)
     is_added_to = holding.every != "once" or len({leg.bought for leg in legs}) > 1

@@ -48,7 +48,7 @@ def _middle(scope: Scope, word: str, middle: Callable[[Values], Any]) -> Figure:
     if scope.ask.direction == "either":
         noun = f"{points.noun} in either direction"
         points = replace(points, noun=noun, values=np.abs(points.values))
-    if len(points) > 1 and scope.is_unfinished(points, points.day(-1)):
+    if len(points) > 1 and scope.is_unfinished(points.step, points.day(-1)):
         scope.window.notes.append(f"The last {points.step} is not whole, so it is left out.")
         points = points.take(slice(-1))
     figure = scope.quote(points, float(middle(points.values)), last)
