@@ -1,36 +1,14 @@
 from dataclasses import replace
-from datetime import date, datetime, timedelta, timezone
+from datetime import date, timedelta
 
 import pytest
 
-from mechsight_core.markets.exchanges import exchange_of
-from mechsight_core.markets.history import Bar, History, Live, NoData, Split
-from prediction_sentence_embedding.question import Question
-from prediction_sentence_embedding.specialists.prices.prior import compute_prior
-from prediction_sentence_embedding.specialists.prices.wording import read_market
-from support.forecasting import forecast
-from support.loopback import Response, serve
-from support.yahoo_server import FakeYahoo
+from mechsight_core.markets.bars import Bar
+from mechsight_core.markets.fundamentals import Earnings, Quote
+from mechsight_core.markets.history import Jump, Live, NoData, Split
+from support.price_priors import NOW, SPIKE, history, prior
 
-NOW = datetime(2026, 3, 10, 23, 59, 59, tzinfo=timezone.utc)  # a Tuesday
-SPIKE = date(2026, 3, 3)
-
-
-def history(symbol="TSLA", price=100.0, last=date(2026, 3, 10), **changes):
-    """Invented prices that swing by 2% a day, and once traded 30% higher."""
-    exchange = exchange_of(symbol)
-    days = [day for n in range(120) if not exchange.day_off(day := last - timedelta(n))]
-    closes = {day: price * (1.02 if n % 2 else 1) for n, day in enumerate(days)}
-    bars = [
-        Bar(day, close, price * 1.3 if day == SPIKE else close, close, close, 1)
-        for day, close in sorted(closes.items())
-    ]
-    return replace(History(symbol, exchange, exchange.currency, tuple(bars), (), ()), **changes)
-
-
-def prior(text, prices=None, now=NOW, rules="", closes_at=None):
-    market = read_market(Question(text, rules=rules), now.date())
-    return compute_prior(market, (prices or history()).known_at(now), now, closes_at)
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 
 def test_below_between_and_above_add_up():
@@ -83,7 +61,7 @@ def test_shares_rest_at_weekends_and_on_holidays_but_coins_do_not():
 def test_a_live_price_and_an_early_end_leave_only_hours():
     now = NOW + timedelta(hours=12)
     live = Live(Bar(now.date(), 100, 110, 100, 110, 1), now)
-    prices, end = history("BTC-USD", live=live), now + timedelta(hours=3)
+    prices, end = history("BTC-USD", live=live), now + 3 * HOUR
     found = prior("Will Bitcoin be above $105 on March 11?", prices, now, closes_at=end)
     assert (found.spot, found.trading_days) == (110, pytest.approx(0.125, abs=0.01))
     assert found.p_yes > 0.99
@@ -126,33 +104,130 @@ def test_prices_that_cannot_answer_give_no_prior(text, prices, complaint):
         prior(text, prices)
 
 
-def test_the_prior_reaches_the_prompt_and_outweighs_the_model(tmp_path):
-    rows = [f"{bar.day},{bar.close}" for bar in history().bars] + ["2026-03-11,500"]
-    (tmp_path / "TSLA.csv").write_text("\n".join(["Date,Close", *rows]))
-    question = "Will Tesla close above $90 on March 13?"
-    outcome = forecast(question, settings={"prices_dir": tmp_path})
-    assert outcome.metadata["price_prior"]["spot"] == 100
-    assert "TSLA was at 100.00 on 2026-03-10" in outcome.prompt
-    assert outcome.metadata["samples"][0] < 0.5 < 0.9 < outcome.forecast["p_yes"]
+def test_a_level_passed_on_friday_can_be_lost_by_mondays_open():
+    assert 0.6 < prior("Will Tesla (TSLA) hit (HIGH) $99.50 Week of March 16 2026?").p_yes < 0.95
 
 
-def test_yahoo_serves_when_there_is_no_folder():
-    with serve(FakeYahoo()) as yahoo:
-        outcome = forecast(
-            "Will Nvidia reach $400 in March?", settings={"yahoo_base_url": yahoo.url}
-        )
-    assert outcome.metadata["price_prior"]["spot_day"] == "2026-03-10"
+def test_up_or_down_is_even_until_the_day_begins_and_settled_once_it_ends():
+    assert prior("Tesla Up or Down on March 13?").p_yes == pytest.approx(0.5, abs=0.03)
+    assert prior("Tesla Up or Down on March 9, 2026?").p_yes == 0.999
+    assert prior("Tesla Up or Down on March 10?").p_yes == 0.001
+    assert prior("Tesla Up or Down on March 10?", outcomes=("Down", "Up")).p_yes == 0.999
 
 
-def test_missing_prices_never_fail_the_request(tmp_path):
-    outcome = forecast("Will Tesla reach $110 by June?", settings={"prices_dir": tmp_path})
-    assert outcome.forecast["p_yes"] < 0.5
-    assert outcome.metadata["price_prior"] is None
-    assert "no price file for TSLA" in outcome.metadata["no_price_prior"]
+def test_a_day_under_way_is_measured_from_the_last_close():
+    now = NOW + 19 * HOUR
+    prices = history(live=Live(Bar(now.date(), 99, 103, 99, 103, 1), now))
+    closes = prior("Tesla Up or Down on March 11?", prices, now)
+    assert (closes.p_yes > 0.97, closes.settled, closes.trust) == (True, False, 1)
+    assert prior("Tesla Opens Up or Down on March 11?", prices, now).p_yes == 0.001
 
 
-def test_a_hanging_price_service_never_fails_the_request():
-    with serve(lambda call: Response(delay_s=60)) as yahoo:
-        settings = {"yahoo_base_url": yahoo.url, "deadline_s": "4"}
-        outcome = forecast("Will Tesla reach $110 by June?", settings=settings)
-    assert (outcome.metadata["status"], outcome.metadata["price_prior"]) == ("ok", None)
+def test_a_coins_price_at_noon_is_only_guessed_from_its_closes():
+    found = prior("Bitcoin Up or Down on March 11?", history("BTC-USD"), platform="polymarket")
+    assert 0.25 < found.p_yes < 0.48  # it fell all day, so noon was probably higher than now
+    assert found.trust < 1
+
+
+def test_a_coins_touch_before_new_yorks_midnight_is_not_sure_to_count():
+    text, prices = "Will Bitcoin reach $125 March 3-15?", history("BTC-USD")
+    assert prior(text, prices).settled
+    found = prior(text, prices, platform="polymarket")
+    assert (found.p_yes, found.trust) == (pytest.approx(19 / 24, abs=0.01), 0.5)
+
+
+def test_a_big_day_is_settled_by_one_close_and_likelier_in_a_longer_window():
+    assert prior("Will Tesla stock lose at least 1.5% on any day in March?").p_yes == 0.999
+    month, year = (
+        prior(f"Will Tesla stock lose 8% in one day in {end}?") for end in ("March", 2026)
+    )
+    assert 0.01 < month.p_yes < year.p_yes < 0.95
+
+
+def test_a_price_after_hours_moves_the_spot_but_touches_nothing():
+    quote = Quote(111, NOW - HOUR, "post")
+    assert prior("Will Tesla close above $106 on March 11?").p_yes < 0.05
+    assert 0.8 < prior("Will Tesla close above $106 on March 11?", quote=quote).p_yes < 0.97
+    assert 0.5 < prior("Will Tesla reach $110 on March 11?", quote=quote).p_yes < 0.9
+    assert prior("Will Tesla close above $106 on March 10?", quote=quote).p_yes == 0.001
+
+
+def test_earnings_widen_only_a_window_that_holds_them():
+    *earlier, last = history().bars
+    earlier[20] = earlier[20]._replace(open=88)
+    prices, at = history(bars=(*earlier, last)), NOW + DAY - 4 * HOUR + timedelta(seconds=1)
+    report = Earnings(at, at.date(), at.date(), is_estimate=False)  # at Wednesday's close
+    before, after = (f"Will Tesla close above $110 on March {day}?" for day in (11, 12))
+    assert prior(before, prices, earnings=report) == prior(before, prices)
+    found = prior(after, prices, earnings=report)
+    assert prior(after, prices).p_yes < 0.02 < 0.15 < found.p_yes
+    assert found.trust < 1
+    assert "earnings due on 2026-03-11" in found.note()
+    unsure = prior(after, prices, earnings=replace(report, is_estimate=True))
+    assert 0.02 < unsure.p_yes < found.p_yes
+
+
+def test_trust_falls_as_the_session_goes_on_unseen():
+    text = "Will Tesla close above $101 on March 11?"
+    night, morning, afternoon = (prior(text, now=NOW + n * HOUR).trust for n in (0, 12, 19))
+    assert 1 == night > morning > afternoon
+
+
+def test_spot_gold_is_not_settled_by_its_future_just_getting_there():
+    prices = history("GC=F")
+    assert prior("Will Gold (GC) hit (HIGH) $129.50 in March?", prices).settled
+    spot = prior("Will Gold (XAUUSD) hit (HIGH) $129.50 in March?", prices)
+    assert (spot.p_yes, spot.trust) == (pytest.approx(0.5, abs=0.05), 0.5)
+
+
+def without(*days):
+    return history(bars=tuple(bar for bar in history().bars if bar.day not in days))
+
+
+CLOSES = history(bars=tuple(bar._replace(high=None, low=None) for bar in history().bars))
+
+
+@pytest.mark.parametrize(
+    ("text", "prices", "complaint"),
+    [
+        ("Will Tesla reach $106 in March?", without(SPIKE), "lack some days"),
+        ("Will Tesla reach $106 in March?", CLOSES, "no highs and lows"),
+        ("Will Tesla close above $101 on March 3, 2026?", without(SPIKE), "no price for"),
+        ("Tesla Up or Down on March 4, 2026?", without(SPIKE), "no price for"),
+        (
+            "Will Tesla reach $106 by June?",
+            history(days=400, bars=history(days=400).bars[::-5][::-1]),
+            "not daily",
+        ),
+        ("Will Tesla reach $106 in March?", history(jumps=(Jump(SPIKE, 2),)), "split"),
+        ("Will Tesla close above $190 on May 4?", history(splits=None), "records no splits"),
+        (
+            "Will Tesla close above $104 on March 13?",
+            history(dividend_adjusted=True, dividends=None),
+            "dividends",
+        ),
+        ("Will Tesla hit an all-time high by 2027?", history(listed_on=None), "too late to show"),
+    ],
+)
+def test_a_poor_file_gives_no_prior_where_it_could_mislead(text, prices, complaint):
+    with pytest.raises(NoData, match=complaint):
+        prior(text, prices, saved_by=date(2028, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "prices"),
+    [
+        ("Will Tesla reach $160 in March?", without(SPIKE)),
+        ("Will Tesla reach $101 in March?", CLOSES),
+        ("Will Tesla reach $106 by June?", CLOSES),
+        ("Will Tesla close above $190 on May 4?", history(splits=None)),
+        (
+            "Will Tesla close above $104 on March 13?",
+            history(dividend_adjusted=True, dividends=None),
+        ),
+        ("Will Tesla hit an all-time high by March 13?", history(listed_on=None)),
+    ],
+)
+def test_a_flaw_that_cannot_matter_costs_nothing(text, prices):
+    found = prior(text, prices)
+    assert (found.p_yes, found.trust) == (pytest.approx(prior(text).p_yes, abs=0.01), 1)

@@ -10,7 +10,7 @@ from mechsight_core.markets.columns import Columns
 from mechsight_core.markets.history import DAY, Dividend, History, Split
 from mechsight_core.markets.splits import restating
 from mechsight_core.markets.symbols import has_shares
-from mechsight_core.markets.units import whole_currency as whole_currency
+from mechsight_core.markets.units import whole_currency
 
 MIXES_UNITS = ("GBP", "ZAR", "ILS")  # Yahoo slips between these and their hundredths
 UNIT_JUMP = (50, 200)  # a one-day move by this factor is a change of unit, not of price

@@ -1,9 +1,14 @@
 """What a price market asks."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time, tzinfo
 
+from mechsight_core.errors import ToolError
 from mechsight_core.markets.listing import Listing
+
+
+class Unread(ToolError):
+    """It looks like a price market, but its words do not make one that daily prices answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +31,32 @@ class Touch:
 
 
 @dataclass(frozen=True, slots=True)
+class Change:
+    """The last price is higher, or lower, than the last price of an earlier day."""
+
+    since: date
+    upward: bool
+    at_open: bool = False  # the last day's opening price counts, and not its close
+
+
+@dataclass(frozen=True, slots=True)
+class BigDay:
+    """Some day in a window closes at least this far from the day before."""
+
+    change: float  # -0.05 for a loss of 5%
+    opens: date | None = None
+
+
+Event = Close | Touch | Change | BigDay
+
+
+@dataclass(frozen=True, slots=True)
 class PriceMarket:
     listing: Listing
-    event: Close | Touch
+    event: Event
     deadline: date
-    currency: str | None  # of the levels; None when they are written bare
+    currency: str | None = None  # of the levels; None when they are written bare
+    hour: time | None = None  # None for the day's end
+    zone: tzinfo | None = None  # of the hour, and of a coin's days; None for the exchange's
     may_be_product: bool = False  # "Netflix above $25" does not say that it means the share
+    is_spot: bool = False  # it asks about a metal for delivery now, and the listing is its future

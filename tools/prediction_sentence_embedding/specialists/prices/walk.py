@@ -6,15 +6,16 @@ ratios of the level to the present price, and time is counted in trading days.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from statistics import NormalDist, fmean
+from statistics import NormalDist
+
+from prediction_sentence_embedding.specialists.prices.volatility import (
+    DEVIATION_PER_MEAN_MOVE,
+    Volatility,
+)
 
 YEAR = 250
-RECENT_HALF_LIFE = 10
-USUAL_DAYS = 500
-LEAST_VOLATILITY = 1e-4
 # Five-point Gauss-Hermite rule: standard normal values and their weights.
 SCENARIOS = ((-2.857, 0.0113), (-1.356, 0.2221), (0.0, 0.5332), (1.356, 0.2221), (2.857, 0.0113))
 # Watching only closes is like a level this many daily deviations further off.
@@ -38,27 +39,10 @@ class Coefficients:
 FITTED = Coefficients(
     scale=1.07, recent_weight=0.69, uncertainty=0.24, drift=0.4, skew=0.42, gap=0.18
 )
+FITTED_TO_COINS = Coefficients(
+    scale=0.92, recent_weight=0.87, uncertainty=0.54, drift=0.1, skew=0, gap=0.03
+)
 RECENT_FADES_DAYS = 100  # at this horizon, recent volatility has half its weight
-
-
-@dataclass(frozen=True, slots=True)
-class Volatility:
-    """Deviations of a day's log return."""
-
-    recent: float
-    usual: float
-
-    @classmethod
-    def of(cls, closes: Sequence[float]) -> "Volatility":
-        """From mean absolute returns, which one crash or bad tick sways less than squares."""
-        pairs = pairwise(closes[-USUAL_DAYS - 1 :])
-        moves = [abs(math.log(after / before)) for before, after in pairs]
-        weights = [0.5 ** (age / RECENT_HALF_LIFE) for age in reversed(range(len(moves)))]
-        recent = sum(move * weight for move, weight in zip(moves, weights, strict=True)) / sum(
-            weights
-        )
-        to_deviation = math.sqrt(math.pi / 2)
-        return cls(*(max(LEAST_VOLATILITY, to_deviation * mean) for mean in (recent, fmean(moves))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,26 +64,39 @@ class Walk:
         )
 
     def touches(
-        self, distance: float, *, upward: bool, closes_only: bool = False, wait: float = 0
+        self,
+        distance: float,
+        *,
+        upward: bool,
+        closes_only: bool = False,
+        wait: float = 0,
+        leap: float = 0,
     ) -> float:
-        """Touches in the first `wait` days do not count."""
-        sign = 1 if upward else -1
+        """Touches in the first `wait` days do not count. `leap` of the others pass in one jump."""
+        sign, watched = 1 if upward else -1, max(self.days - wait, 0)
         shift = CLOSES_ONLY_SHIFT if closes_only else self.coefficients.gap
-        shift *= min(1, math.sqrt(self.days))
+        shift *= min(1, math.sqrt(watched))
+        if leap:  # a jump is like one long unwatched step, for its share of the window
+            shift += CLOSES_ONLY_SHIFT * math.sqrt(leap) * leap / watched
         total = 0.0
         for weight, deviation, drift in self._scenarios():
             away, towards = sign * distance / deviation, sign * drift
             moved = [towards * wait + z * math.sqrt(wait) for z in EVEN_STEPS] if wait else [0.0]
             chances = [
-                1.0
-                if move >= away
-                else _first_passage(away - move + shift, towards, self.days - wait)
+                1.0 if move >= away else _first_passage(away - move + shift, towards, watched)
                 for move in moved
             ]
             total += weight * sum(chances) / len(chances)
         # The shift is an approximation, which far out would fall short of the last close's chance.
         above = self.ends_above(distance)
         return max(total, above if upward else 1 - above)
+
+    def has_a_day_beyond(self, distance: float) -> float:
+        """That one day alone moves so far. Such days are too common for a normal tail."""
+        return sum(
+            weight * (1 - _t4(abs(distance) * DEVIATION_PER_MEAN_MOVE / deviation) ** self.days)
+            for weight, deviation, _ in self._scenarios()
+        )
 
     def _scenarios(self) -> Iterator[tuple[float, float, float]]:
         """A weight, a daily deviation, and a daily drift in units of that deviation."""
@@ -123,3 +120,9 @@ def _first_passage(away: float, drift: float, days: float) -> float:
 def _cdf(z: float) -> float:
     """By erfc, which keeps its precision far into the lower tail."""
     return math.erfc(-z / math.sqrt(2)) / 2
+
+
+def _t4(t: float) -> float:
+    """Student's distribution with four degrees of freedom, whose mean absolute value is 1."""
+    x = t / math.sqrt(4 + t * t)
+    return 0.5 + x * (3 - x * x) / 4
