@@ -7,6 +7,7 @@ moves them little. Exits 1 when a target is missed.
 """
 
 import argparse
+import compileall
 import os
 import random
 import resource
@@ -18,6 +19,7 @@ import time
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -74,10 +76,10 @@ def write_prices(folder: Path) -> None:
     days = [FIRST + timedelta(days=n) for n in range((LAST - FIRST).days + 1)]
     days = [day for day in days if day != GAP and not NEW_YORK.day_off(day)]
     for symbol in (*SYMBOLS.split(), "EURUSD_X"):
-        close, rows = 20.0, ["Date,Open,High,Low,Close,Volume,Dividends,Stock Splits"]
+        close, rows = 20.0, ["Date,Open,High,Low,Close,Adj Close,Volume,Dividends,Stock Splits"]
         for number, day in enumerate(days, 1):
             close *= rng.lognormvariate(0, 0.01)
-            prices = ",".join(f"{close * factor:.6f}" for factor in (1, 1.01, 0.99, 1))
+            prices = ",".join(f"{close * factor:.6f}" for factor in (1, 1.01, 0.99, 1, 0.9))
             is_share = symbol in SYMBOLS
             paid = round(close / 200, 4) if is_share and not number % 63 else 0
             split = 4 * (is_share and day == SPLIT)
@@ -139,6 +141,8 @@ Result = tuple[str, float, float | None]  # what was measured, its value, and it
 
 
 def cold_results(folder: Path) -> list[Result]:
+    for package in ("mechsight", "mechsight_core", "stock_price_chat"):
+        compileall.compile_dir(str(files(package)), quiet=1)  # as installing does, and did the peer
     peer_ms, peer_mb = cold(["-c", PEER, str(folder / "AAPL.csv")], "maximum drawdown of")
     options = ["--planner", "rules", "--prices-dir", str(folder), "--date", str(LAST)]
     ours = {

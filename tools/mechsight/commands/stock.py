@@ -77,7 +77,7 @@ def answer_one(request: dict[str, Any], as_json: bool, chart: Path | None) -> st
     else:
         say(_wrapped(answer.text), err=status == "error" and not answer.figures)
         if any(figure.window.is_range or figure.rows for figure in answer.figures):
-            from mechsight.stock_view.terminal import show_details  # rich is slow to load
+            from mechsight.stock_view.terminal import show_details
 
             show_details(answer)
     if chart and answer.figures:

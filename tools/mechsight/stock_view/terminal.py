@@ -1,11 +1,12 @@
-"""An answer's rows as tables, and its period as a small chart."""
+"""An answer's rows as tables, and its period as a small chart.
 
-from collections.abc import Sequence
+The layout is plain padding: rich would take as long over a long table as all the rest together.
+"""
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+import shutil
+from collections.abc import Iterator, Sequence
+
+import typer
 
 from mechsight.stock_view.curves import Curve, curves_of
 from mechsight_core.request import printable
@@ -16,39 +17,42 @@ from stock_price_chat.knowledge import thinned
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
 CHART_HEIGHT, CHART_WIDTH, SPARK_WIDTH = 6, 60, 24
-MOST_COLUMNS = 3  # of tables set side by side
+GUTTER = "   "
 
 
 def show_details(answer: Answer) -> None:
-    console = Console()
+    width = shutil.get_terminal_size().columns
     ranges = [figure for figure in answer.figures if figure.window.is_range]
     curves = [curve for figure in ranges for curve in curves_of(figure)[:1]]
     curves = [curve for curve in curves if len(curve.line) > 1 and not curve.is_bars]
-    if len(curves) == 1:
-        console.print(_chart(curves[0], console.width), end="")
-    elif curves:
-        console.print("", _side_by_side(curves))
+    blocks = [_side_by_side(curves)] if curves[1:] else [_chart(one, width) for one in curves]
     alike: dict[object, list[Figure]] = {}
     for figure in (one for one in answer.figures if one.rows):
-        alike.setdefault(figure.bars or tuple(row.label for row in figure.rows), []).append(figure)
+        if figure.bars:
+            blocks.append(_bars(figure))
+        else:
+            alike.setdefault(tuple(row.label for row in figure.rows), []).append(figure)
     for figures in alike.values():
-        for start in range(0, len(figures), MOST_COLUMNS):
-            some = figures[start : start + MOST_COLUMNS]
-            console.print("", _bars(some[0]) if some[0].bars else _rows(some))
+        blocks += _tables(figures, width)
+    for lines in blocks:
+        typer.echo("\n".join(["", *lines]))
 
 
-def _chart(curve: Curve, width: int) -> Text:
+def _chart(curve: Curve, width: int) -> list[str]:
     line, values = curve.line, curve.line.values.tolist()
-    labels = [line.form.text(max(values)), *[""] * (CHART_HEIGHT - 2), line.form.text(min(values))]
-    margin = max(map(len, labels))
+    top, bottom = (printable(line.form.text(value)) for value in (max(values), min(values)))
+    margin = max(len(top), len(bottom))
     rows = _block_rows(values, max(2, min(CHART_WIDTH, width - margin - 3)), CHART_HEIGHT)
-    chart = Text("\n")
-    for label, row in zip(labels, rows, strict=True):
-        chart.append(f"{printable(label):>{margin}} │").append(f"{row}\n", style=_colour(curve))
+    labels = [top, *[""] * (CHART_HEIGHT - 2), bottom]
     first, last = line.day(0).isoformat(), line.day(-1).isoformat()
-    indent, room = " " * (margin + 2), max(0, len(rows[0]) - len(first) - 1)
-    chart.append(f"{indent}{first} {last:>{room}}\n", "dim")
-    return chart.append(f"{indent}{line.noun}{', adjusted for splits' * curve.adjusted}\n", "dim")
+    captions = [
+        f"{first} {last:>{max(0, len(rows[0]) - len(first) - 1)}}",
+        line.noun + ", adjusted for splits" * curve.adjusted,
+    ]
+    return [
+        *(f"{a:>{margin}} │{_coloured(b, curve)}" for a, b in zip(labels, rows, strict=True)),
+        *(" " * (margin + 2) + typer.style(caption, dim=True) for caption in captions),
+    ]
 
 
 def _block_rows(values: Sequence[float], width: int, height: int) -> list[str]:
@@ -64,7 +68,7 @@ def _block_rows(values: Sequence[float], width: int, height: int) -> list[str]:
     ]
 
 
-def _bars(figure: Figure) -> Table:
+def _bars(figure: Figure) -> list[str]:
     number, days = figure.window.quoting.number, {row.day for row in figure.rows}
     rows = [
         (
@@ -75,45 +79,48 @@ def _bars(figure: Figure) -> Table:
         for bar in figure.bars
         if bar.day in days
     ]
-    return _table((figure.symbol, "Open", "High", "Low", "Close", "Volume"), rows)
+    return _table([(figure.symbol, "Open", "High", "Low", "Close", "Volume"), *rows])
 
 
-def _rows(figures: Sequence[Figure]) -> Table:
-    """Tables with the same labels, a column each."""
-    headings = [
-        "" if len(one.scope.positions) > 1 else f"{one.symbol} {noun_of(one.scope)}"
-        for one in figures
-    ]
-    rows = zip(*(figure.rows for figure in figures), strict=True)
-    return _table(("", *headings), [(row[0].label, *(one.text for one in row)) for row in rows])
+def _tables(figures: Sequence[Figure], width: int) -> Iterator[list[str]]:
+    """Figures with the same labels get a column each, as many to a table as fit."""
+    labels = ["", *(row.label for row in figures[0].rows)]
+    columns = [labels]
+    for figure in figures:
+        heading = f"{figure.symbol} {noun_of(figure.scope)}"
+        column = [heading, *(row.text for row in figure.rows)]
+        needed = sum(max(map(len, one)) + len(GUTTER) for one in (*columns, column))
+        if columns[1:] and needed > width:
+            yield _table(list(zip(*columns, strict=True)))
+            columns = [labels]
+        columns.append(column)
+    yield _table(list(zip(*columns, strict=True)))
 
 
-def _side_by_side(curves: Sequence[Curve]) -> Table:
-    rows: list[tuple[str | Text, ...]] = [
-        (
-            curve.name,
-            *(curve.line.form.text(curve.line.values[end]) for end in (0, -1)),
-            Text(_block_rows(curve.line.values.tolist(), SPARK_WIDTH, 1)[0], _colour(curve)),
-        )
+def _side_by_side(curves: Sequence[Curve]) -> list[str]:
+    rows = [
+        (curve.name, *(curve.line.form.text(curve.line.values[end]) for end in (0, -1)))
         for curve in curves
     ]
-    table = _table(("", "First", "Last", ""), rows)
-    table.caption = "Adjusted for splits" if any(curve.adjusted for curve in curves) else None
-    return table
+    heading, rule, *lines = _table([("", "First", "Last"), *rows])
+    sparks = (_block_rows(curve.line.values.tolist(), SPARK_WIDTH, 1)[0] for curve in curves)
+    lines = [
+        line + GUTTER + _coloured(spark, curve)
+        for line, spark, curve in zip(lines, sparks, curves, strict=True)
+    ]
+    caption = [typer.style(" Adjusted for splits", dim=True)] * any(x.adjusted for x in curves)
+    return [heading, rule, *lines, *caption]
 
 
-def _table(headings: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> Table:
-    """Data is never read as markup or as escape codes."""
-    table = Table(
-        box=box.SIMPLE_HEAD, caption_justify="left", show_edge=False, show_header=any(headings)
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The first row is the headings. Data never passes for an escape code."""
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    heading, *lines = (
+        printable(GUTTER.join([f" {label:<{first}}", *map(str.rjust, cells, others)]))
+        for label, *cells in rows
     )
-    for position, heading in enumerate(headings):
-        title = Text(printable(heading))
-        table.add_column(title, justify="right" if position else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
-    return table
+    return [typer.style(heading, bold=True), "─" * (len(heading) + 1), *lines]
 
 
-def _colour(curve: Curve) -> str:
-    return "green" if curve.line.values[-1] >= curve.line.values[0] else "red"
+def _coloured(text: str, curve: Curve) -> str:
+    return typer.style(text, fg="green" if curve.line.values[-1] >= curve.line.values[0] else "red")

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mechsight_core.markets.history import Split
+from mechsight_core.markets.bars import UNIX_ORDINAL
+from mechsight_core.markets.history import DAY, Split
 from stock_price_chat.asks import Step
 from stock_price_chat.wording import Form
 
@@ -56,11 +57,11 @@ class Line:
         return self.take(np.isfinite(self.values))
 
     def count_by(self, day: date) -> int:
-        return int(self.days.searchsorted(np.datetime64(day), "right"))
+        number = day.toordinal() - UNIX_ORDINAL  # quicker than making a datetime64
+        return int(self.days.view(np.int64).searchsorted(number, "right"))
 
     def between(self, first: date, last: date) -> "Line":
-        start = int(self.days.searchsorted(np.datetime64(first)))
-        return self.take(slice(start, self.count_by(last)))
+        return self.take(slice(self.count_by(first - DAY), self.count_by(last)))
 
     def on(self, day: date) -> float | None:
         count = self.count_by(day)

@@ -85,10 +85,10 @@ class Window:
         return base
 
     def bar_for(self, day: date) -> Bar:
-        bar, due = self.history.last_by(day), self._last_session(day)
-        if bar is None:
+        if (bar := self.history.last_by(day)) is None:
             raise self._before_the_data(day)
-        if bar.day >= due:
+        # Asked in this order, a day that has its bar never waits for the holidays to load.
+        if bar.day == day or bar.day >= (due := self._last_session(day)):
             return bar
         name, missing = named(self.listing), weekday_text(due)
         resumes = self.history.bars[-1].day > due

@@ -304,7 +304,7 @@ def _subject(move: Move) -> str:
 def _figure(scope: Scope, move: Move, value: float, statement: str) -> Figure:
     window, history = scope.window, scope.window.history
     figure = Figure(scope, value, MOVE, move.last_day, statement, base_day=move.base_day)
-    if not _is_price(scope):
+    if not _is_price(scope) or scope.whole:  # a table's rows are its facts
         return figure
     note_splits_allowed(window, move.base_day, move.last_day)
     base = move.base * history.split_factor(move.base_day, move.last_day)
