@@ -5,6 +5,7 @@ Not for a Mech's worker, which starts once and shares its libraries with other t
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -44,4 +45,6 @@ class _Finder:
 def keep_lean() -> None:
     if _Finder not in sys.meta_path:
         sys.meta_path.insert(0, _Finder)
+        gc.set_threshold(50_000)  # imports make many objects and few cycles
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's spin idly from its import
         atexit.register(gc.freeze)  # or Python walks every library's objects as it ends
