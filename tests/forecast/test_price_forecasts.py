@@ -124,6 +124,21 @@ def test_a_market_of_minutes_gets_its_price_or_a_plain_refusal():
     assert "minutes or hours" in refused.result
 
 
+@pytest.mark.parametrize(
+    ("question", "columns", "why"),
+    [
+        ("Will Tesla close above $950 on March 13?", "Open,High,Low,Close", "records no splits"),
+        ("Will Tesla reach $106 in March?", "Close", "no highs and lows"),
+        ("Will Tesla hit an all-time high by 2027?", "Open,High,Low,Close", "too late to show"),
+    ],
+)
+def test_a_poor_file_leaves_the_question_to_the_model(tmp_path, question, columns, why):
+    (tmp_path / "TSLA.csv").write_text(as_csv(history().bars, columns))
+    metadata = forecast(question, settings={"prices_dir": tmp_path}).metadata
+    assert why in metadata["no_price_prior"]
+    assert metadata["samples"]
+
+
 def test_an_unread_price_market_says_why_in_the_metadata(prices):
     metadata = forecast("Will Tesla stock drop 20% in March?", settings=prices).metadata
     assert "from which price" in metadata["no_price_prior"]

@@ -97,6 +97,7 @@ def test_pounds_are_set_against_pence():
         ("Will Tesla stock rise over $20 in March?", history(), "already past"),
         ("Will Tesla reach $90 by June?", history(), "already past"),
         ("Will Tesla dip to $110 by June?", history(), "already past"),
+        ("Will Tesla close at a record high on April 7?", history(), "record to beat"),
     ],
 )
 def test_prices_that_cannot_answer_give_no_prior(text, prices, complaint):

@@ -96,6 +96,9 @@ def test_the_currency_picks_the_listing():
         ("be at or below USD 90,000, as reported by Meridian Wire, on March 12", Close(below=9e4)),
         ("exceed $90k on March 12, based on its closing price", Close(above=90_000)),
         ("exceed $90k on March 12", Touch(90_000, True, MARCH_12)),
+        ("exceed $90k at market close on March 12", Close(above=90_000)),
+        ("be above $90k (front-month settlement) on March 12", Close(above=90_000)),
+        ("hit 50,000 (LOW) in March", Touch(50_000, False, MARCH_1)),
         ("settle at $90k+ in March", Close(above=90_000)),
         ("finish March above $90k", Close(above=90_000)),
     ],
@@ -159,6 +162,10 @@ def test_the_rules_say_which_prices_count(rules, event):
         "Will Bitcoin be above $90k on March 12, per CoinGecko, and then fall?",
         "Will Brent be above $80 on March 12, according to the weekly average?",
         "Will the yen go up in March?",
+        "Will Facebook be down on March 12?",
+        "Will Solana go down in March?",
+        "Will Bitcoin crash in March?",
+        "Will coffee be above $9 on March 12, according to the Bureau of Labor Statistics?",
     ],
 )
 def test_anything_in_doubt_is_no_price_market(text):
@@ -230,6 +237,7 @@ def test_a_coins_hour_comes_from_the_title_the_rules_or_the_platform():
     assert market(text, platform="polymarket").hour == time(12)
     assert market(text, "Yes if the 12:00 ET (noon) candle closes higher.").hour == time(12)
     assert market("Bitcoin above 90,000 on March 12, 7PM ET?").hour == time(19)
+    assert market(f"{text[:-1]}, according to CoinGecko at 08:00 UTC?").hour == time(8)
 
 
 @pytest.mark.parametrize(

@@ -182,6 +182,11 @@ def _as_a_record(
     history = outlook.history
     if chance.p_yes < REMOTE:
         return chance
+    if event.opens:
+        sessions = outlook.sessions
+        until = sessions.days(outlook.bars[-1].day + DAY, event.opens - DAY)
+        if len(until) >= len(sessions.days(event.opens, outlook.market.deadline)):
+            raise NoData("The record to beat may rise before this market's window begins.")
     days, daily = (before[0].day, before[-1].day), outlook.volatility.usual
     require_whole_path(
         history, before, days, level=high, daily=daily, closes_only=event.closes_only

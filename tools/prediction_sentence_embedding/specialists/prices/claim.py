@@ -51,6 +51,7 @@ CLAIM = re.compile(
         (?:\ ?(?P<code>usdt?|eur|gbp|jpy|(?:us\ )?dollars|euros|yen)\b)?
         (?:(?P<points>\ points)|\ ?(?:per|an?|/)\ ?(?:{EACH})\b)?
         (?:(?P<or_more>\+|\ or\ (?:more|higher|above))|(?P<or_less>\ or\ (?:less|lower|below)))?
+        (?:\ \((?P<late_mark>high|low)\))?
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -93,7 +94,7 @@ def _names_a_level(words: re.Match[str]) -> bool:
 
 
 def _read(words: re.Match[str]) -> Claim:
-    verb, mark = (words["verb"] or "").lower(), (words["mark"] or "").lower()
+    verb, mark = (words["verb"] or "").lower(), (words["mark"] or words["late_mark"] or "").lower()
     up = bool(words["above"] or words["or_more"] or words["record"] or mark == "high")
     down = bool(words["below"] or words["or_less"] or mark == "low" or verb in FALL_TO)
     # In "$100-105k" the scale belongs to both.

@@ -20,7 +20,7 @@ from prediction_sentence_embedding.specialists.prices.walk import FITTED, FITTED
 MOST_MISSING_SESSIONS = 3
 MOST_HORIZON = timedelta(days=5 * 366)
 # A level this many times the price, or as far below it, is about something else.
-MOST_RATIO, MOST_RATIO_IN_DOUBT = 50, 4
+MOST_RATIO, MOST_RATIO_IN_DOUBT = 50, 3
 MOST_NIGHT_RATIO = 1.6  # beyond it, a price out of hours may be in the shares of a new split
 RECENT_SPLIT = timedelta(days=90)
 LEAST_DAYS = 0.001

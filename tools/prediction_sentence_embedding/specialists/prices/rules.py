@@ -21,10 +21,11 @@ RULED_OUT = re.compile(
 NOT_A_PRICE = re.compile(
     r"(?i)\b(?:market cap\w*|valuation|fdv|dominance|revenue|retail (?:\w+ )?price"
     r"|consecutive|average(?: \w+){0,2} (?:price|close)s?"
-    r"|(?:weekly|monthly|moving) average|average of)\b"
+    r"|(?:weekly|monthly|moving) average|average of|bureau of labor|bls|aaa)\b"
 )
 ANY_PRICE = re.compile(
-    r"(?i)\bany (?:time|point|date|(?:trading )?day|[\w -]{0,25}candle)|\bimmediately resolve|\bever\b"
+    r"(?i)\bany (?:time|point|date|(?:trading )?day|[\w -]{0,25}candle)"
+    r"|\bimmediately resolve|\bever\b"
 )
 LAST_PRICE = re.compile(
     r"(?i)\b(?:final|last) (?:trading day|market close)|\bclos(?:e|ing)\W{0,2} price"

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
+from prediction_sentence_embedding.question.clock import CLOCK
 from prediction_sentence_embedding.question.timeframe import is_only_time
 from prediction_sentence_embedding.specialists.prices.claim import Claim, find_claim
 from prediction_sentence_embedding.specialists.prices.move import Move, find_move
@@ -30,9 +31,14 @@ SOURCE = re.compile(
 TIME_CUE = re.compile(r"(?i),? (?=(?:on|by|before|at|in|for|during|between|as of|through) )")
 ANY_TIME = re.compile(
     r"(?i)\b(?:at )?any ?(?:time|point|(?:trading )?(?:day|session))\b"
-    r"|\bat least (?:once|one (?:trading )?day)\b"
+    r"|\b(?:(?:for|on) )?at least (?:once|one (?:trading )?day)\b"
 )
 SAYS_CLOSE = re.compile(r"(?i)\b(?:clos(?:e|ing)|settlement|end-of-day|fred)\b")
+AT_THE_CLOSE = re.compile(
+    r"(?i)\b(?:at|on) (?:the |an? )?(?:(?:front.month|official|daily|market) )*"
+    r"(?:settlement|close(?! of (?!trading))(?: of trading)?|closing basis)\b"
+    r"|\((?:(?:front.month|official|daily) )*(?:settlement|close|closing)(?: price)?\)"
+)
 THAN = re.compile(
     r"(?i),? than (?:(?:its|the) "
     r"(?:(?P<previous>(?:previous|prior) (?:trading )?(?:day|session)?)(?:['’]s)? ?)?"
@@ -48,7 +54,7 @@ class Sentence:
     source: str
     than: str  # the day that a move is measured from, where one is named
     any_time: bool
-    names_close: bool  # its subject or its source is a closing or settlement price
+    names_close: bool  # it speaks of a closing or settlement price
 
 
 def take_apart(text: str, today: date) -> Sentence | None:
@@ -73,14 +79,19 @@ def take_apart(text: str, today: date) -> Sentence | None:
     source, time_last = _before_time(source, today)
     tail, than = _without_than(tail) if isinstance(claim_or_move, Move) else (tail, "")
     time, any_time = ANY_TIME.subn("", " ".join([*times, time_first, tail]))
+    time, at_the_close = AT_THE_CLOSE.subn("", time)
+    if not is_only_time(time, today):
+        time = f"{time} {time_last}"
+    elif (hour := CLOCK.search(f"{source} {time_last}")) and not CLOCK.search(time):
+        time = f"{time.rstrip(', ')} at {hour[0]}"
     return Sentence(
         subject=subject,
         claim=claim_or_move,
-        time=time if is_only_time(time, today) else f"{time} {time_last}",
+        time=time,
         source=source,
         than=than,
         any_time=bool(any_time),
-        names_close=bool(SAYS_CLOSE.search(f"{subject} {source}")),
+        names_close=bool(at_the_close or SAYS_CLOSE.search(f"{subject} {source}")),
     )
 
 

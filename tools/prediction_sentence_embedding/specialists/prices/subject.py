@@ -32,7 +32,9 @@ YIELD = re.compile(
     r"(?i)(?:yield on the )?(?:u\.?s\.? )?(\d\d?)[- ]year (?:u\.?s\.? )?"
     r"treasury(?: note| bond)?(?: yield)?"
 )
-SPOT = re.compile(r"(?i)\b(?:spot(?! month| markets)|xa[ug](?:/?usd)?|lbma|kitco|dated brent)\b")
+SPOT = re.compile(
+    r"(?i)\b(?:spot(?! month| markets)|xa[ug](?:/?usd)?|lbma|kitco|dated brent|eia|fred)\b"
+)
 METALS = ("GC=F", "SI=F", "PL=F", "PA=F")
 TICKER_ASIDE = re.compile(r"(?P<name>.+?) \((?:\w+: ?)?(?P<ticker>[^() ]{1,12})\)(?P<rest>.*)")
 FORMER_NAME = re.compile(r" \([^()]+\)(?= \()")

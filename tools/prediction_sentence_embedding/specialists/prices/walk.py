@@ -10,10 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from prediction_sentence_embedding.specialists.prices.volatility import (
-    DEVIATION_PER_MEAN_MOVE,
-    Volatility,
-)
+from prediction_sentence_embedding.specialists.prices.volatility import Volatility
 
 YEAR = 250
 # Five-point Gauss-Hermite rule: standard normal values and their weights.
@@ -21,6 +18,7 @@ SCENARIOS = ((-2.857, 0.0113), (-1.356, 0.2221), (0.0, 0.5332), (1.356, 0.2221),
 # Watching only closes is like a level this many daily deviations further off.
 # Broadie, Glasserman and Kou (1997), "A continuity correction for discrete barrier options".
 CLOSES_ONLY_SHIFT = 0.5826
+DEVIATIONS_PER_T4_UNIT = math.sqrt(2)
 NORMAL = NormalDist()
 EVEN_STEPS = [NORMAL.inv_cdf((step + 0.5) / 201) for step in range(201)]
 
@@ -93,8 +91,9 @@ class Walk:
 
     def has_a_day_beyond(self, distance: float) -> float:
         """That one day alone moves so far. Such days are too common for a normal tail."""
+        away = abs(distance) * DEVIATIONS_PER_T4_UNIT
         return sum(
-            weight * (1 - _t4(abs(distance) * DEVIATION_PER_MEAN_MOVE / deviation) ** self.days)
+            weight * (1 - _t4(away / deviation) ** self.days)
             for weight, deviation, _ in self._scenarios()
         )
 
@@ -123,6 +122,6 @@ def _cdf(z: float) -> float:
 
 
 def _t4(t: float) -> float:
-    """Student's distribution with four degrees of freedom, whose mean absolute value is 1."""
+    """Student's distribution with four degrees of freedom."""
     x = t / math.sqrt(4 + t * t)
     return 0.5 + x * (3 - x * x) / 4

@@ -31,6 +31,7 @@ from prediction_sentence_embedding.specialists.prices.market import (
     PriceMarket,
     Unread,
 )
+from prediction_sentence_embedding.specialists.prices.move import Move
 from prediction_sentence_embedding.specialists.prices.rules import (
     NOT_A_PRICE,
     PriceRules,
@@ -56,6 +57,7 @@ NEW_YORK, NOON, EARLIEST_TRADING = ZoneInfo("America/New_York"), time(12), time(
 SPEAKS_OF_A_PRICE = re.compile(
     r"(?i)\b(?:stock|share|closing|settlement|spot) price|\bup or down\b"
 )
+SAYS_PRICE = re.compile(r"(?i)\bprice\b")
 ONCE_MORE = re.compile(r"(?i)\b(?:again|another|back)\b")
 SECOND_CONDITION = re.compile(
     r"(?i)\b(?:and|or|but|without|while) (?:then |also |not |will |it )"
@@ -130,7 +132,11 @@ def _check_subject(said: Sentence, listing: Listing, terms: str, wording: str) -
 
 def _may_be_product(said: Sentence, listing: Listing, rules: str) -> bool:
     claim = said.claim
-    closes = claim.verb == "close" if isinstance(claim, Claim) else claim.at_open
+    closes = isinstance(claim, Claim) and claim.verb == "close"
+    is_bare = not (SAYS_PRICE.search(said.subject) or says_share(said.subject, rules, listing))
+    may_be_outage = isinstance(claim, Move) and claim.may_be_outage
+    if may_be_outage and is_bare and listing.kind in ("stock", "crypto"):
+        raise Unread(f"It may be about an outage of {quoted(said.subject)}, and not its price.")
     if (
         listing.kind != "stock"
         or closes
