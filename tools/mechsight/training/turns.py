@@ -19,14 +19,14 @@ FIELD_START = re.compile(r"\{[\w=]+:")
 
 # Each kind of turn is a rule of the grammar.
 KINDS: Mapping[str, float] = {
-    "plain": 13,
+    "plain": 11,
     "measured": 21,
     "moved": 11,
-    "idiom": 7,
+    "idiom": 11,
     "counted": 7,
     "compared": 8,
     "invested": 13,
-    "fragment": 10,
+    "fragment": 8,
     "advice": 2.2,
     "forecast": 2.2,
     "off_topic": 2.6,

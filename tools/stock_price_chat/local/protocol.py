@@ -67,8 +67,8 @@ class Turn:
 
 
 def meanings() -> list[str]:
-    """What other words may be said to mean: any measure, or that dividends are reinvested."""
-    return [*MEASURES, "reinvested"]
+    """What other words may be said to mean: any measure, or a phrase that qualifies one."""
+    return [*MEASURES, "reinvested", "rose", "fell"]
 
 
 class Codec:
