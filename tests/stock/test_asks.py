@@ -67,6 +67,11 @@ def test_what_never_happened_is_said_with_the_nearest_miss_and_starts_no_period(
     assert not ask("return", since=never).figures
 
 
+def test_a_level_from_before_a_split_is_also_looked_for_as_traded():
+    text = ask("first", where=Condition("above", 190)).text
+    assert "As traded before later splits, it first did on 1 December 2022" in text
+
+
 def test_a_doubling_is_timed_from_the_periods_first_close():
     prices = history(flat("2024-01-02", "2024-12-31", 15) | {"2024-03-01": 10, "2024-03-11": 20})
     assert answered(ask_for("doubling", when=period("2024-03-01", None, True)), prices).value == 10

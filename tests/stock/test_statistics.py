@@ -114,6 +114,11 @@ def ema(series, length):
         ("vwap", {}, np.average(CLOSE[IN_YEARS], weights=SHARES[IN_YEARS])),
         ("daily_range", {}, (2 / SHARES[IN_YEARS]).mean()),
         ("atr", {}, wilder(TRUE_RANGE[:"2023"])),
+        (
+            "moving_average",
+            {"lengths": (40,), "step": "week"},
+            at_ends(CLOSE[:"2023"], "W")[-40:].mean(),
+        ),
         ("ema", {}, ema(CLOSE[:"2023"], 20).iloc[-1]),
         ("macd", {}, (ema(CLOSE, 12) - ema(CLOSE, 26))["2023-12-29"]),
         (

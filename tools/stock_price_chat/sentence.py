@@ -85,6 +85,8 @@ def _comparison(figures: Sequence[Figure], rank: str | None) -> str:
     )
     is_gain = main.is_gain and ranked[0].base_day is not None
     noun = "price" if figures[0].metric == "close" else noun_of(figures[0].scope)
+    if against := figures[0].scope.ask.against:
+        noun += f" against {against.name}"
     if len(figures) > 2:
         if is_gain:
             return f"{top} did best, and {bottom} did worst."

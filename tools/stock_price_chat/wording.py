@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 from mechsight_core.markets.history import Split
@@ -137,7 +138,8 @@ def split_text(split: Split) -> str:
     return f"{split.ratio:g}-for-1 adjustment (a spin-off or a share dividend)"
 
 
-def kinds_text(splits: Sequence[Split]) -> str:
+@lru_cache(maxsize=256)  # every row of a table asks
+def kinds_text(*splits: Split) -> str:
     return "splits" if all(split.terms for split in splits) else "splits or spin-offs"
 
 

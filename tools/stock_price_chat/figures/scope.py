@@ -180,9 +180,9 @@ class Scope:
         """As it was on `day`, beside its split-adjusted value. The statement is just that text."""
         form, traded = line.form, line.as_traded(value, day)
         text, adjusted = form.text(traded), None
-        if not line.counts_shares and (later := [one for one in line.splits if one.day > day]):
+        if later := [one for one in line.splits if one.day > day]:
             adjusted = form.rounded(float(value))
-            text += f" ({form.text(value)} adjusted for later {kinds_text(later)})"
+            text += f" ({form.text(value)} adjusted for later {kinds_text(*later)})"
         return Figure(self, form.rounded(traded), form, day, text, split_adjusted=adjusted)
 
     def point(self, line: Line, index: int) -> Figure:
@@ -193,6 +193,8 @@ class Scope:
         line, day = self.line, self.window.last().day
         figure = self.quote(line, self.value_on(line, day), day)
         statement = f"had {a_or_an(line.noun)} of {figure.statement} on {weekday_text(day)}"
+        if self.window.is_range and not self.whole:
+            self.window.notes.append("That is its value at the end of the period.")
         return replace(figure, statement=statement)
 
     def when_text(self, line: Line, day: date) -> str:
@@ -214,7 +216,7 @@ class Scope:
         """For a figure that is made of several days, or picked from them."""
         first, last = self.span
         if splits := [one for one in line.splits if first < one.day <= last]:
-            kinds = kinds_text(splits)
+            kinds = kinds_text(*splits)
             self.window.notes.append(
                 f"Days were compared after allowing for {kinds}."
                 if picks_day

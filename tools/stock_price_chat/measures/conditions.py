@@ -116,7 +116,25 @@ def _never(scope: Scope, points: Line, text: str) -> Figure:
         is_highest = (where.side == "above") != (scope.ask.direction == "down")
         nearest = scope.point(points, int((np.argmax if is_highest else np.argmin)(points.values)))
         statement += f"; the nearest was {nearest.statement} on {day_text(nearest.trading_day)}"
-    return Figure(scope, None, points.form, scope.span[1], statement)
+    aside = _as_traded(scope, points)
+    return Figure(scope, None, points.form, scope.span[1], statement, aside)
+
+
+def _as_traded(scope: Scope, points: Line) -> str:
+    """A level that is remembered from before a split was never met in today's shares."""
+    where, traded = scope.ask.where, points.values.copy()
+    if not where or where.level is None or points.is_move or points.counts_shares:
+        return ""
+    for split in points.splits:
+        traded[: points.count_by(split.day - DAY)] *= split.ratio
+    found = np.flatnonzero(traded > where.level if where.side == "above" else traded < where.level)
+    if not len(found):
+        return ""
+    first, last = (scope.point(points, int(found[end])) for end in (0, -1))
+    return (
+        f"As traded before later splits, it first did on {day_text(first.trading_day)}, at "
+        f"{first.statement}, and last on {day_text(last.trading_day)}."
+    )
 
 
 @measure(

@@ -60,12 +60,12 @@ def lowest(scope: Scope) -> Figure:
 def _ranked(scope: Scope, word: str, key: Callable[[Values], Values]) -> Figure:
     points, limit = chosen(scope), scope.ask.limit or 1
     keys = key(points.values)
-    best = points.take(np.argsort(keys, kind="stable")[:limit] if limit > 1 else [keys.argmin()])
     if points.form == MOVE:
         word = {"highest": "best", "lowest": "worst"}.get(word, word)
     scope.note_splits(points, picks_day=True)
-    figure, span = scope.point(best, 0), scope.span_text
+    figure, span = scope.point(points, int(keys.argmin())), scope.span_text
     if limit > 1:
+        best = points.take(np.argsort(keys, kind="stable")[:limit])
         statement = f": its {counted(len(best), f'{word} {points.noun}')} {span}"
         return replace(figure, statement=statement, rows=point_rows(scope, best))
     when = scope.when_text(points, figure.trading_day)

@@ -1,4 +1,4 @@
-"""Technical indicators. Their lengths are in trading days."""
+"""Technical indicators. Their lengths are in trading days, unless the ask has a step."""
 
 from dataclasses import replace
 
@@ -38,9 +38,13 @@ def _lengths(scope: Scope) -> tuple[int, ...]:
 
 def enough(scope: Scope, length: int) -> Line:
     series, day = scope.series, min(scope.window.end, scope.window.today)
+    if scope.ask.step:
+        series = replace(
+            series.take(slice(series.count_by(day))).by(scope.ask.step), noun=series.noun
+        )
     if (count := series.count_by(day)) < length:
         raise NoData(
-            f"That needs {length:,} trading days, and {named(scope.window.listing)} has "
+            f"That needs {counted(length, series.each)}, and {named(scope.window.listing)} has "
             f"{count:,} by {day_text(day)}. Ask for a shorter length or a later day."
         )
     scope.window.history.require_comparable(series.day(count - length), day)
@@ -72,7 +76,7 @@ def _average(scope: Scope, length: int) -> Line:
     else:
         so_far = np.append(0, np.cumsum(series.values))
         noun, values = "moving average", (so_far[length:] - so_far[:-length]) / length
-    noun = f"{length}-day {noun}" + f" {series.noun}" * (scope.ask.series != "close")
+    noun = f"{length}-{series.step} {noun}" + f" {series.noun}" * (scope.ask.series != "close")
     return replace(series, noun=noun, days=series.days[length - 1 :], values=values, adds_up=False)
 
 
@@ -90,7 +94,7 @@ def _over_the_price(scope: Scope) -> list[Line]:
     "of N trading days",
     phrases="""moving|rolling average|averages|avg|mean, simple moving average|averages, sma,
         ma, dma""",
-    takes=("lengths",),
+    takes=("lengths", "step"),
     absorbs=("average",),
     examples=("IBM's 100-day moving average",),
     line=_first_average,
@@ -102,7 +106,7 @@ def _over_the_price(scope: Scope) -> list[Line]:
     "derive",
     "of N trading days",
     phrases="ema, exponential moving average|averages, exponential average|ma, ewma",
-    takes=("lengths",),
+    takes=("lengths", "step"),
     absorbs=("average", "moving_average"),
     examples=("IBM's 20-day EMA",),
     line=_first_average,
@@ -135,7 +139,7 @@ def _strength(scope: Scope) -> Line:
     moves = np.diff(series.values)
     gains, losses = (wilder(side.clip(min=0), length) for side in (moves, -moves))
     return Line(
-        f"{length}-day RSI", RATIO, series.days[length:], 100 * gains / (gains + losses)
+        f"{length}-{series.step} RSI", RATIO, series.days[length:], 100 * gains / (gains + losses)
     ).known()
 
 
@@ -146,7 +150,7 @@ def _strength(scope: Scope) -> Line:
     phrases="""rsi, relative strength index, relative strength, overbought, oversold, overbought
         or oversold""",
     accepts=PRICES,
-    takes=("lengths",),
+    takes=("lengths", "step"),
     examples=("IBM's RSI",),
     line=_strength,
     looks_back=True,
@@ -165,7 +169,9 @@ def _macd_lines(scope: Scope) -> list[Line]:
     gap = _exponential(series.values, fast) - _exponential(series.values, slow)
     form = Plain(series.form.unit, "fine" if series.values[-1] < 10 else "decimal")
     line = replace(series, noun=f"MACD ({fast}, {slow})", form=form, values=gap)
-    signal = replace(line, noun=f"{smoothing}-day signal line", values=_exponential(gap, smoothing))
+    signal = replace(
+        line, noun=f"{smoothing}-{series.step} signal line", values=_exponential(gap, smoothing)
+    )
     return [one.take(slice(max(fast, slow) - 1, None)) for one in (line, signal)]
 
 
@@ -176,7 +182,7 @@ def _macd_lines(scope: Scope) -> list[Line]:
     phrases="""macd, macd line|signal|histogram, signal line, moving average convergence
         divergence""",
     accepts=PRICES,
-    takes=("lengths",),
+    takes=("lengths", "step"),
     examples=("IBM's MACD",),
     line=lambda scope: scope.kept("macd lines", _macd_lines)[0],
     chart=_macd_lines,
@@ -200,7 +206,7 @@ def _crossing_lines(scope: Scope) -> list[Line]:
     if scope.ask.derive == "macd":
         return _macd_lines(scope)
     averages = [_average(scope, n) for n in sorted(scope.ask.lengths or USUAL_LENGTHS[None])]
-    return [scope.series, *averages][-2:]
+    return [enough(scope, 1), *averages][-2:]
 
 
 @measure(
@@ -239,7 +245,7 @@ def crossing(scope: Scope) -> Figure:
     statement = (
         f": its {quick.noun} last crossed {sides[side]}its {slow.noun} on {weekday_text(day)}"
     )
-    if quick is not scope.series and scope.ask.derive != "macd":
+    if len(scope.ask.lengths) != 1 and scope.ask.derive != "macd":
         statement += f" (a {'golden' if side == 'up' else 'death'} cross)"
     earlier = [day_text(one) for one in found.days[-2::-1][:MOST_CROSSINGS_NAMED].tolist()]
     aside = f"That makes {counted(len(found), 'crossing')} {asked}{span}"

@@ -90,15 +90,16 @@ def recovery(scope: Scope) -> Figure:
 )
 def doubling(scope: Scope) -> Figure:
     whole, last = scope.earning(), scope.window.last()
-    line = whole.between(scope.window.base(last).day, last.day)
-    scope.window.history.require_comparable(line.day(0), last.day)
+    line = whole.between(scope.window.base(last).day, date.max)
+    scope.window.history.require_comparable(line.day(0), line.day(-1))
     base = scope.point(line, 0)
     what = f"its {line.noun} of {base.statement} on {day_text(base.trading_day)}"
     doubled = line.take(line.values >= 2 * line.values[0])
-    stood = MOVE.text((line.values[-1] / line.values[0] - 1) * 100)
+    stood = MOVE.text((scope.value_on(line, last.day) / line.values[0] - 1) * 100)
     aside = f"By {day_text(last.day)} its return was {stood}."
     if not len(doubled):
-        return Figure(scope, None, COUNT, last.day, f"did not double {what}", aside)
+        statement = f"had not doubled {what} by {day_text(line.day(-1))}"
+        return Figure(scope, None, COUNT, line.day(-1), statement, aside)
     return replace(_taken(scope, f"doubled {what}", line.day(0), doubled.day(0)), aside=aside)
 
 

@@ -108,7 +108,7 @@ def bought_text(scope: Scope, cost: float, worth: float) -> str:
         and holding_of(scope).every == "once"
     ):
         held = _first_shares(first) * history.split_factor(first.first, valued_on(scope))
-        statement += f" ({shares_text(first, held)} after {kinds_text(splits)})"
+        statement += f" ({shares_text(first, held)} after {kinds_text(*splits)})"
     if first.leg.sold_at and not scope.positions[1:]:
         sold_at = first.closes[-1] * first.window.history.split_factor(valued_on(scope))
         dated = f" on {last}" * (len(first.days) > 1)

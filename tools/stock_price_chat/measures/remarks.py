@@ -14,7 +14,8 @@ from stock_price_chat.wording import day_text, listed, split_text
 def note_splits_allowed(window: Window, first: date, last: date) -> None:
     if splits := window.history.splits_between(first, last):
         events = listed([f"the {split_text(one)} of {day_text(one.day)}" for one in splits])
-        window.notes.append(f"For {window.listing.symbol} this allows for {events}.")
+        spun = ", as if that had been put back into the shares" * (not splits[-1].terms)
+        window.notes.append(f"For {window.listing.symbol} this allows for {events}{spun}.")
 
 
 def with_dividends(

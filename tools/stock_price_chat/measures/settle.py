@@ -51,6 +51,8 @@ def settled(ask: Ask) -> Ask:
 
 
 def _holding(ask: Ask) -> Ask:
+    if ask.series == "yield_on_cost" and ask.when.start and not ask.when.from_start_close:
+        ask = replace(ask, when=Period(ask.when.start, None, from_start_close=True))
     if isinstance(ask.subject, Holding):
         series = OF_A_HOLDING.get(ask.series, ask.series)
         if series == "profit" and (ask.stat or ask.per):
@@ -120,12 +122,12 @@ def _lists(ask: Ask) -> Ask:
         return replace(ask, stat=None if ask.stat == "history" else ask.stat, per=per)
     if ask.stat == "history" and ask.per not in (None, "day") and not ask.where:
         ask = replace(ask, stat=None)
-    if ask.step == "day" and not ask.derive and ask.stat not in EXTREMES:
+    if ask.step == "day" and ("lengths" in inner.takes or not (ask.derive or ask.stat in EXTREMES)):
         ask = replace(ask, step=None)
     if ask.step == ask.per:
         ask = replace(ask, step=None)
     is_range = ask.when.start != ask.when.end or ask.offset or ask.since or ask.limit
-    if not ask.stat and ask.step:  # "monthly returns"
+    if not ask.stat and ask.step and "lengths" not in inner.takes:  # "monthly returns"
         is_table = is_range or ask.step != "day"
         ask = replace(ask, step=None, per=ask.per or (ask.step if is_table else None))
     if not ask.stat and inner.line and (ask.per == "day" or (ask.limit and not ask.per)):
@@ -135,6 +137,12 @@ def _lists(ask: Ask) -> Ask:
 
 def _lengths(ask: Ask) -> Ask:
     """An N-day average is a moving one, and any other N-day figure is of the last N days."""
+    if ask.derive and "lengths" in MEASURES[ask.derive].takes and not (ask.stat or ask.per):
+        if ask.offset and ask.offset.count < 0 and not ask.lengths:  # "the 200-week average"
+            step = None if ask.offset.unit in ("trading_day", "day") else ask.offset.unit
+            return replace(ask, lengths=(-ask.offset.count,), step=step, offset=None)
+        if ask.when.from_start_close and not ask.lengths:
+            raise Unfit('Of how many days or weeks? Say, for example, "200-day" or "14-week".')
     if not ask.lengths or any("lengths" in one.takes for one in measures_of(ask)):
         return ask
     if ask.stat == "average" and not ask.derive:

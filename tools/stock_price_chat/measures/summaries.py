@@ -88,6 +88,8 @@ def history(scope: Scope) -> Figure:
             figure = replace(
                 figure, statement=f"{figure.statement}, {points.form.text(total)} in all"
             )
+            if any(points.day(0) < split.day <= points.day(-1) for split in points.splits):
+                figure = replace(figure, statement=f"{figure.statement} in the last row's shares")
         if points.noun == "dividend":
             scope.window.notes.append("The days are ex-dividend dates, and the sums are a share.")
     if any(split.day > points.day(0) for split in points.splits):
@@ -119,5 +121,5 @@ def _prices(scope: Scope, points: Line) -> Figure:
         f"{text(low)} to {text(high)}"
     )
     if splits := history.splits_between(first.day, last.day):
-        statement += f", allowing for {kinds_text(splits)}"
+        statement += f", allowing for {kinds_text(*splits)}"
     return replace(figure, statement=statement, bars=bars)
