@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from mechsight_core.errors import BadRequest
-from mechsight_core.models import public_name
+from mechsight_core.models import has_hosted_model, public_name
 from mechsight_core.request import Request
 from mechsight_core.serve import Metadata
-from prediction_sentence_embedding.models.choice import NoModel, choose_forecaster
+from prediction_sentence_embedding.models.choice import choose_forecaster
 from prediction_sentence_embedding.pooling import needs_no_model, weigh
 from prediction_sentence_embedding.pooling.calibration import SHIPPED, load_calibration
 from prediction_sentence_embedding.question import Question
@@ -39,15 +39,14 @@ def forecast(question: Question, request: Request, metadata: Metadata) -> Foreca
     consultation = Consultation(SPECIALISTS, question, request)
     if question.market_prob is not None and needs_no_model(consultation.advice.estimates, question):
         return _without_model(question, consultation.advice)
-    try:
-        model = choose_forecaster(request)
-    except NoModel:
-        if consultation.advice.is_sound:
-            return _without_model(question, consultation.advice)
+    # The embedded model would not move a prior, and a prior needs no model at all.
+    if request.settings.choice("forecaster") == "local" or not has_hosted_model(request.settings):
         metadata.update(consultation.advice.report())
-        raise
+        if consultation.advice.estimates:
+            return _without_model(question, consultation.advice)
 
     # A fault in the operator's settings shows before anything is paid for.
+    model = choose_forecaster(request)
     metadata["model"] = public_name(model.model)
     calibration = load_calibration(request.settings, model.model)
     research = choose_research(request, question.rules)

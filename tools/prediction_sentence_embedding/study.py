@@ -87,7 +87,7 @@ class Study:
             try:
                 found = self.research.search([self.question.text], self._search_time(), queries)
             except ServiceError as error:
-                if not self.consultation.advice.is_sound:
+                if not self.consultation.advice.estimates:
                     raise
                 # Prices say more about a price than the news would have.
                 failure = {"query": self.question.text, "service": "", "error": str(error)}

@@ -25,11 +25,6 @@ class Advice:
     estimates: list[Estimate] = field(default_factory=list)
     declined: dict[str, str] = field(default_factory=dict)  # why, by the specialist's name
 
-    @property
-    def is_sound(self) -> bool:
-        """Whether it could stand as a forecast by itself."""
-        return any(estimate.trust == 1 for estimate in self.estimates)
-
     def report(self) -> Metadata:
         found = {estimate.source: dict(estimate.details) for estimate in self.estimates}
         return {**found, **{f"no_{name}": why for name, why in self.declined.items()}}
