@@ -7,9 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import typer
 from typer.testing import CliRunner
 
 from mechsight.cli import app
+from mechsight.commands.chat import chat
+from mechsight.commands.stock import Planner
 from mechsight.stock_view.page import chart_page
 from mechsight.stock_view.terminal import show_details
 from mechsight_core.markets.listing import Listing
@@ -101,6 +104,17 @@ def test_a_name_from_the_data_neither_drives_the_terminal_nor_is_markup(capsys):
     show_details(answered(replace(table, derive=None), replace(prices, currency=name)).whole)
     shown = capsys.readouterr().out
     assert "\x1b" not in got.text + shown and "[bold]" in shown
+
+
+@pytest.mark.parametrize(("planner", "loads"), [("auto", 1), ("rules", 0)])
+def test_chat_at_a_terminal_loads_the_model_before_the_first_question(planner, loads, monkeypatch):
+    started = []
+    monkeypatch.setattr("stock_price_chat.local.preload", started.append)
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda _: "quit")
+    with pytest.raises(typer.Exit):
+        chat(planner=Planner(planner))
+    assert len(started) == loads
 
 
 def test_a_wait_is_told_on_stderr(monkeypatch):

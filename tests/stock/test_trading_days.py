@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+import holidays
 import pytest
 
 from mechsight_core.markets.history import Bar, Live
@@ -65,8 +66,9 @@ def test_a_day_counts_from_the_exchanges_own_close(at, value):
 
 
 def test_a_half_day_counts_from_its_early_close():
-    pytest.importorskip("holidays", minversion="0.107")  # older ones may lack half days
-    assert answer("close", period(), ACME, at="2024-11-29T18:00:00Z").value == 129
+    is_known = "half_day" in holidays.XNYS().supported_categories  # not in older releases
+    got = answer("close", period(), ACME, at="2024-11-29T18:00:00Z")
+    assert got.value == (129 if is_known else 127)
 
 
 def test_an_unfinished_day_is_named_as_such():

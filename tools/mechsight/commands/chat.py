@@ -70,7 +70,7 @@ def _load_model(api_keys: dict[str, str]) -> None:
 
 def _questions() -> Iterator[str]:
     if not sys.stdin.isatty():
-        yield from map(str.strip, sys.stdin)
+        yield from (one.strip() for line in sys.stdin for one in line.splitlines())
         return
     with suppress(ImportError):  # Windows has none
         import readline  # noqa: F401 - gives `input` line editing and recall
