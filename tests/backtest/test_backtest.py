@@ -3,8 +3,6 @@
 import json
 import os
 import signal
-import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -12,64 +10,12 @@ import pytest
 
 from mechsight.commands.backtest import backtest
 from mechsight_core.errors import ToolError
+from support.bench import DOLLAR_A_CALL, PAGE
 from support.forecast_replies import forecast_reply, sample
 from support.loopback import serve
-from support.openai_server import completion, failure, openai_settings, schema_name
+from support.openai_server import completion, failure
 
 EXAMPLES = Path(__file__).parents[2] / "examples/resolved_questions.jsonl"
-PAGE = "Engineers said on Monday that the harbour bridge will open to traffic in March as planned."
-DOLLAR_A_CALL = (1000.0, 0.0)  # the loopback model reads 1,000 tokens
-
-
-class Bench:
-    """A model that says 0.8 of even-numbered bridges, which do open, and 0.3 of the others."""
-
-    def __init__(self, folder, capsys):
-        self.folder, self.capsys = folder, capsys
-        self.file, self.keys = folder / "cases.jsonl", folder / "keys.json"
-        self.out = folder / "out"
-        self.asked = []
-        self.intercept = lambda number: None
-
-    def respond(self, call):
-        if schema_name(call) == "Queries":
-            return forecast_reply(call)
-        number = int(call.body.decode().split("bridge no. ")[1].split()[0])
-        self.asked.append(number)
-        return self.intercept(number) or forecast_reply(call, 0.3 if number % 2 else 0.8)
-
-    def configure(self, **settings):
-        settings = {**openai_settings(self.server), "prices_dir": str(self.folder), **settings}
-        self.keys.write_text(json.dumps({"samples": 1, **settings}))
-
-    def write(self, count, **fields):
-        rows = (
-            {
-                "question": f"Will harbour bridge no. {number} open to traffic?",
-                "as_of": "2026-03-01",
-                "outcome": number % 2 == 0,
-                "source_content": {"pages": {"https://example.org/bridge": PAGE}},
-                **fields,
-            }
-            for number in range(count)
-        )
-        self.file.write_text("\n".join(map(json.dumps, rows)))
-
-    def run(self, **options):
-        self.capsys.readouterr()
-        backtest(self.file, **{"out": self.out, "keys": self.keys, "as_json": True, **options})
-        return json.loads(self.capsys.readouterr().out)
-
-    def results(self):
-        return [json.loads(line) for line in (self.out / "results.jsonl").read_text().splitlines()]
-
-
-@pytest.fixture
-def bench(tmp_path, capsys):
-    bench = Bench(tmp_path, capsys)
-    with serve(bench.respond) as bench.server:
-        bench.configure()
-        yield bench
 
 
 def test_scores_stand_beside_the_market_the_log_and_the_base_rate(bench):
@@ -85,6 +31,52 @@ def test_scores_stand_beside_the_market_the_log_and_the_base_rate(bench):
     assert summary["spent_usd"] == pytest.approx(12 * 0.00015)
     assert "reaches 2026-05-18, past the dates of 12 of 12" in summary["warnings"][0]
     assert not any(row["used_price"] for row in bench.results())
+
+
+def test_every_score_and_the_profit_are_split(bench):
+    bench.write(24, market_prob=0.6, p_yes=0.85)
+    rows = [json.loads(line) for line in bench.file.read_text().splitlines()]
+    for number, row in enumerate(rows):
+        is_even = number % 2 == 0
+        row["platform"], row["tool_name"] = ("Omen", "<b>one") if is_even else ("polymarket", "two")
+        row["market_close_at"] = "2026-03-03" if number < 4 else None
+        row["question"] += " By 20 March 2026." if number >= 20 else ""
+        row["kind"] = "ferry" if number == 0 else None
+        row["event_id"] = "shared" if is_even else None
+    bench.file.write_text("\n".join(map(json.dumps, rows)))
+
+    summary = bench.run(tool="prediction-sentence-embedding-bold")
+
+    splits = {
+        title: {part["name"]: part for part in parts} for title, parts in summary["splits"].items()
+    }
+    sizes = {
+        t: {n: p["scores"][0]["rows"] for n, p in parts.items()} for t, parts in splits.items()
+    }
+    assert sizes == {
+        "Platform": {"omen": 12, "polymarket": 12},
+        "Kind": {"event": 23, "ferry": 1},
+        "Days left": {"1 to 4": 4, "10 to 30": 4, "unknown": 16},
+        "Logged tool": {"<b>one": 12, "two": 12},
+    }
+    omen, polymarket = splits["Platform"]["omen"], splits["Platform"]["polymarket"]
+    assert omen["scores"][3]["brier"] == {"value": pytest.approx(0.0225), "low": None, "high": None}
+    assert polymarket["scores"][3]["brier"]["low"] == pytest.approx(0.7225)
+    assert polymarket["profits"][2]["at_price"]["roi"]["value"] == -1
+    assert summary["profits"][2]["at_price"]["profit"] == pytest.approx(12 * 2.5 * (1 / 0.6 - 2))
+    assert "Running profit" in bench.page()
+    assert "<b>one" not in bench.page()
+
+
+def test_answers_that_need_no_model_cost_nothing_and_do_not_lift_the_cap(bench):
+    bench.write(1, question="Bitcoin Up or Down - March 1, 6:30PM-6:45PM ET", market_prob=0.55)
+    assert bench.run(max_usd=31, price=DOLLAR_A_CALL)["spent_usd"] == 0
+    assert bench.run(out=bench.folder / "again", replay=bench.out)["failed"] == 0
+
+    bench.write(40)
+    with pytest.raises(ToolError, match="Raise --max-usd"):
+        bench.run(max_usd=3, price=DOLLAR_A_CALL, workers=8)
+    assert len(bench.asked) <= 3
 
 
 def test_the_model_is_told_the_date_and_never_the_price(bench):
@@ -254,7 +246,7 @@ def test_the_report_keeps_users_text_as_text(bench):
     bench.write(1, question="Will bridge no. 0 <script>alert(1)</script> {{ 7 * 7 }} open?")
     bench.run()
 
-    page = (bench.out / "report.html").read_text(encoding="utf-8")
+    page = bench.page()
     assert "&lt;script&gt;alert(1)&lt;/script&gt; {{ 7 * 7 }}" in page
     assert "<script" not in page
     assert "http:" not in page.replace("http-equiv", "")
@@ -278,10 +270,7 @@ def test_a_stopped_run_keeps_finished_work_and_continues(bench, kind, asked_twic
 
     bench.write(6)
     bench.intercept = stop_during_the_third
-    options = ["--out", bench.out, "--keys", bench.keys, "--workers", "1"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "mechsight", "backtest", bench.file, *options]
-    ) as process:
+    with bench.start("backtest", bench.file) as process:
         assert process.wait(timeout=120) != 0
     assert len(bench.asked) == 3
 

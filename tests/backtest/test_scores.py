@@ -1,4 +1,5 @@
 import random
+from statistics import stdev
 
 import pytest
 
@@ -59,3 +60,15 @@ def test_reliability_sets_what_was_said_against_what_happened():
         (2, 0.12, 0),
         (2, 0.975, 0.5),
     ]
+
+
+def test_the_aucs_interval_matches_a_plain_bootstrap():
+    metrics = pytest.importorskip("sklearn.metrics")
+    forecasts, outcomes, markets = simulated(200)
+    draw, pairs = random.Random(1), list(zip(outcomes, forecasts, strict=True))
+    plain = [
+        metrics.roc_auc_score(*zip(*draw.choices(pairs, k=200), strict=True)) for _ in range(150)
+    ]
+
+    found = score("", forecasts, outcomes, markets).auc
+    assert width(found) == pytest.approx(2 * 1.96 * stdev(plain), rel=0.15)

@@ -13,6 +13,7 @@ from mechsight.commands.mcp import mcp
 from mechsight.commands.package import package
 from mechsight.commands.predict import predict
 from mechsight.commands.stock import stock
+from mechsight.commands.track import track
 from mechsight.lean_process import keep_lean
 from mechsight.terminal import file_trouble
 from mechsight_core.errors import ToolError
@@ -32,7 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (predict, stock, chat, doctor, dispatch, package, mcp, backtest, calibrate):
+for command in (predict, stock, chat, doctor, dispatch, package, mcp, backtest, track, calibrate):
     app.command()(command)
 
 

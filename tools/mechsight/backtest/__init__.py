@@ -1,4 +1,5 @@
-"""Run the forecaster on resolved questions, score it, and fit its pooling to the results.
+"""Run the forecaster on resolved or open markets, score it, and fit its pooling to the results.
 
-cases -> runner (spending, ledger) -> summary (scores) -> report and results -> fitting
+past (cases) or tracking -> session -> runner (spending, ledger) -> summary (scores, profit, splits)
+-> report and results -> observations -> fitting
 """

@@ -12,6 +12,8 @@ from unicodedata import normalize
 from mechsight.backtest.fields import Fields
 from mechsight.jsonl import read_lines
 from mechsight_core.errors import BadRequest
+from prediction_sentence_embedding.question import unwrap
+from prediction_sentence_embedding.question.kinds import read_kind
 
 QUESTION_NAMES = ("question", "question_text", "prompt")
 OUTCOME_NAMES = ("outcome", "final_outcome")
@@ -19,14 +21,36 @@ OUTCOME_NAMES = ("outcome", "final_outcome")
 
 @dataclass(frozen=True, slots=True)
 class Case:
+    key: str  # names all that the forecaster is told, so never the outcome
     question: str
     as_of: datetime
-    outcome: bool
-    market: str  # cases of one market share one outcome, so they are not independent
+    payout: float | None  # of a Yes share: 1, 0, or 0.5 if settled 50-50; None until settled
+    market: str
+    event: str  # the cases of one event are not independent
+    kind: str
     context: dict[str, Any]  # the request_context that a trader would send
-    source_content: dict[str, Any] | None  # None: search
-    logged_p_yes: float | None  # what a production tool answered at the time
-    key: str  # a hash of all that the forecaster is told, so never of the outcome
+    source_content: dict[str, Any] | None = None  # None: search
+    bid: float | None = None  # this and the ask: of a Yes share
+    ask: float | None = None
+    logged_p_yes: float | None = None  # what a production tool answered at the time
+    logged_tool: str | None = None
+
+    @property
+    def outcome(self) -> bool | None:
+        return bool(self.payout) if self.payout in (0, 1) else None
+
+    @property
+    def price(self) -> float | None:
+        return self.context.get("market_prob")
+
+    @property
+    def platform(self) -> str | None:
+        return self.context.get("type", "").lower() or None
+
+    @property
+    def closes_at(self) -> datetime | None:
+        text = self.context.get("market_close_at")
+        return datetime.fromisoformat(text) if text else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +75,7 @@ def read_cases(path: Path) -> CaseFile:
     if not cases:
         reasons = ", ".join(f"{count:,} {why}" for why, count in skipped.items()) or "none"
         raise BadRequest(f"{path.name} has no question to score (rows: {reasons}). Add some.")
-    return CaseFile(_with_markets([cases[key] for key in sorted(cases)]), skipped)
+    return CaseFile(_with_events(_with_markets([cases[key] for key in sorted(cases)])), skipped)
 
 
 def _reason_to_skip(fields: Fields) -> str | None:
@@ -83,15 +107,21 @@ def _read_case(fields: Fields) -> Case:
         raise fields.problem('source_content must be an object, such as {"pages": {URL: TEXT}}.')
     as_of, context = _asked_at(fields), _read_context(fields)
     told = json.dumps([question, as_of.isoformat(), context, source_content], sort_keys=True)
+    logged_p_yes = _logged_forecast(fields)
     return Case(
+        key=hashlib.sha256(told.encode()).hexdigest()[:20],
         question=question,
         as_of=as_of,
-        outcome=bool(fields.outcome(*OUTCOME_NAMES)),
+        payout=float(bool(fields.outcome(*OUTCOME_NAMES))),
         market=context.get("market_id", ""),
+        event=fields.text("event_id") or "",
+        kind=(fields.text("kind") or read_kind(unwrap(question)[0])).lower(),
         context=context,
         source_content=source_content,
-        logged_p_yes=_logged_forecast(fields),
-        key=hashlib.sha256(told.encode()).hexdigest()[:20],
+        bid=fields.number("market_bid", most=1),
+        ask=fields.number("market_ask", most=1),
+        logged_p_yes=logged_p_yes,
+        logged_tool=None if logged_p_yes is None else fields.text("tool_name", "tool", "model"),
     )
 
 
@@ -127,3 +157,9 @@ def _with_markets(cases: list[Case]) -> list[Case]:
         replace(case, market=case.market or markets.setdefault(wording, case.key))
         for wording, case in zip(wordings, cases, strict=True)
     ]
+
+
+def _with_events(cases: list[Case]) -> list[Case]:
+    """A market has one event, and is its own where no row names one."""
+    events = {case.market: case.event for case in cases if case.event}
+    return [replace(c, event=events.get(c.market) or f"market {c.market}") for c in cases]

@@ -1,22 +1,22 @@
-"""Ask the forecaster each case as of its date: a few at a time, within the cap, on record."""
+"""Ask the forecaster each case: a few at a time, within the cap, on record."""
 
-import json
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from threading import Event
-from typing import Any
 
 from mechsight.backtest.cases import Case
-from mechsight.backtest.ledger import Answer, Ledger
+from mechsight.backtest.ledger import LIVE, Answer, Ledger, Setup
 from mechsight.backtest.spending import Cap
-from mechsight_core.errors import BadRequest, SetupError
-from mechsight_core.serve import Reply
+from mechsight_core.errors import BadRequest, SetupError, ToolError
 from mechsight_core.settings import Settings
+from prediction_sentence_embedding import answering
 
 MOST_FAILURES_IN_A_ROW = 10
 INTERRUPTED = "Interrupted. Run the same command to continue."
+
+Refresh = Callable[[Case], Case | None]  # the case as it stands now; None if it is not to be asked
 
 
 def still_to_ask(
@@ -31,55 +31,62 @@ def still_to_ask(
 
 @dataclass(frozen=True, slots=True)
 class Runner:
-    run: Callable[..., Reply]
-    tool: str
+    setup: Setup
     settings: Settings
     ledger: Ledger
     cap: Cap
-    workers: int
 
     def ask_all(
-        self, cases: Sequence[Case], interrupt: Event, on_answer: Callable[[], None]
+        self,
+        cases: Sequence[Case],
+        workers: int,
+        refresh: Refresh,
+        interrupt: Event,
+        on_done: Callable[[], None],
     ) -> str | None:
         """Return why it stopped early, if it did. Calls in flight always finish first."""
         waiting, answers = deque(cases), list[Answer]()
         flying: set[Future[Answer]] = set()
         trouble = None
-        with ThreadPoolExecutor(self.workers) as threads:
+        with ThreadPoolExecutor(workers) as threads:
             while True:
-                while waiting and len(flying) < self.workers:
-                    if trouble or interrupt.is_set() or not self._reserve(waiting[0]):
+                while waiting and len(flying) < workers:
+                    needed = self.cap.to_set_aside(self.ledger.dearest_usd)
+                    is_at_cap = needed > 0 and self.ledger.spent_usd + needed > self.cap.most_usd
+                    if trouble or interrupt.is_set() or is_at_cap:
                         break
-                    flying.add(threads.submit(self._ask, waiting.popleft()))
+                    try:
+                        case = refresh(waiting.popleft())
+                    except ToolError as error:
+                        trouble = str(error)
+                        break
+                    if case is None:
+                        on_done()
+                        continue
+                    self.ledger.start(case.key, needed)
+                    flying.add(threads.submit(self._ask, case))
                 if not flying:
                     break
                 done, flying = wait(flying, return_when=FIRST_COMPLETED)
                 for call in done:
                     answers.append(call.result())
                     trouble = trouble or _lasting_trouble(answers)
-                    on_answer()
+                    on_done()
         if trouble or not waiting:
             return trouble
         return INTERRUPTED if interrupt.is_set() else self._at_the_cap(len(waiting))
 
-    def _reserve(self, case: Case) -> bool:
-        needed = self.cap.to_set_aside(self.ledger.dearest_usd)
-        if needed > 0 and self.ledger.spent_usd + needed > self.cap.most_usd:
-            return False
-        self.ledger.start(case.key, needed)
-        return True
-
     def _ask(self, case: Case) -> Answer:
-        result, prompt, metadata = self.run(
-            tool=self.tool,
+        given = answering.answer(
+            tool=self.setup.tool,
             prompt=case.question,
             api_keys=self.settings,
-            context_date=case.as_of.isoformat(),
+            context_date=None if self.setup.evidence == LIVE else case.as_of.isoformat(),
             request_context=case.context,
             source_content=case.source_content,
         )
-        answer = _read_answer(result, metadata, self.cap)
-        self.ledger.finish(case.key, answer, prompt, metadata)
+        answer = _read_answer(given, self.cap)
+        self.ledger.finish(case.key, answer, given.prompt, given.metadata)
         return answer
 
     def _at_the_cap(self, left: int) -> str:
@@ -90,19 +97,23 @@ class Runner:
         )
 
 
-def _read_answer(result: str, metadata: dict[str, Any], cap: Cap) -> Answer:
-    answered, pooling = metadata["status"] == "ok", metadata.get("pooling", {})
+def _read_answer(given: answering.Answer, cap: Cap) -> Answer:
+    forecast, metadata = given.forecast, given.metadata
+    pooled = forecast.pooled if forecast else None
     return Answer(
-        p_yes=json.loads(result)["p_yes"] if answered else None,
-        p_without_market=pooling.get("without_market"),
-        samples=metadata["samples"] if answered else [],
-        price_prior=pooling.get("price_prior"),
-        used_price=pooling.get("market_prob") is not None,
-        market_liquidity_usd=pooling.get("liquidity_usd"),
-        market_spread=pooling.get("spread"),
-        error=None if answered else metadata["error"],
-        message=None if answered else result,
-        cost_usd=cap.cost_of(metadata.get("usage", {}), answered=answered),
+        p_yes=forecast.p_yes if forecast else None,
+        p_without_market=pooled.without_market if pooled else None,
+        samples=metadata["samples"] if forecast else [],
+        price_prior=pooled.price_prior if pooled else None,
+        prior_trust=pooled.prior_trust if pooled else None,
+        is_weak=bool(pooled and pooled.is_weak),
+        deadline=metadata.get("deadline"),
+        used_price=bool(pooled and pooled.market_prob is not None),
+        market_liquidity_usd=pooled.liquidity_usd if pooled else None,
+        market_spread=pooled.spread if pooled else None,
+        error=None if forecast else metadata["error"],
+        message=None if forecast else given.result,
+        cost_usd=cap.cost_of(metadata),
         latency_s=metadata["timings"]["total"],
     )
 

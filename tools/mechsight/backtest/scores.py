@@ -1,7 +1,8 @@
-"""Proper scores, and intervals that count a market once however often it was asked about."""
+"""Proper scores, and intervals that count an event once however often it was asked about."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,22 +10,25 @@ from numpy.typing import NDArray
 from prediction_sentence_embedding.pooling import LEAST
 
 Floats = NDArray[np.float64]
-Statistic = Callable[[Floats], float]  # of the rows' weights
 
-RESAMPLES = 1000
-LEAST_MARKETS = 10  # a bootstrap of fewer looks surer than it is
+RESAMPLES, AT_ONCE = 1000, 50
+LEAST_EVENTS = 10  # a bootstrap of fewer looks surer than it is
 BANDS = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
     value: float
-    low: float | None  # the 95% interval; None with too few markets
+    low: float | None  # the 95% interval; None with too few events
     high: float | None
 
     def __str__(self) -> str:
         interval = "" if self.low is None else f" ({self.low:.3f} to {self.high:.3f})"
         return f"{self.value:.3f}{interval}"
+
+    def as_percent(self) -> str:
+        interval = "" if self.low is None else f" ({self.low:+.1%} to {self.high:+.1%})"
+        return f"{self.value:+.1%}{interval}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,19 +56,29 @@ def score(
     name: str,
     forecasts: Sequence[float],
     outcomes: Sequence[bool],
-    markets: Sequence[str],
+    events: Sequence[str],
     reference: Sequence[float] | None = None,
 ) -> Score:
     p, y = np.array(forecasts, dtype=float), np.array(outcomes, dtype=float)
-    statistics = {"brier": _mean((p - y) ** 2), "log_loss": _mean(log_losses(p, y))}
-    if 0 < y.mean() < 1:
-        statistics["auc"] = _auc(p, y)
-    if reference is not None:
-        statistics["gain"] = _mean((p - y) ** 2 - (np.array(reference) - y) ** 2)
-    found = _bootstrap(statistics, markets)
-    return Score(
-        name, len(p), found["brier"], found["log_loss"], found.get("auc"), found.get("gain")
+    errors = (p - y) ** 2
+    gains = errors - (np.array(forecasts if reference is None else reference) - y) ** 2
+    has_both = bool(0 < y.mean() < 1)
+    placed = _placements(p, y) if has_both else y
+    rows, *sums, yes, yes_placed, no_placed = _totals(
+        [np.ones(len(p)), errors, log_losses(p, y), gains, y, placed * y, placed * (1 - y)], events
     )
+    brier, log_loss, gain = (_estimate(total / rows) for total in sums)
+    auc = None
+    if has_both:
+        # Each side's mean placement is the AUC, and to first order their errors add (DeLong 1988).
+        among_yes, among_no = _divide(yes_placed, yes), _divide(no_placed, rows - yes)
+        auc = _estimate(np.clip(among_yes + among_no - among_yes[0], 0, 1))
+    return Score(name, len(p), brier, log_loss, auc, None if reference is None else gain)
+
+
+def ratio(above: Sequence[float], below: Sequence[float], events: Sequence[str]) -> Estimate:
+    """One total over another, as profit over stakes."""
+    return _estimate(_divide(*_totals([np.array(above), np.array(below)], events)))
 
 
 def log_losses(p: Floats, y: Floats) -> Floats:
@@ -74,16 +88,16 @@ def log_losses(p: Floats, y: Floats) -> Floats:
 
 
 def reliability(
-    forecasts: Sequence[float], outcomes: Sequence[bool], markets: Sequence[str]
+    forecasts: Sequence[float], outcomes: Sequence[bool], events: Sequence[str]
 ) -> list[Band]:
     p, y = np.array(forecasts, dtype=float), np.array(outcomes, dtype=float)
-    market = _numbered(markets)
+    event = _numbered(events)
     band = np.minimum(p * BANDS, BANDS - 1).astype(int)
     bands = []
     for number in np.unique(band):
         rows = band == number
-        times_asked = np.bincount(market[rows])
-        # Kish's effective sample size: a market asked 100 times is not 100 observations.
+        times_asked = np.bincount(event[rows])
+        # Kish's effective sample size: an event asked 100 times is not 100 observations.
         independent = times_asked.sum() ** 2 / (times_asked**2).sum()
         happened = float(y[rows].mean())
         low, high = _wilson(happened, float(independent))
@@ -91,9 +105,9 @@ def reliability(
     return bands
 
 
-def _numbered(markets: Sequence[str]) -> NDArray[np.intp]:
+def _numbered(events: Sequence[str]) -> NDArray[np.intp]:
     numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(market, len(numbers)) for market in markets], np.intp)
+    return np.array([numbers.setdefault(event, len(numbers)) for event in events], np.intp)
 
 
 def _wilson(share: float, count: float) -> tuple[float, float]:
@@ -102,36 +116,41 @@ def _wilson(share: float, count: float) -> tuple[float, float]:
     return (share + spread / 2 - half) / (1 + spread), (share + spread / 2 + half) / (1 + spread)
 
 
-def _mean(values: Floats) -> Statistic:
-    return lambda weights: float((values * weights).sum() / weights.sum())
-
-
-def _auc(p: Floats, y: Floats) -> Statistic:
-    """The chance that a Yes was given a higher forecast than a No; a tie counts half."""
+def _placements(p: Floats, y: Floats) -> Floats:
+    """For a Yes, the share of Noes forecast lower; for a No, of Yeses higher. Ties count half."""
     rank = np.unique(p, return_inverse=True)[1]
-
-    def auc(weights: Floats) -> float:
-        yes, no = np.bincount(rank, weights * y), np.bincount(rank, weights * (1 - y))
-        pairs = yes.sum() * no.sum()
-        return float((yes * (no.cumsum() - no / 2)).sum() / pairs) if pairs else np.nan
-
-    return auc
+    yes, no = np.bincount(rank, y) / y.sum(), np.bincount(rank, 1 - y) / (1 - y).sum()
+    return np.where(y == 1, (no.cumsum() - no / 2)[rank], (1 - yes.cumsum() + yes / 2)[rank])
 
 
-def _bootstrap(statistics: dict[str, Statistic], markets: Sequence[str]) -> dict[str, Estimate]:
-    """Resample whole markets. Seeded, so that the same results give the same report."""
-    market, count = _numbered(markets), len(set(markets))
-    values = {name: statistic(np.ones(len(market))) for name, statistic in statistics.items()}
-    if count < LEAST_MARKETS:
-        return {name: Estimate(value, None, None) for name, value in values.items()}
+def _totals(columns: Sequence[Floats], events: Sequence[str]) -> list[Floats]:
+    """Each column's total, followed by its totals in resamples of whole events."""
+    event = _numbered(events)
+    by_event = np.array([np.bincount(event, column) for column in columns]).T
+    draws = _times_drawn(len(by_event)) if len(by_event) >= LEAST_EVENTS else []
+    return list(np.vstack([by_event.sum(axis=0), *(times @ by_event for times in draws)]).T)
 
-    random, draws = np.random.default_rng(0), []
-    for _ in range(RESAMPLES):
-        times_drawn = np.bincount(random.integers(count, size=count), minlength=count)
-        weights = times_drawn[market].astype(float)
-        draws.append([statistic(weights) for statistic in statistics.values()])
-    lows, highs = np.nanpercentile(draws, [2.5, 97.5], axis=0)
-    return {
-        name: Estimate(value, float(low), float(high))
-        for (name, value), low, high in zip(values.items(), lows, highs, strict=True)
-    }
+
+@lru_cache(maxsize=3)
+def _times_drawn(count: int) -> list[NDArray[np.uint8]]:
+    """Seeded, so that the same results give the same report. In blocks, to bound the memory."""
+    random, starts = np.random.default_rng(0), np.arange(AT_ONCE)[:, None] * count
+    blocks = (random.integers(count, size=(AT_ONCE, count)) for _ in range(RESAMPLES // AT_ONCE))
+    return [
+        np.bincount((drawn + starts).ravel(), minlength=drawn.size)
+        .astype(np.uint8)
+        .reshape(drawn.shape)
+        for drawn in blocks
+    ]
+
+
+def _divide(above: Floats, below: Floats) -> Floats:
+    return above / np.where(below == 0, np.nan, below)
+
+
+def _estimate(values: Floats) -> Estimate:
+    """From a value followed by its resamples."""
+    if len(values) == 1:
+        return Estimate(float(values[0]), None, None)
+    low, high = np.nanpercentile(values[1:], [2.5, 97.5])
+    return Estimate(float(values[0]), float(low), float(high))

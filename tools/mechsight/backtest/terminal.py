@@ -5,24 +5,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Event
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TextColumn
-
+from mechsight.backtest.contest import FORECASTER, MARKET
+from mechsight.backtest.profit import Profit, Takings, dollars
 from mechsight.backtest.scores import Score
+from mechsight.backtest.splits import Part
 from mechsight.backtest.summary import Summary
-from mechsight_core.request import printable
 
 MOST_FAILURES_SHOWN = 3
+MOST_NAME_CHARS = 36
 
 
 def score_table(scores: Sequence[Score], gain_heading: str) -> str:
-    """Plain text of at most 100 columns, so that it reads the same in a pipe or a log."""
-    rows = [["", "n", "Brier", "Log loss", gain_heading]] + [
-        [row.name, f"{row.rows:,}", str(row.brier), str(row.log_loss), str(row.gain or "")]
-        for row in scores
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return _table(
+        ["", "n", "Brier", "Log loss", gain_heading],
+        *([s.name, f"{s.rows:,}", s.brier, s.log_loss, s.gain] for s in scores),
+    )
 
 
 def summary_text(summary: Summary) -> str:
@@ -30,10 +27,51 @@ def summary_text(summary: Summary) -> str:
     parts = [
         "\n".join(f"{name:<13} {value}" for name, value in summary.facts().items()),
         score_table(summary.scores, "Forecaster's Brier gain") if summary.scores else "",
+        _profit_table(summary.profits) if summary.profits else "",
+        *(_split_table(title, parts) for title, parts in summary.splits.items()),
         "\n".join(f"Failed ({count:,}): {message}" for message, count in failures),
         "\n".join(f"Note: {warning}" for warning in summary.warnings),
     ]
-    return printable("\n\n".join(part for part in parts if part))
+    return "\n\n".join(part for part in parts if part)
+
+
+def _profit_table(profits: Sequence[Profit]) -> str:
+    def row(name: str, found: Takings) -> list[object]:
+        sums = [dollars(found.staked), dollars(found.profit)]
+        return [name, f"{found.bets:,}", *sums, found.roi and found.roi.as_percent()]
+
+    rows = []
+    for each in profits:
+        rows += [row(each.name, each.at_price), row("  with costs", each.with_costs)]
+    return _table(["A trader's bets", "Bets", "Staked", "Profit", "Return"], *rows)
+
+
+def _split_table(title: str, parts: Sequence[Part]) -> str:
+    def row(part: Part) -> list[object]:
+        ours, market, bets = part.scores[0], part.score(MARKET), part.profit(FORECASTER)
+        roi = bets and bets.at_price.roi
+        name = " ".join(part.name.split())[:MOST_NAME_CHARS]
+        return [
+            name,
+            f"{ours.rows:,}",
+            ours.brier,
+            market and market.gain,
+            roi and roi.as_percent(),
+        ]
+
+    return _table([title, "n", "Brier", "Gain over the market", "Return"], *map(row, parts))
+
+
+def _table(*rows: Sequence[object]) -> str:
+    """Plain text, so that it reads the same in a pipe or a log. An empty column is left out."""
+    columns = [
+        ["" if cell is None else str(cell) for cell in column]
+        for column in zip(*rows, strict=True)
+        if any(cell is not None for cell in column[1:])
+    ]
+    widths = [max(map(len, column)) for column in columns]
+    lines = ("  ".join(map(str.ljust, row, widths)) for row in zip(*columns, strict=True))
+    return "\n".join(line.rstrip() for line in lines)
 
 
 @contextmanager
@@ -41,6 +79,9 @@ def progress_bar(
     total: int, done: int, spent_usd: Callable[[], float]
 ) -> Iterator[tuple[Event, Callable[[], None]]]:
     """Yield an event that the first Ctrl-C sets, and a function to call after each question."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TextColumn
+
     console, interrupt = Console(stderr=True), Event()
 
     def on_signal(*_: object) -> None:
@@ -53,7 +94,7 @@ def progress_bar(
 
     spent = TextColumn("${task.fields[spent]:.4f}")
     columns = [*Progress.get_default_columns(), MofNCompleteColumn(), spent]
-    with Progress(*columns, console=console, disable=done == total, refresh_per_second=2) as bar:
+    with Progress(*columns, console=console, refresh_per_second=2) as bar:
         task = bar.add_task("Forecasting", total=total, completed=done, spent=spent_usd())
         handlers = {
             kind: signal.signal(kind, on_signal) for kind in (signal.SIGINT, signal.SIGTERM)

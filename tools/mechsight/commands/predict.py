@@ -2,21 +2,24 @@
 
 import json
 import logging
-import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from mechsight.commands.dispatch import KeysOption
 from mechsight.commands.stock import PricesOption
-from mechsight_core.errors import ToolError
+from mechsight.terminal import say
+from mechsight_core.errors import BadRequest, ToolError
+
+if TYPE_CHECKING:
+    from mechsight.polymarket.market import Event, Market
+    from mechsight_core.settings import Settings
 
 TOOL = "prediction-sentence-embedding"
-WIDTH = 88
 
 
 class Variant(str, Enum):
@@ -26,7 +29,10 @@ class Variant(str, Enum):
 
 
 def predict(
-    question: Annotated[list[str], typer.Argument(metavar="QUESTION", help="A Yes/No question.")],
+    question: Annotated[
+        list[str],
+        typer.Argument(metavar="QUESTION", help="A Yes/No question, or a Polymarket address."),
+    ],
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the forecast and its metadata as JSON.")
     ] = False,
@@ -51,66 +57,93 @@ def predict(
     prices_dir: PricesOption = None,
     keys: KeysOption = None,
 ) -> None:
-    """Forecast a Yes/No question, and show its sources.
+    """Forecast a Yes/No question or a Polymarket event, and show the sources.
 
     Example: mechsight predict "Will the Fed cut rates by 30 June?" --market-prob 0.4
+
+    From an address, it takes the question, rules, price and closing time. An event is researched
+    once, and up to 20 of its outcomes are forecast.
     """
     from mechsight.operator_keys import read_keychain
+    from mechsight.polymarket.address import is_address, read_address
     from mechsight_core.request import read_time
-    from prediction_sentence_embedding import run
+    from mechsight_core.settings import Settings
 
-    context = {"market_prob": market_prob, "description": rules}
-    folders = {"pages_dir": pages_dir, "prices_dir": prices_dir}
-    settings = read_keychain(keys, **{name: str(path) for name, path in folders.items() if path})
-    with _progress():
-        result, _, metadata = run(
-            tool=f"{TOOL}-{variant.value}" if variant else TOOL,
-            prompt=" ".join(question),
+    tool, text = f"{TOOL}-{variant.value}" if variant else TOOL, " ".join(question)
+    given = {"pages_dir": pages_dir, "prices_dir": prices_dir}
+    folders = {name: str(path) for name, path in given.items() if path}
+    settings = Settings(read_keychain(keys, **folders))
+    if not any(map(is_address, question)):
+        context = {"market_prob": market_prob, "description": rules}
+        _ask(
+            as_json,
+            tool=tool,
+            prompt=text,
             context_date=date and read_time(date, "--date"),
             request_context={name: value for name, value in context.items() if value is not None},
             api_keys=settings,
         )
-    failed = metadata["status"] != "ok"
+        return
+
+    from mechsight.polymarket.client import Polymarket
+    from mechsight.polymarket.event import open_markets
+
+    if len(question) > 1 or date or rules or market_prob is not None:
+        raise BadRequest(
+            "An address brings its own question, rules and price, as they stand now. "
+            "Give one address, with no other words, --date, --rules or --market-prob."
+        )
+    event = Polymarket(settings).event_at(read_address(text))
+    markets = open_markets(event)
+    if len(markets) == 1:
+        request = {"prompt": markets[0].prompt(), "request_context": markets[0].context()}
+        _ask(as_json, markets[0], tool=tool, api_keys=settings, **request)
+    else:
+        capturing = Settings(read_keychain(keys, **folders, return_source_content="true"))
+        _ask_event(as_json, event, markets, tool, capturing)
+
+
+def _ask(as_json: bool, market: "Market | None" = None, **request: Any) -> None:
+    from mechsight.forecast_view import forecast_lines, market_json
+    from prediction_sentence_embedding.answering import answer
+
+    with _progress():
+        given = answer(**request)
     if as_json:
-        answer = {"error": result} if failed else json.loads(result)
-        typer.echo(json.dumps({**answer, "metadata": metadata}, indent=2))
-    if failed:
-        raise ToolError(result)
+        fields = given.forecast.fields() if given.forecast else {"error": given.result}
+        quote = market_json(market) if market else {}
+        say(json.dumps({**fields, **quote, "metadata": given.metadata}, indent=2))
+    if given.forecast is None:
+        raise ToolError(given.result)
     if not as_json:
-        typer.echo("\n".join(_describe(json.loads(result), metadata)))
+        say("\n".join(forecast_lines(given.forecast, given.metadata, market)))
 
 
-def _describe(forecast: dict[str, float], metadata: dict[str, Any]) -> Iterator[str]:
-    pooling, prior = metadata["pooling"], metadata["price_prior"]
-    yield (
-        f"Yes {forecast['p_yes']:.1%}   confidence {forecast['confidence']:.2f}   "
-        f"info_utility {forecast['info_utility']:.2f}\n"
-    )
-    yield textwrap.fill(metadata["rationale"], WIDTH) + "\n"
-    if metadata["deadline"]:
-        yield f"Deadline  {metadata['deadline']}"
-    yield f"Model     {', '.join(f'{p:.0%}' for p in metadata['samples'])} ({metadata['model']})"
-    if prior:
-        yield f"Prices    {prior['p_yes']:.1%} that {prior['symbol']} {prior['reading']}"
-    elif "no_price_prior" in metadata:
-        yield f"Prices    not used: {metadata['no_price_prior']}"
-    if pooling["market_prob"] is not None:
-        yield f"Market    {pooling['market_prob']:.1%}"
-    quoted = [source for source in metadata["sources"] if source["quoted"]]
-    yield "\nSources" if quoted else "\nNo evidence was found."
-    for source in quoted:
-        day = source["published"] or source["modified"] or "undated"
-        for lead, text in ((day, source["title"]), ("", source["url"])):
-            yield f"  {lead:<10}  {text or source['site']}"
-        passages = (text for text in source["quoted"] if text != source["title"])
-        if passage := next(passages, None):
-            yield f'  {"":<10}  "{textwrap.shorten(passage, WIDTH - 16, placeholder="...")}"'
+def _ask_event(
+    as_json: bool, event: "Event", markets: list["Market"], tool: str, settings: "Settings"
+) -> None:
+    from mechsight.forecast_view import event_json, event_lines
+    from mechsight.polymarket.event import forecast_event
+
+    with _progress():
+        forecast = forecast_event(event, markets, tool, settings)
+    if as_json:
+        say(json.dumps(event_json(event, forecast), indent=2))
+    else:
+        say("\n".join(event_lines(event, forecast)))
+    if failed := [each.answer.result for each in forecast.outcomes if each.p_yes is None]:
+        raise ToolError(f"{len(failed)} of {len(forecast.outcomes)} outcomes failed. {failed[0]}")
+
+
+class _ToStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage(), err=True)
 
 
 @contextmanager
 def _progress() -> Iterator[None]:
     """The tool logs each step."""
-    log, to_stderr = logging.getLogger("mechsight"), logging.StreamHandler()
+    log, to_stderr = logging.getLogger("mechsight"), _ToStderr()
     log.setLevel(logging.INFO)
     log.addHandler(to_stderr)
     log.propagate = False  # some libraries add a root handler, which would repeat each line

@@ -1,0 +1,1 @@
+"""Polymarket's markets, read through its Gamma API, and the forecast of a whole event."""
