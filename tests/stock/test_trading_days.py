@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-import holidays
 import pytest
 
 from mechsight_core.markets.history import Bar, Live
@@ -66,9 +65,7 @@ def test_a_day_counts_from_the_exchanges_own_close(at, value):
 
 
 def test_a_half_day_counts_from_its_early_close():
-    is_known = "half_day" in holidays.XNYS().supported_categories  # not in older releases
-    got = answer("close", period(), ACME, at="2024-11-29T18:00:00Z")
-    assert got.value == (129 if is_known else 127)
+    assert answer("close", period(), ACME, at="2024-11-29T18:00:00Z").value == 129
 
 
 def test_an_unfinished_day_is_named_as_such():

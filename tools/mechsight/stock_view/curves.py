@@ -32,7 +32,8 @@ class Curve:
 
 def curves_of(figure: Figure) -> list[Curve]:
     window, ask = figure.window, figure.scope.ask
-    if figure.rows and (ask.per or not measures_of(ask)[0].line) and ask.series != "investment":
+    is_of_holding = figure.scope.positions and not (ask.derive and ask.per)
+    if figure.rows and (ask.per or not measures_of(ask)[0].line) and not is_of_holding:
         line, adjusted = _rows(figure), any(row.adjusted for row in figure.rows)
         return [Curve(figure.symbol, line, adjusted, [])] if len(line) else []
     first, last = _days(figure)

@@ -68,7 +68,7 @@ class Market:
     def converted(self, window: Window, currency: str | None) -> Window:
         """Each day's prices and dividends at that day's rate. Days with no rate are dropped."""
         history = window.history
-        if currency in (None, whole_currency(history.currency)[0]):
+        if not history.bars or currency in (None, whole_currency(history.currency)[0]):
             return window
         rates = self.rates(history.currency, currency, history.arrays().days).tolist()
         pairs = zip(history.bars, rates, strict=True)

@@ -23,7 +23,8 @@ from stock_price_chat.measures import (  # noqa: F401 - each enters its measures
 )
 
 # isort: on
+from stock_price_chat.measures.fit import Unfit
 from stock_price_chat.measures.phrases import combine, lexicon
-from stock_price_chat.measures.settle import Unfit, settled
+from stock_price_chat.measures.settle import settled
 
 __all__ = ["MEASURES", "Measure", "Slots", "Unfit", "combine", "lexicon", "main_measure", "settled"]
