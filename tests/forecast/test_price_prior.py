@@ -1,11 +1,15 @@
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mechsight_core.markets.bars import Bar
 from mechsight_core.markets.fundamentals import Earnings, Quote
 from mechsight_core.markets.history import Jump, Live, NoData, Split
+from prediction_sentence_embedding.specialists.prices.market import Unread
 from support.price_priors import NOW, SPIKE, history, prior
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -181,6 +185,41 @@ def test_spot_gold_is_not_settled_by_its_future_just_getting_there():
     assert (spot.p_yes, spot.trust) == (pytest.approx(0.5, abs=0.05), 0.5)
 
 
+CLAIMS = [
+    "close above $101 on March {}",
+    "be above $101 at 11am ET on March {}",
+    "reach $103 on March {}",
+    "reach $103 by March {}",
+    "close below $99 on any day from March 5 to March {}",
+    "stay above $99 through March {}",
+    "Up or Down on March {}",
+    "Opens Up or Down on March {}",
+    "lose 3% on any day from March 5 to March {}",
+]
+
+
+@given(
+    st.sampled_from(["TSLA", "BTC-USD", "GC=F", "EURUSD=X", "HSBA.L", "7203.T"]),
+    st.sampled_from(CLAIMS),
+    st.integers(6, 16),
+    st.integers(-120, 72),
+    st.sampled_from(["omen", "polymarket"]),
+    st.booleans(),
+)
+def test_any_hour_gives_a_probability_or_a_reason(symbol, claim, day, hours, platform, is_live):
+    prices, now = history(symbol), NOW + hours * HOUR
+    today = prices.exchange.day_at(now)
+    if is_live and not (prices.exchange.day_off(today) or prices.exchange.has_closed(today, now)):
+        prices = replace(prices, live=Live(Bar(today, 100, 104, 99.5, 101, 1), now))
+    text = f"Will ${symbol} {claim.format(day).replace('$', '')}, 2026?"
+    report = Earnings(now + 5 * HOUR, today, today, is_estimate=not is_live)
+    with suppress(NoData, Unread):
+        found = prior(text, prices, now, platform=platform, earnings=report)
+        assert 0 < found.p_yes < 1
+        assert 0 < found.trust <= 1
+        assert not found.settled or found.p_yes in (0.001, 0.999)
+
+
 def without(*days):
     return history(bars=tuple(bar for bar in history().bars if bar.day not in days))
 
@@ -202,6 +241,7 @@ CLOSES = history(bars=tuple(bar._replace(high=None, low=None) for bar in history
         ),
         ("Will Tesla reach $106 in March?", history(jumps=(Jump(SPIKE, 2),)), "split"),
         ("Will Tesla close above $190 on May 4?", history(splits=None), "records no splits"),
+        ("Will Tesla close above $195 on March 13?", history(listed_on=None), "after its last"),
         (
             "Will Tesla close above $104 on March 13?",
             history(dividend_adjusted=True, dividends=None),

@@ -10,12 +10,14 @@ from statistics import median
 
 from mechsight_core.markets.history import Bar, History, NoData
 from mechsight_core.markets.listing import Kind
+from mechsight_core.markets.symbols import has_shares
 
 YEAR = timedelta(days=365)
 LEAST_BARS = 20
 MOST_USUAL_SPACING = timedelta(days=2)
 # Halfway to the smallest usual split, three for two, and to a reverse one of one for two.
 SAME_SHARES = (math.sqrt(1 / 2), math.sqrt(3 / 2))
+NEARLY_DOUBLE, ABSURD_DEVIATIONS = 1.8, 6
 HIGH_YIELD = 0.04  # a year's dividends over the price, for a file that records none
 HIDDEN_REACH = 3  # how many deviations a price may stray, unseen, beyond the closes around it
 LONG_HISTORY, WHOLE_HISTORY = 5 * YEAR, 30 * YEAR
@@ -41,16 +43,30 @@ def require_daily(bars: Sequence[Bar], history: History) -> None:
         raise NoData(f"The prices of {history.symbol} are not daily.")
 
 
-def require_same_shares(history: History, ratio: float, made: date, *, is_past: bool) -> None:
-    """`ratio` is a level over the price, in a market that was made on `made` or later."""
+def require_same_shares(
+    history: History, ratio: float, made: date, *, deviation: float, is_past: bool
+) -> None:
+    """`ratio` is a level over the price, in a market that was made on `made` or later.
+
+    `deviation` is that of the log price at the market's end.
+    """
     if SAME_SHARES[0] < ratio < SAME_SHARES[1]:
         return
     history.require_comparable(made, date.max)
-    if is_past and history.splits is None:
+    if not is_past or not has_shares(history.symbol):
+        return
+    if history.splits is None:
         raise NoData(
             f"The file for {history.symbol} records no splits, and the level is so far from its "
             "price that it may be restated for a later one. The operator can list its splits in "
             "index.json."
+        )
+    # A file that was cut off before a split is restated for it, and cannot record it.
+    is_absurd = ratio > NEARLY_DOUBLE and math.log(ratio) > ABSURD_DEVIATIONS * deviation
+    if is_absurd and history.listed_on is None:
+        raise NoData(
+            f"The level is so far above the price of {history.symbol} that its file may be "
+            "restated for a split after its last day."
         )
 
 

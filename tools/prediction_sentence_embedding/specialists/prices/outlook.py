@@ -138,8 +138,14 @@ class Outlook:
         most = MOST_RATIO_IN_DOUBT if market.may_be_product else MOST_RATIO
         if not 1 / most < level / self.spot < most:
             raise NoData(f"The level is too far from the price of {history.symbol}.")
-        is_past = self.known.saved_by is not None
-        require_same_shares(history, level / self.spot, self.today - RECENT_SPLIT, is_past=is_past)
+        walk = self.walk(self.days_to(self.ends))
+        require_same_shares(
+            history,
+            level / self.spot,
+            self.today - RECENT_SPLIT,
+            deviation=walk.daily_deviation * math.sqrt(walk.days),
+            is_past=self.known.saved_by is not None,
+        )
         return level
 
     def distance(self, level: float) -> float:

@@ -4,10 +4,10 @@ import re
 
 from mechsight_core.markets.directory import find_listing
 from prediction_sentence_embedding.question import Question
+from prediction_sentence_embedding.question.clock import HOUR
 
 MOST_CHARS = 300
 MOST_RULES_CHARS = 1_000
-CLOCK = r"(?:\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d)"
 SPAN = (
     r"(?:(?:\d{1,3}|an?|five|ten|fifteen|thirty|few)[ -]?min(?:ute)?s?|(?:5|15|30)m|[14]h"
     r"|(?:(?:1?\d|an?|one|two|three|four|six|twelve|few)[ -]?)?(?:hour|hr)s?|hourly)\b"
@@ -15,8 +15,8 @@ SPAN = (
 UP_OR_DOWN = re.compile(r"(?i)\bup(?: or |/)down\b|\bhigher or lower\b")
 # Between hours of one day, or the candle of one hour. "On 3 June at 4 pm" is a day's close.
 HOURS = re.compile(
-    rf"(?i)\b{CLOCK}(?: [a-z]{{2,3}})? ?(?:[-–—]|to|and) ?{CLOCK}"
-    rf"|(?:down|lower) ?[-–—:,] ?(?:\w+ \d\d?(?:, \d{{4}})?,? )?{CLOCK}(?: [a-z]{{2,3}})?\W*$"
+    rf"(?i)\b{HOUR}(?: [a-z]{{2,3}})? ?(?:[-–—]|to|and) ?{HOUR}"
+    rf"|(?:down|lower) ?[-–—:,] ?(?:\w+ \d\d?(?:, \d{{4}})?,? )?{HOUR}(?: [a-z]{{2,3}})?\W*$"
     rf"|(?<![\w-])(?<!\d ){SPAN}"
 )
 ONE_CANDLE = re.compile(
