@@ -81,6 +81,14 @@ def test_a_holders_gain_is_stated_with_dividends_too():
     assert got.figures[0].summary()["value_with_dividends"] == 7726.5
 
 
+def test_lots_of_one_company_have_one_average_cost_and_one_count():
+    lots = holding(
+        {**FIVE, "bought": day("2024-02-01")}, {"shares": 50, "bought": day("2024-07-01")}
+    )
+    assert "$125.00 for each of today's shares" in ask("cost_basis", lots, period()).text
+    assert ask("shares_held", lots, period()).value == 100
+
+
 def test_a_portfolio_lists_each_leg():
     got = ask("", holding({"amount": 5000}, {"symbol": "DOWN", "amount": 1000}))
     assert got.text.endswith("DOWN $1,000 from 1 February 2024: $750.00 (-25.00%)")

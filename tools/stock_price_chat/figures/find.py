@@ -85,7 +85,8 @@ def _scope(ask: Ask, market: Market) -> Scope:
         symbols = list(dict.fromkeys(one.leg.listing.symbol for one in positions))
         if len(symbols) > MOST_SYMBOLS_NAMED:
             symbols[1:] = [f"{len(symbols) - 1} more"]
-        window = replace(window, listing=Listing("+".join(symbols), "The portfolio"), notes=[])
+        listing = Listing("+".join(symbols), "The portfolio") if symbols[1:] else window.listing
+        window = replace(window, listing=listing, notes=[])
     return Scope(ask, window, market, positions)
 
 

@@ -54,7 +54,9 @@ def split(scope: Scope) -> Figure:
     if earlier:
         before = listed([f"a {split_text(one)} on {day_text(one.day)}" for one in earlier])
         statement += f", and before that {before}"
-        window.notes.append(f"That is {len(splits)} splits {span_text(first, last)}.")
+
+    if first < last:
+        window.notes.append(f"That makes {counted(len(splits), 'split')} {span_text(first, last)}.")
     facts = tuple(Fact(one.day, "split", one.ratio, None) for one in splits)
     return Figure(scope, latest.ratio, RATIO, latest.day, statement, facts=facts)
 

@@ -62,6 +62,8 @@ def _check_fields(ask: Ask) -> None:
         raise unfit(f"For the {main.noun}, dividends can only be reinvested.", main)
     if ask.where and ask.where.level is None and ask.derive not in ("moving_average", "ema"):
         raise Unfit('Above or below what? Name a level, such as "$200", or a moving average.')
+    if ask.stat == "count" and ask.derive and not (ask.where or ask.direction):
+        raise unfit("What should be counted? Name a level, or up or down.", main)
     sizes = [*ask.lengths, *([ask.limit] if ask.limit is not None else [])]
     sizes += [abs(ask.offset.count)] if ask.offset else []
     years = abs(ask.offset.count) if ask.offset and ask.offset.unit in ("month", "year") else 0

@@ -16,7 +16,7 @@ from stock_price_chat.measures.purchases import (
     close_facts,
     holding_of,
     is_one_sum,
-    leg_row,
+    leg_rows,
     purchase_text,
     shares_text,
     size_text,
@@ -79,12 +79,12 @@ def investment(scope: Scope) -> Figure:
     worth = round(total_worth(scope, scope.ask.dividends), 2)
     cost = round(sum(float(one.spent.sum()) for one in positions), 2)
     form, base = Plain(currency), min(one.first for one in positions)
-    rows = tuple(leg_row(scope, one) for one in positions if len(positions) > 1)
+    rows = leg_rows(scope)
     if base == last and not any(one.leg.price for one in positions):
         return Figure(scope, worth, form, last, valued_text(scope, worth), rows=rows)
     for position in positions:
         note_splits_allowed(position.window, position.first, last)
-    if len(positions) > 1 and not all(one.leg.shares for one in positions):
+    if not _is_of_one_listing(scope) and not all(one.leg.shares for one in positions):
         scope.window.notes.append("Nothing is rebalanced.")
     gain, percent = round(worth - cost, 2), MOVE.rounded((worth / cost - 1) * 100)
     size = (
@@ -169,14 +169,14 @@ def cost_basis(scope: Scope) -> Figure:
     positions, form = scope.positions, Plain(scope.positions[0].currency)
     cost, first = sum(float(one.spent.sum()) for one in positions), min(x.first for x in positions)
     statement = f": the cost basis is {form.text(cost)}, for {purchase_text(scope)}"
-    if len(positions) == 1:
-        one, exact = positions[0], Plain(form.unit, "fine")
-        each, factor = cost / one.bought.sum(), one.window.history.split_factor(first)
+    if _is_of_one_listing(scope):
+        exact, factor = Plain(form.unit, "fine"), positions[0].window.history.split_factor(first)
+        each = cost / sum(one.bought.sum() for one in positions)
         statement += f", or {exact.text(each)} for each of today's shares"
-        if factor != 1 and holding_of(scope).every == "once":
+        if factor != 1 and not positions[1:] and holding_of(scope).every == "once":
             statement += f" ({exact.text(each * factor)} before later splits)"
     scope.window.notes.append("Fees are left out.")
-    return Figure(scope, form.rounded(cost), form, first, statement)
+    return Figure(scope, form.rounded(cost), form, first, statement, rows=leg_rows(scope))
 
 
 def _incomes(scope: Scope) -> Line:
@@ -253,15 +253,18 @@ def yield_on_cost(scope: Scope) -> Figure:
     noun="share count",
 )
 def shares_held(scope: Scope) -> Figure:
-    if len(scope.positions) > 1:
+    if not _is_of_one_listing(scope):
         raise NoData("Shares are counted for one company at a time. Ask about each.")
-    position, last = scope.positions[0], valued_on(scope)
+    position, last = min(scope.positions, key=lambda one: one.first), valued_on(scope)
     history = position.window.history
-    shares = float(position.shares(scope.market, scope.ask.dividends)[-1])
-    shares /= history.split_factor(position.first)
-    shares *= history.without_spin_offs().split_factor(position.first, last)
+    shares = sum(
+        float(one.shares(scope.market, scope.ask.dividends)[-1])
+        / history.split_factor(one.first)
+        * history.without_spin_offs().split_factor(one.first, last)
+        for one in scope.positions
+    )
     count, form = shares_text(position, shares), Plain("shares", "fine")
-    if position.first < last:
+    if position.first < last or scope.positions[1:]:
         statement = (
             f": {purchase_text(scope)} came to {count}{KEPT.get(scope.ask.dividends or '', '')} "
             f"by {day_text(last)}"
@@ -272,7 +275,11 @@ def shares_held(scope: Scope) -> Figure:
         statement = f": {size_text(scope)} bought {count} at {price} on {weekday_text(last)}"
         if position.window.listing.kind in ("stock", "etf") and shares % 1:
             statement += f", or {counted(int(shares), 'whole share')}"
-    return Figure(scope, form.rounded(shares), form, last, statement)
+    return Figure(scope, form.rounded(shares), form, last, statement, rows=leg_rows(scope))
+
+
+def _is_of_one_listing(scope: Scope) -> bool:
+    return len({position.leg.listing for position in scope.positions}) == 1
 
 
 def total_worth(scope: Scope, dividends: str | None) -> float:

@@ -130,7 +130,11 @@ def moving_average(scope: Scope) -> Figure:
             sides.append(f"{side} that")
     stood = series.form.text(details[series.noun])
     statement = f"{figure.statement}; its {series.noun} of {stood} was {listed(sides)}"
-    return replace(figure, statement=statement, details=details)
+    aside = ""
+    if len(lengths := _lengths(scope)) == 2:
+        side = "below" if (figure.value or 0) < details[f"{lengths[1]}_day"] else "above"
+        aside = f"So its {scope.line.noun} was {side} the other."
+    return replace(figure, statement=statement, aside=aside, details=details)
 
 
 def _strength(scope: Scope) -> Line:

@@ -167,6 +167,7 @@ def _dollar_volumes(scope: Scope) -> Line:
             "stat": "lowest"
         },
         "adv, adtv": {"stat": "average"},
+        "relative volume, rvol": {"derive": "moving_average"},
     },
     examples=("IBM's volume on 3 March 2011",),
     line=_volumes,

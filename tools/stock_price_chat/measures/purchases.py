@@ -73,7 +73,7 @@ def purchase_text(scope: Scope) -> str:
             f"{span_text(days[0], days[-1])},"
         )
     if len({one.first for one in positions}) > 1 or (positions[1:] and _has_prices(scope)):
-        return f"{size} bought as listed"
+        return f"{size} bought in {len(positions)} lots"
     if not first.leg.price:
         return f"{size} bought at the close on {day_text(first.first)}"
     return f"{size} bought {_price_text(first)}"
@@ -120,12 +120,17 @@ def valued_text(scope: Scope, worth: float) -> str:
     first, *others = scope.positions
     worth_text = f"{Plain(first.currency).text(worth)} on {weekday_text(valued_on(scope))}"
     if others:
-        return f"was worth {worth_text}"
+        is_portfolio = scope.window.listing != first.leg.listing
+        return f"was worth {worth_text}" if is_portfolio else f": the lots came to {worth_text}"
     price = first.window.quoting.text(first.window.last().close)
     return f": {_leg_size(first)} came to {worth_text}, at {price} each"
 
 
-def leg_row(scope: Scope, position: Position) -> Row:
+def leg_rows(scope: Scope) -> tuple[Row, ...]:
+    return tuple(_leg_row(scope, one) for one in scope.positions if scope.positions[1:])
+
+
+def _leg_row(scope: Scope, position: Position) -> Row:
     worth = float(position.worth(scope.market, scope.ask.dividends)[-1])
     form, last = Plain(position.currency), position.days[-1].item()
     text = f"{_leg_size(position)}"

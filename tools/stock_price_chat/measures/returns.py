@@ -194,9 +194,10 @@ def gap(scope: Scope) -> Figure:
     "stat",
     "compound, or internal rate",
     phrases="""annualised, annualized, annualise, annualize, cagr, p a, per annum, compound,
-        compounded, compounding, compound|compounded annual growth|return, compound|compounded
-        annual growth rate, average annual|yearly return|returns|growth|gain, annual|yearly
-        growth rate, annual rate of return, irr""",
+        compounded, geometric mean|average, geometric mean|average annual|yearly return,
+        compounding, compound|compounded annual growth|return, compound|compounded annual growth
+        rate, average annual|yearly return|returns|growth|gain, annual|yearly growth rate,
+        annual rate of return, irr""",
     absorbs=("average", "return"),
     undated="all",
     examples=("IBM's annualised return since 2005",),
