@@ -59,7 +59,7 @@ def test_alpha_vantages_closes_are_as_traded_even_across_a_small_split(tmp_path)
 
 
 @pytest.mark.parametrize("form", [FULL, CLOSES])
-@pytest.mark.parametrize("ratio", [1.5, 2, 3, 4, 10, 1 / 2, 1 / 20])
+@pytest.mark.parametrize("ratio", [1.5, 2, 2.5, 3, 4, 10, 1 / 2, 1 / 20])
 def test_no_figure_is_given_across_a_lost_split(form, ratio, tmp_path):
     loaded = load(tmp_path, table(*form, scaled(RESTATED, ratio, before=SPLIT_DAY)), splits={})
     with pytest.raises(NoData, match=r"10 June 2024.*split"):
@@ -67,6 +67,25 @@ def test_no_figure_is_given_across_a_lost_split(form, ratio, tmp_path):
     assert "jump" in loaded.flaws()
     assert "jump" not in loaded.flaws(SPLIT_DAY, END)
     loaded.require_comparable(SPLIT_DAY, END)
+
+
+@pytest.mark.parametrize(("ratio", "rush"), [(1.25, 1), (4 / 3, 1), (1.72, 1), (0.6, 1), (7, 5)])
+def test_a_quiet_day_gives_away_a_small_split_or_a_spin_off(ratio, rush, tmp_path):
+    bars = scaled(RESTATED, ratio, before=SPLIT_DAY)
+    bars = [bar.scaled(1, rush) if bar.day == SPLIT_DAY else bar for bar in bars]
+    assert [jump.day for jump in load(tmp_path, table(*FULL, bars)).jumps] == [SPLIT_DAY]
+
+
+def test_a_fall_by_a_special_dividend_is_no_split(tmp_path):
+    bars = scaled(RESTATED, 2, before=SPLIT_DAY)
+    bars = [bar._replace(open=bar.close * (bar.day == SPLIT_DAY)) for bar in bars]
+    assert not load(tmp_path, table("Date,Close,Dividends", "{day},{close},{open}", bars)).jumps
+
+
+def test_the_operator_can_vouch_for_a_real_halving(tmp_path):
+    text = table(*CLOSES, scaled(RESTATED, 2, before=MARCH))
+    loaded = load(tmp_path, text, splits={str(MARCH): 1})
+    assert (loaded.jumps, loaded.splits) == ((), ())
 
 
 def test_a_lost_split_is_recovered_from_the_adjusted_close(tmp_path):
@@ -80,9 +99,11 @@ def test_a_lost_split_is_recovered_from_the_adjusted_close(tmp_path):
 @pytest.mark.parametrize(
     ("symbol", "ratio", "sign"),
     [
-        ("ACME", 2, lambda bar: bar._replace(volume=20 * bar.volume)),
+        ("ACME", 2, lambda bar: bar._replace(volume=20 * bar.volume, high=1.1 * bar.high)),
         ("ACME", 2, lambda bar: bar._replace(open=1.9 * bar.open, high=1.9 * bar.high)),
-        ("ACME", 2.45, lambda bar: bar),
+        ("ACME", 2.3, lambda bar: bar._replace(high=1.2 * bar.high)),
+        ("ACME", 1.25, lambda bar: bar._replace(volume=4 * bar.volume)),
+        ("ACME", 1.25, lambda bar: bar._replace(low=bar.close)),
         ("LUNA-USD", 2, lambda bar: bar),
     ],
 )

@@ -75,3 +75,14 @@ def test_a_reused_ticker_is_its_holders_on_the_day_asked_for(tmp_path):
     assert holder_on(sears, date(2018, 6, 18), folder, by_ticker=True) == sears
     with pytest.raises(NoData, match="left the stock market in 2018"):
         holder_on(sears, today, folder, by_ticker=True)
+
+
+def test_a_former_ticker_means_the_renamed_company_only_while_nobody_else_has_it(tmp_path):
+    def holder(phrase, day):
+        return holder_on(find_listing(phrase), day, PriceFolder(tmp_path), by_ticker=True).symbol
+
+    today = date(2025, 7, 17)
+    assert holder("FB", today) == "META"
+    load(tmp_path, "Date,Close\n2025-07-16,41.5\n", "FB", name="A Buffer ETF")
+    assert (holder("FB", today), holder("$fb", today)) == ("FB", "FB")
+    assert (holder("FB", date(2020, 6, 17)), holder("Facebook", today)) == ("META", "META")

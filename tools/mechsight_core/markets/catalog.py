@@ -24,9 +24,10 @@ class Entry(NamedTuple):
     name: str
     kind: Kind = "stock"
     last_year: int | None = None
+    found_by: str | None = None
 
     def listing(self) -> Listing:
-        return Listing(self.symbol, self.name, self.kind, self.last_year)
+        return Listing(self.symbol, self.name, self.kind, self.last_year, self.found_by)
 
 
 @dataclass(slots=True)
@@ -98,7 +99,8 @@ def add_aliases(built: Catalog) -> list[tuple[str, str]]:
             if alias.startswith("$"):
                 if (owner := built.tickers.get(alias[1:])) and entry.kind != "stock":
                     built.displaced[owner.symbol] = owner
-                built.tickers[alias[1:]] = entry
+                found_by = alias[1:] if entry.kind == "stock" else None
+                built.tickers[alias[1:]] = entry._replace(found_by=found_by)
                 continue
             if alias.isupper():
                 built.not_tickers.add(alias)

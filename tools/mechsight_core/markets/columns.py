@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from itertools import accumulate, repeat
-from operator import mul
+from math import inf
+from operator import mul, truediv
 from typing import Any
 
 from mechsight_core.markets.bars import Bar, Bars
@@ -29,6 +30,11 @@ class Columns:
     def keep(self, rows: Iterable[int]) -> "Columns":
         rows = list(rows)
         return Columns(*([column[row] for row in rows] for column in self._all()))
+
+    def moves_over(self, factor: float) -> list[int]:
+        """The rows whose close lies beyond this factor of the one before, up or down."""
+        ratios, least = enumerate(map(truediv, self.close, self.close[1:]), start=1), 1 / factor
+        return [row for row, ratio in ratios if not least < ratio < factor and 0 < ratio < inf]
 
     def reversed(self) -> "Columns":
         return Columns(*(column[::-1] for column in self._all()))

@@ -123,7 +123,9 @@ def _load(path: Path, entry: Entry) -> History:
     saved = datetime.fromtimestamp(path.stat().st_mtime, timezone.utc)
     if bars[-1].day == exchange.day_at(saved) and not exchange.has_closed(bars[-1].day, saved):
         bars = bars.cut(len(bars) - 1)  # saved during trading, so that row holds no close
-    return replace(history, bars=bars)
+    real_moves = {day for day, ratio in entry.splits or () if ratio == 1}
+    jumps = tuple(jump for jump in history.jumps if jump.day not in real_moves)
+    return replace(history, bars=bars, jumps=jumps)
 
 
 def _splits(file: PriceFile, entry: Entry) -> tuple[Split, ...] | None:
@@ -141,7 +143,7 @@ def _splits(file: PriceFile, entry: Entry) -> tuple[Split, ...] | None:
 def _without_dividend_adjustment(
     history: History, columns: Columns, file: PriceFile, entry: Entry
 ) -> tuple[Columns, Verdict]:
-    payouts = sorted((*(history.dividends or ()), *history.capital_gains), key=lambda one: one.day)
+    payouts = history.payouts()
     pays_nothing = history.dividends is not None and not payouts
     is_sound = pays_nothing or file.adjusted or not has_shares(entry.symbol)
     if entry.prices == "traded" or (is_sound and not entry.prices):

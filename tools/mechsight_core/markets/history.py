@@ -117,6 +117,10 @@ class History:
         count = bisect_right(self.bars, day, key=day_of)
         return self.bars[count - 1] if count else None
 
+    def payouts(self) -> list[Dividend]:
+        """Dividends and capital gains, oldest first."""
+        return sorted((*(self.dividends or ()), *self.capital_gains), key=day_of)
+
     def splits_between(self, after: date, through: date) -> list[Split]:
         return [split for split in self.splits or () if after < split.day <= through]
 
@@ -147,9 +151,9 @@ class History:
             if first < jump.day <= last:
                 raise NoData(
                     f"The prices of {self.symbol} {'drop' if jump.ratio > 1 else 'rise'} by a "
-                    f"factor of {max(jump.ratio, 1 / jump.ratio):.1f} on {jump.day.day} "
-                    f"{jump.day:%B %Y}. That looks like a split which the data lacks or "
-                    "misapplies, so no figure is given across that day. Ask about a period "
+                    f"factor of {max(jump.ratio, 1 / jump.ratio):.3g} on {jump.day.day} "
+                    f"{jump.day:%B %Y}. That looks like a split or spin-off which the data lacks "
+                    "or misapplies, so no figure is given across that day. Ask about a period "
                     "before or after it."
                 )
 

@@ -1,6 +1,6 @@
 """Something that has a price."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal["stock", "etf", "fund", "index", "crypto", "commodity", "currency"]
@@ -12,3 +12,5 @@ class Listing:
     name: str
     kind: Kind = "stock"
     last_year: int | None = None  # when it stopped trading, if we know that it has
+    # The ticker it was found by, if not its own: FB for Meta. Another may have that by now.
+    found_by: str | None = field(default=None, compare=False)

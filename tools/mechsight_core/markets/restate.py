@@ -36,7 +36,7 @@ def as_traded(
         caveats += (f"The data for {symbol} mixes two units; it was put into one.",)
     if not (splits or has_shares(symbol)):
         return replace(history, caveats=caveats), columns
-    found = restating(columns, splits, traded)
+    found = restating(columns, splits, history.payouts(), traded)
     caveats += tuple(
         f"The data for {symbol} applies the split of {split.day} twice or in part; that was mended."
         for split in found.repaired

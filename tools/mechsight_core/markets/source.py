@@ -1,7 +1,7 @@
 """Where prices come from: the operator's folder of files, or else Yahoo."""
 
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Protocol
 
 from mechsight_core.deadline import Deadline
@@ -13,6 +13,8 @@ from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.names import words_of
 from mechsight_core.markets.symbols import has_shares
 from mechsight_core.settings import Settings
+
+LATELY = timedelta(days=30)
 
 
 class PriceSource(Protocol):
@@ -53,6 +55,8 @@ def holder_on(listing: Listing, day: date, source: PriceSource, *, by_ticker: bo
 
     A listing that is known only by its spelling gets the source's name and kind.
     """
+    if listing.found_by and _has_traded(listing.found_by, day, source):
+        return source.listing(listing.found_by) or listing
     if not listing.last_year:
         is_unnamed = listing.name == listing.symbol
         return (is_unnamed and source.listing(listing.symbol)) or listing
@@ -77,6 +81,12 @@ def holder_on(listing: Listing, day: date, source: PriceSource, *, by_ticker: bo
         f"{listing.name} ({listing.symbol}) left the stock market in {listing.last_year}, so it "
         "has no later price. Ask about an earlier day."
     )
+
+
+def _has_traded(symbol: str, day: date, source: PriceSource) -> bool:
+    with suppress(NoData):
+        return bool(source.history(symbol, day - LATELY, day).between(day - LATELY, day))
+    return False
 
 
 def freshest_price(source: PriceSource, history: History, at: datetime) -> Quote | None:

@@ -6,19 +6,20 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from operator import truediv
 from statistics import fmean, median
 
 from mechsight_core.markets.columns import Columns
-from mechsight_core.markets.history import DAY, Jump, Split
+from mechsight_core.markets.history import DAY, Dividend, Jump, Split
 
-LEAST_JUMP = 1.42  # a smaller split can hide among ordinary moves, unless its day is known
+LEAST_JUMP = 1.42  # a smaller split can hide among real moves, unless its day is known or quiet
+LEAST_QUIET_DROP = 1.2  # 5 for 4, on a day when the price rose
+LEAST_LIQUID_VOLUME = 10_000  # a share that hardly trades can move far on a quiet day
 NEAR = 10  # bars on each side that show what is ordinary
 LONGEST_STEP = 14 * DAY  # over a longer gap, any move may be real
 TIMES_ORDINARY = 6
 MOST_SPLITS = 200
 # How far a jump may lie from a round ratio. Real falls of a third are common, so 3 for 2 is tight.
-ROUND_RATIOS = {1.5: 0.022, 2: 0.07, 3: 0.09}
+ROUND_RATIOS = {1.5: 0.022, 2: 0.07, 2.5: 0.03, 3: 0.09}
 ALWAYS_ROUND = 3.6  # from here on, a day's own move spans the distance between whole numbers
 
 
@@ -29,7 +30,9 @@ class Restating:
     repaired: tuple[Split, ...]  # applied twice or in part
 
 
-def restating(columns: Columns, splits: Sequence[Split], traded: bool | None) -> Restating:
+def restating(
+    columns: Columns, splits: Sequence[Split], payouts: Sequence[Dividend], traded: bool | None
+) -> Restating:
     """`traded` is whether the source leaves prices as traded; None where only they can tell."""
     rows = {split: bisect_left(columns.days, split.day) for split in splits}
     shown = {split: _times_shown(columns, split, row) for split, row in rows.items()}
@@ -41,9 +44,15 @@ def restating(columns: Columns, splits: Sequence[Split], traded: bool | None) ->
     repaired = {split for split, times in shown.items() if times not in (None, 0, 1)}
 
     explained = {rows[split] for split, times in shown.items() if times}
+    for payout in payouts:  # a special dividend or a fund's gain lowers the price as a split does
+        row = bisect_left(columns.days, payout.day)
+        if 0 < row < len(columns.days) and not payout.currency:
+            fall = columns.close[row - 1] - columns.close[row]
+            explained |= {row} if 0 < fall < 2 * payout.amount else set()
     jumps = []
-    for row in _large_moves(columns.close):
-        if row in explained or not _may_be_a_split(columns, row):
+    for row in columns.moves_over(LEAST_QUIET_DROP):
+        is_quiet = _is_quiet(columns, row)
+        if row in explained or not (is_quiet or _may_be_a_split(columns, row)):
             continue
         day, ratio = columns.days[row], columns.close[row - 1] / columns.close[row]
         misapplied = next(
@@ -52,7 +61,7 @@ def restating(columns: Columns, splits: Sequence[Split], traded: bool | None) ->
         if misapplied and _is_sure(misapplied, rows[misapplied], shown[misapplied], columns, row):
             powers[day, misapplied] -= round(math.log(ratio) / math.log(misapplied.ratio))
             repaired.add(misapplied)
-        elif misapplied or _is_round(ratio, has_volume=bool(columns.volume[row])):
+        elif misapplied or is_quiet or _is_round(ratio, has_volume=bool(columns.volume[row])):
             jumps.append(Jump(day, ratio))
 
     steps: dict[date, float] = {}
@@ -65,7 +74,7 @@ def restating(columns: Columns, splits: Sequence[Split], traded: bool | None) ->
 def splits_in_adjusted(columns: Columns, adjusted: Callable[[date], float | None]) -> list[Split]:
     """Where Close jumps by a round ratio and Adj Close does not, the file shows its own split."""
     found = []
-    for row in _large_moves(columns.close)[:MOST_SPLITS]:
+    for row in columns.moves_over(LEAST_JUMP)[:MOST_SPLITS]:
         before, after = adjusted(columns.days[row - 1]), adjusted(columns.days[row])
         if before and after and 1 / LEAST_JUMP < before / after < LEAST_JUMP:
             ratio = columns.close[row - 1] / columns.close[row] * after / before
@@ -73,12 +82,6 @@ def splits_in_adjusted(columns: Columns, adjusted: Callable[[date], float | None
             if terms > 1 and math.isclose(terms, max(ratio, 1 / ratio), rel_tol=0.01):
                 found.append(Split(columns.days[row], terms if ratio > 1 else 1 / terms))
     return found
-
-
-def _large_moves(closes: Sequence[float]) -> list[int]:
-    ratios = enumerate(map(truediv, closes, closes[1:]), start=1)
-    least = 1 / LEAST_JUMP
-    return [row for row, ratio in ratios if not least < ratio < LEAST_JUMP and 0 < ratio < math.inf]
 
 
 def _drop(columns: Columns, row: int) -> float:
@@ -103,14 +106,33 @@ def _times_shown(columns: Columns, split: Split, row: int) -> int | None:
     return round(times) if abs(times - round(times)) < 1 / 3 and -1 <= round(times) <= 2 else 0
 
 
-def _may_be_a_split(columns: Columns, row: int) -> bool:
-    """A split comes overnight, in a calm market, and brings no rush of trading."""
+def _is_abrupt(columns: Columns, row: int) -> bool:
+    """A split comes overnight, in a calm market."""
     drop, opening = _drop(columns, row), columns.open[row]
-    if columns.days[row] - columns.days[row - 1] > LONGEST_STEP:
+    return (
+        columns.days[row] - columns.days[row - 1] <= LONGEST_STEP
+        and not (opening and math.log(abs(columns.close[row - 1] / opening)) / drop < 0.7)
+        and abs(drop) >= TIMES_ORDINARY * _ordinary_move(columns, row)
+    )
+
+
+def _is_quiet(columns: Columns, row: int) -> bool:
+    """News that moves a price this far brings a rush of trading and a wide range. This had not."""
+    drop, high, low = _drop(columns, row), columns.high[row], columns.low[row]
+    volume, before = columns.volume[row], _usual_volume(columns, row - 2 * NEAR, row)
+    if not (high and low and volume) or before < LEAST_LIQUID_VOLUME:
         return False
-    if opening and math.log(abs(columns.close[row - 1] / opening)) / drop < 0.7:
+    if not 0 < low < columns.close[row] <= high:  # a daily limit can hold a close at the low
         return False
-    if abs(drop) < TIMES_ORDINARY * _ordinary_move(columns, row):
+    width, is_large = math.log(high / low), abs(drop) > math.log(LEAST_JUMP)
+    is_calm = 5 * width < abs(drop) and volume < 2 * before * max(1, math.exp(drop))
+    is_still = is_large and 30 * width < drop  # as no crash is, whatever its volume
+    return (is_still or (is_calm and (drop > 0 or is_large))) and _is_abrupt(columns, row)
+
+
+def _may_be_a_split(columns: Columns, row: int) -> bool:
+    """Large, abrupt, and with no rush of trading as far as the data shows."""
+    if abs(_drop(columns, row)) < math.log(LEAST_JUMP) or not _is_abrupt(columns, row):
         return False
     volume, before = columns.volume[row], _usual_volume(columns, row - 2 * NEAR, row)
     if not volume or not before:
