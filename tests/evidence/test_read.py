@@ -1,4 +1,4 @@
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta, timezone
 
 import pytest
 from hypothesis import given
@@ -168,6 +168,11 @@ def test_other_encodings_and_scripts_are_read(text, encoding, content_type, head
         "<div>By Dana Whitlock, March 5th, 2026</div>",
         "<div>Jueves, 5 de marzo de 2026</div>",
         "<div>2026年03月05日</div>",
+        "<div>۱۴ اسفند ۱۴۰۴</div>",
+        "<div>٥ مارس، ٢٠٢٦</div>",
+        "<div><span>5</span> <span>Mar</span> 2026</div>",
+        '<meta name="DC.date.issued" content="20260305">',
+        '<link rel="canonical" href="https://news.example/2026/03/05/bridge">',
     ],
 )
 def test_the_date_is_found_wherever_it_is_shown(markup):
@@ -188,13 +193,47 @@ def test_other_dates_are_not_taken_for_publication(markup):
     assert page(markup).published is None
 
 
+def test_the_date_under_the_headline_beats_todays_date_above_it():
+    html = f"<div>Friday, 6 March 2026</div><h1>Bridge</h1><aside>5 March 2026</aside>{BODY}"
+    assert read_page(html, URL).published == date(2026, 3, 5)
+
+
+@pytest.mark.parametrize(("language", "month"), [("en-US", 3), ("en-GB", 5), ("pt", 5)])
+def test_a_date_in_figures_is_read_as_the_pages_country_writes_it(language, month):
+    html = f"<html lang={language}><h1>Bridge</h1><p>03/05/2026</p>{BODY}"
+    assert read_page(html, URL).published.month == month
+
+
+def test_the_day_shown_beats_the_same_moment_in_utc():
+    html = '<meta itemprop="datePublished" content="2026-03-06T01:00Z"><h1>Bridge</h1>'
+    read = read_page(f"{html}<p>March 5, 2026</p>{BODY}", URL)
+    assert (read.published, read.last_day) == (date(2026, 3, 5), date(2026, 3, 6))
+
+
+def test_a_relative_update_counts_from_when_the_page_was_fetched_or_saved():
+    html = f"{meta('published', '2026-01-05')}<p>Updated 2 hours ago</p>{BODY}"
+    saved_at = datetime(2026, 6, 20, 12, tzinfo=timezone.utc)
+    assert read_page(html, URL).modified is None
+    assert read_page(html, URL, saved_at=saved_at).modified == date(2026, 6, 20)
+    assert read_download(html.encode(), "text/html", URL).modified >= today() - timedelta(days=1)
+
+
+def test_a_footer_that_speaks_of_the_page_dates_it():
+    note = "<footer><ul><li>This page was last edited on 20 June 2026, at 10:15.</ul></footer>"
+    assert page(outside=note).modified == date(2026, 6, 20)
+
+
 UPDATES = [
+    "<p>Updated 6/20/2026 10:00 AM</p>",
+    "<p>Last updated on 20 June 2026.</p>",
+    f"<p><b>Update, June 20, 2026:</b> {PARAGRAPHS[0] * 4}</p>",
     '<time class="entry-date updated" datetime="2026-06-20T10:00:00+00:00">Saturday</time>',
     '<span itemprop="dateModified" content="2026-06-20">Saturday</span>',
     "<div>Updated: June 20, 2026</div>",
     "<div>1 March 2026 | <b>Last updated</b> <span>10:32 BST, Sat 20 June 2026</span></div>",
 ]
 LIVE_BLOGS = [
+    f"<h3>20 June 2026, 10:00</h3><p>{STORY[0]}</p><h3>2 March 2026, 09:00</h3><p>{STORY[1]}</p>",
     '<script type="application/ld+json">{"datePublished": "2026-03-01", "liveBlogUpdate":'
     '[{"datePublished": "2026-06-20T10:00Z"}, {"datePublished": "2026-03-02"}]}</script>',
     '<article itemprop="liveBlogUpdate"><time itemprop="datePublished" datetime="2026-06-20">'
@@ -216,7 +255,7 @@ def test_updates_of_other_pages_are_not_this_ones(box):
 
 def test_only_the_first_update_shown_is_the_pages_own():
     own = '<time class="updated" datetime="2026-03-02"></time>'
-    assert page(own, outside=f"<div>{UPDATES[0]}</div>").modified == date(2026, 3, 2)
+    assert page(own, outside=f"<div>{UPDATES[3]}</div>").modified == date(2026, 3, 2)
 
 
 def test_an_update_that_the_article_reports_is_not_its_own():

@@ -16,7 +16,7 @@ from prediction_sentence_embedding.pages.page import (
     MOST_TITLE_CHARS,
     Page,
 )
-from prediction_sentence_embedding.pages.shapes import DIGIT
+from prediction_sentence_embedding.pages.written_dates import DIGIT
 
 # Selection cannot be stopped once begun, so the pages share these between them.
 MOST_PAGES = 200

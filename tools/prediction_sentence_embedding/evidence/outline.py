@@ -8,14 +8,8 @@ from textwrap import wrap
 from typing import Literal
 
 from prediction_sentence_embedding.evidence.sentences import split_sentences
-from prediction_sentence_embedding.pages.shapes import (
-    CELL_GAP,
-    DIGIT,
-    HEADING,
-    ITEM,
-    is_label,
-    is_stamp,
-)
+from prediction_sentence_embedding.pages.shapes import CELL_GAP, HEADING, ITEM, is_label, is_stamp
+from prediction_sentence_embedding.pages.written_dates import DIGIT
 from prediction_sentence_embedding.pages.written_dates import WEEKDAY
 
 MOST_SENTENCE_CHARS = 450

@@ -5,7 +5,13 @@ They are Markdown's: "## Heading", "1. Item", "- Item", and "Cell | Cell" for a 
 
 import re
 
-from prediction_sentence_embedding.pages.written_dates import AGO, TIME_OF_DAY, WEEKDAY, names_month
+from prediction_sentence_embedding.pages.written_dates import (
+    AGO,
+    DIGIT,
+    TIME_OF_DAY,
+    WEEKDAY,
+    names_month,
+)
 
 CELL_GAP = " | "
 EMPTY_CELL = "–"
@@ -15,7 +21,6 @@ MOST_STAMP_WORDS = 3  # besides the time: a zone, a writer's name
 
 HEADING = re.compile(r"(#{1,6}) ")
 ITEM = re.compile(r"(?:[-*•]|#?\d{1,4}[.)]|#\d{1,4}) ")
-DIGIT = re.compile(r"\d")
 FIGURE_FIRST = re.compile(r"[^\w\s]{0,3}(?:[A-Z]{1,3}[$£€] ?)?\d")
 SENTENCE_END = re.compile(r"""(?:[^\W\d]{2}|[\d%)])[.!?…]["'”’)]?$|[。！？]$""")
 CALENDAR_WORD = re.compile(rf"\b{WEEKDAY}|\b(?:at|on|st|nd|rd|th|posted|updated?)\b", re.IGNORECASE)

@@ -8,6 +8,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from prediction_sentence_embedding.pages.page import MOST_URL_CHARS, Page
+from prediction_sentence_embedding.pages.shapes import is_stamp
 from prediction_sentence_embedding.pages.written_dates import (
     TIME_OF_DAY,
     WEEKDAY,
@@ -49,7 +50,7 @@ UPDATED = re.compile(
 # What may stand between "updated" and its date, besides a time of day.
 FILLER = re.compile(
     rf"[\W_]|\b(?:{WEEKDAY}|on|at|as of|date|time|last|the|about|over|in|am|um|le|el|em|il|op"
-    r"|[ecmp][sd]?t|gmt|utc|\d\d?)\b|于|时间|日",
+    r"|[ecmp][sd]?t|gmt|utc|\d{4} [a-z]{3}|\d\d?)\b|于|时间|日",
     re.IGNORECASE,
 )
 BY_WHOM = re.compile(r"^ by (?:[\w.@'-]+ ){1,3}?(?=on |at )")
@@ -80,12 +81,16 @@ NAMES_AN_EVENT = re.compile(
 def dated_by_text(page: Page, saved_at: datetime | None) -> Page:
     """The page, with the dates that its address and text add to those that it has."""
     published, changes = _front_matter(page.text)
-    first = published or _dateline(page.text, saved_at)
+    first = published or dateline(page.text, saved_at)
     addressed, in_address = address_dates(page.url)
     day = page.published or (first and first.day) or addressed
     page = replace(page, published=day, hinted=_latest([page.hinted, *in_address]))
     own, other = updates(page.text, saved_at, day)
-    return with_signs(page, [*changes, *own], [*other, *([first] if first else [])])
+    return with_signs(
+        page,
+        [*changes, *own, *_entry_times(page.text, saved_at)],
+        [*other, *([first] if first else [])],
+    )
 
 
 def with_signs(page: Page, changes: Iterable[Written], hints: Iterable[Written] = ()) -> Page:
@@ -131,13 +136,23 @@ def updates(
                 continue  # "As of 1 July, the law changes"
             if word in ("update", "correction") and not STARTS_A_CLAUSE.search(before):
                 continue  # "The bank gives an update on 20 June"
-            (other if is_reported else own).append(written)
+            (other if is_reported else own).append(_narrowed(written, published))
         elif word == "update" and after.lstrip("*) ").startswith(":"):
             if (written := full_date(before)) and _is_filler(before[written.end :]):
                 own.append(written)
             elif (written := full_date(after)) and REPORTS_THE_PAST.match(after[: written.start]):
                 other.append(written)
     return own, other
+
+
+def _narrowed(update: Written, published: date | None) -> Written:
+    """Of two readings, one may be the day of publication, or come before it."""
+    days = tuple(day for day in update.days if not published or day >= published)
+    days = (published,) if published and published in days else days
+    if days in ((), update.days):
+        return update
+    moment = update.moment and update.moment - (max(update.days) - max(days))
+    return replace(update, days=days, moment=moment)
 
 
 def _around_update_words(text: str) -> Iterator[tuple[str, str, str]]:
@@ -155,6 +170,15 @@ def _is_filler(text: str) -> bool:
     return not FILLER.sub("", TIME_OF_DAY.sub(" ", text))
 
 
+def _entry_times(text: str, saved_at: datetime | None) -> list[Written]:
+    """A live blog's entries come newest first, where a list of coming events does not."""
+    stamps = islice(filter(is_stamp, text.split("\n")), MOST_UPDATES)
+    read = (full_date(stamp) or (saved_at and time_ago(stamp, saved_at)) for stamp in stamps)
+    times = [each for each in read if each]
+    order = [(each.days[0], str(each.moment)) for each in times]
+    return times[:1] if len(set(order)) > 1 and order == sorted(order, reverse=True) else []
+
+
 def _front_matter(text: str) -> tuple[Written | None, list[Written]]:
     block = FRONT_MATTER.match(text)
     fields = FIELD.findall(block[1]) if block else []
@@ -163,7 +187,7 @@ def _front_matter(text: str) -> tuple[Written | None, list[Written]]:
     return published, [day for name, day in dated if CHANGED_FIELD.search(name)]
 
 
-def _dateline(text: str, saved_at: datetime | None) -> Written | None:
+def dateline(text: str, saved_at: datetime | None) -> Written | None:
     """A date that opens the text, alone or after a byline, a place or "Published"."""
     above = ""
     for line in (each[:MOST_LINE_CHARS] for each in text.split("\n")[:OPENING_LINES]):

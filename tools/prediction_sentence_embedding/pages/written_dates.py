@@ -36,7 +36,7 @@ AGO = re.compile(
     re.IGNORECASE,
 )
 _DAY = r"(?<![\d:])(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|º|\.)?"
-_MONTH = r"(?P<month>[^\s\d.,/:|()\[\]-]{2,12})\.?"
+_MONTH = r"(?P<month>[^\s\d.,،/:|()\[\]-]{2,12})\.?"
 _YEAR = r"(?P<year>199\d|20\d\d)(?!\d)"
 _CLOCK_BETWEEN = r"(?: \d\d?:\d\d(?::\d\d)?(?: [A-Z]{2,4})?,?)?"
 WITH_YEAR = [
@@ -44,10 +44,11 @@ WITH_YEAR = [
     for spelling in (
         rf"(?<!\d){_YEAR} ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)",
         # Arabic may name the month twice.
-        rf"{_DAY}[ /-]?(?:de |of |\w+ / )?{_MONTH},?[ /-](?:del? )?{_YEAR}",
+        rf"{_DAY}[ /-]?(?:de |of |\w+ / )?{_MONTH}[,،]?[ /-]?(?:del? )?{_YEAR}",
         rf"(?<!\w){_MONTH}[ -]{_DAY}(?:, ?|[ -]|(?= \d\d?:)){_CLOCK_BETWEEN} ?{_YEAR}",
-        rf"(?<!\d){_YEAR}[ /-]{_MONTH}[ /-]{_DAY}(?![\d:])",
-        r"(?<![\d./-])(?P<day>\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?"
+        rf"{_DAY} tháng (?P<month>\d\d?),? (?:năm )?{_YEAR}",
+        rf"(?<!\d){_YEAR}\.?[ /-]{_MONTH}[ /-]{_DAY}(?![\d:])",
+        r"(?<![\d./-])(?P<day>\d\d?) ?(?P<mark>[-/.]) ?(?P<month>\d\d?) ?(?P=mark) ?"
         r"(?P<year>199\d|20\d\d|[012]\d)(?!\d|\.\d)",
     )
 ]
@@ -59,6 +60,11 @@ WITHOUT_YEAR = [
         r"(?<![\d/])(?P<day>\d\d?)(?P<mark>/)(?P<month>\d\d?)(?![\d/])",
     )
 ]
+DIGIT = re.compile(r"\d")
+HAS_YEAR = re.compile(r"199\d|20\d\d|\d[-/.] ?[012]\d")
+PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند".split()
+PERSIAN = re.compile(rf"(\d\d?) ({'|'.join(PERSIAN_MONTHS)})،? (1[34]\d\d)")
+PERSIAN_EPOCH = 226_894
 MONTH_ALONE = re.compile(rf"(?<!\w){_MONTH},? {_YEAR}")
 ON_WEEKDAY = re.compile(rf"\b{WEEKDAY}", re.IGNORECASE)
 
@@ -79,6 +85,12 @@ class Written:
 
 def full_date(line: str) -> Written | None:
     """The first date that names its year, and is not in the future."""
+    if not line.isascii():
+        line = DIGIT.sub(lambda digit: str(int(digit[0])), line)  # of any script
+        if solar := _persian_date(line):
+            return solar
+    if not HAS_YEAR.search(line):
+        return None
     found = (each for spelling in WITH_YEAR for each in _readings(spelling, line, None))
     return min(found, key=lambda each: each.start, default=None)
 
@@ -92,6 +104,17 @@ def any_date(line: str, saved_at: datetime | None, published: date | None) -> Wr
         found.append(time_ago(line, saved_at))
     first = min(filter(None, found), key=lambda each: each.start, default=None)
     return first or (_this_week(line, saved_at) if saved_at and not published else None)
+
+
+def _persian_date(line: str) -> Written | None:
+    """The solar Hijri calendar, by its 33-year cycle of leap years."""
+    found = PERSIAN.search(line.replace("ي", "ی"))
+    if not found:
+        return None
+    year, month, day = int(found[3]), PERSIAN_MONTHS.index(found[2]), int(found[1])
+    days = 365 * (year - 1) + (8 * year + 21) // 33 + 30 * month + min(month, 6) + day
+    known = believable(date.fromordinal(PERSIAN_EPOCH + days))
+    return Written(*found.span(), (known,)) if known else None
 
 
 def time_ago(line: str, saved_at: datetime) -> Written | None:

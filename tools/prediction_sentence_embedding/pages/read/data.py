@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from prediction_sentence_embedding.pages.read.lines import Line
-from prediction_sentence_embedding.pages.shapes import CELL_GAP, DIGIT, is_stamp
+from prediction_sentence_embedding.pages.shapes import CELL_GAP, is_stamp
+from prediction_sentence_embedding.pages.written_dates import DIGIT
 from prediction_sentence_embedding.pages.written_dates import TIME_OF_DAY, full_date
 
 LEAST_RANKED = 3
@@ -82,6 +83,7 @@ def is_byline(text: str) -> bool:
     """It tells of the page and not of the world: who wrote it and when, or how many shared it."""
     if ABOUT_THE_SITE.search(text):
         return True
-    written = full_date(text)
-    rest = written and TIME_OF_DAY.sub("", text[: written.start] + text[written.end :])
-    return rest is not None and not DIGIT.search(rest) and not rest.endswith(": ")
+    rest = text
+    while written := full_date(rest):
+        rest = rest[: written.start] + rest[written.end :]
+    return rest != text and not DIGIT.search(TIME_OF_DAY.sub("", rest)) and not rest.endswith(": ")

@@ -1,96 +1,79 @@
-"""The dates that a page shows only to its readers, on short lines of their own."""
+"""The dates that a page shows to its readers."""
 
 import re
-from collections.abc import Callable
-from datetime import date
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
 from itertools import islice
-from typing import Any
 
 from lxml.html import HtmlElement
 
 from prediction_sentence_embedding.pages.cleaning import one_line
-from prediction_sentence_embedding.pages.dates import believable, read_date
+from prediction_sentence_embedding.pages.read.declared import read_value
+from prediction_sentence_embedding.pages.read.lines import Line
+from prediction_sentence_embedding.pages.shapes import CELL_GAP, SENTENCE_END
+from prediction_sentence_embedding.pages.written_dates import DIGIT
+from prediction_sentence_embedding.pages.signs import NAMES_AN_EVENT, UPDATED, dateline
+from prediction_sentence_embedding.pages.written_dates import Written, full_date, time_ago
 
-# Dates in these belong to other pages, or to the events that the page reports.
-ELSEWHERE = ("script", "style", "title", "a", "td", "th", "h1", "h2", "option")
-MOST_LINE_CHARS = 70
-MOST_BOX_CHARS = 2_000  # with the markup's own spaces
-MOST_TRIES = 5
-LANGUAGES = ["es", "pt", "fr", "de", "it", "nl", "ar", "ru", "uk", "tr", "pl", "id", "hi"]
+# Dates in these belong to the events that the page reports.
+ELSEWHERE = ("td", "th", "h1")
+LINES_ABOVE, LINES_BELOW = 3, 15  # the headline
+MOST_CELL_CHARS = 120
+MOST_LEAD_WORDS = 9  # a byline, a weekday, "Published on"
+MOST_TRIES = 150
+NO_DATELINE = re.compile(r"\b(?:by|until|before|after|from|since|of|for|joined|born):? $|©")
+PAGE_CHANGED = re.compile(r"\bpage (?:was )?(?:last )?(?:edited|updated|modified|reviewed).{0,70}")
+MOST_FOOTERS = 3
+MOST_FOOTER_CHARS = 20_000
 
-_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?", r"(?P<year>199\d|20\d\d)"
-_MONTH = r"(?P<month>[^\s\d.,/]{3,12})\.?"
-SPELLINGS = [
-    re.compile(spelling, re.IGNORECASE)
-    for spelling in (
-        rf"\b{_DAY} (?:de |of |\w+ / )?{_MONTH},? (?:del? )?{_YEAR}\b",  # Arabic may name it twice
-        rf"\b{_MONTH} {_DAY},? {_YEAR}\b",
-        rf"\b{_YEAR}[-/.年년] ?(?P<month>\d\d?)[-/.月월] ?(?P<day>\d\d?)(?!\d)",
-        rf"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}\b",
+
+def near_headline(lines: list[Line], at: int, saved_at: datetime | None) -> Written | None:
+    """Below the headline first, since above it many sites show today's date."""
+    beside = replace(lines[at], text=lines[at].text.partition(CELL_GAP)[2])
+    near = [
+        beside,
+        *lines[at + 1 : at + LINES_BELOW],
+        *reversed(lines[max(at - LINES_ABOVE, 0) : at]),
+    ]
+    return next(_datelines(near, saved_at), None)
+
+
+def anywhere(lines: list[Line], headline_at: int) -> Written | None:
+    return next(
+        _datelines([*lines[headline_at + 1 :], *reversed(lines[: max(headline_at, 0)])], None), None
     )
-]
-# What may stand before the date: a byline, a weekday, "Published on". An update is no publication.
-NO_DATELINE = re.compile(r"updat|modif|actuali|aktuali|(?:\S+ ){6}|\b(?:by|until|before|due) $")
-# What follows "Updated": room for a time of day and a weekday, then the date.
-AFTER_UPDATED = re.compile(r"\b(?:updated|modified)\b(.{6,55})", re.IGNORECASE)
-MAY_SAY_UPDATED = (
-    "//body//text()[contains(., 'pdated') or contains(., 'PDATED') or contains(., 'odified')]"
-)
-SENTENCE_END = re.compile(r"\w\w[.!?]$")
 
 
-def first_dateline(tree: HtmlElement) -> date | None:
-    with_year = tree.xpath("//body//text()[contains(., '20') or contains(., '199')]")
-    shown = (one_line(text) for text in with_year if _may_date_the_page(text))
-    found = (match for line in shown for spelling in SPELLINGS if (match := spelling.search(line)))
-    datelines = (match for match in found if _stands_alone(match))
-    return next(filter(None, map(_read, islice(datelines, MOST_TRIES))), None)
+def footer_notes(tree: HtmlElement) -> list[str]:
+    """A site's footer speaks of the page only where it says so: "This page was last edited"."""
+    footers = islice(tree.iter("footer"), MOST_FOOTERS)
+    texts = (one_line(footer.text_content()[:MOST_FOOTER_CHARS]).lower() for footer in footers)
+    return [found[0] for text in texts if (found := PAGE_CHANGED.search(text))]
 
 
-def update_line(tree: HtmlElement, in_teaser: Callable[[HtmlElement], bool]) -> date | None:
-    """Such as "Updated: June 20, 2026", where the word may have an element to itself."""
-    labels = (_owner(text) for text in tree.xpath(MAY_SAY_UPDATED) if _may_date_the_page(text))
-    for label in islice((each for each in labels if not in_teaser(each)), MOST_TRIES):
-        for box in (label, label.getparent()):
-            line = one_line(" ".join(box.itertext())[:MOST_BOX_CHARS])
-            is_byline = len(line) <= 2 * MOST_LINE_CHARS and not SENTENCE_END.search(line)
-            if is_byline and (rest := AFTER_UPDATED.search(line)):
-                found = (match for spelling in SPELLINGS if (match := spelling.search(rest[1])))
-                if day := next(filter(None, map(_read, found)), None):
-                    return day
-    return None
+def _datelines(lines: list[Line], saved_at: datetime | None) -> Iterator[Written]:
+    shown = (line for line in lines if line.kind != "row" and line.box.tag not in ELSEWHERE)
+    for line in islice((line for line in shown if DIGIT.search(line.text[:300])), MOST_TRIES):
+        if line.is_headline and line.is_link:
+            continue
+        lead = ""
+        for cell in line.text.split(CELL_GAP)[:LINES_BELOW]:
+            if written := _in_cell(cell, lead, saved_at):
+                yield written
+            lead = "" if DIGIT.search(cell) else cell
+        clock = None if line.is_prose else next(line.box.iter("time"), None)
+        if clock is not None and not UPDATED.search(line.text.lower()):
+            yield from filter(None, [read_value(clock.get("datetime", ""))])
 
 
-def _owner(text: Any) -> HtmlElement:
-    return text.getparent().getparent() if text.is_tail else text.getparent()
-
-
-def _may_date_the_page(text: Any) -> bool:
-    return len(text.strip()) <= MOST_LINE_CHARS and _owner(text).tag not in ELSEWHERE
-
-
-def _stands_alone(match: re.Match[str]) -> bool:
-    line = match.string.lower()
-    return not (NO_DATELINE.search(line[: match.start()]) or SENTENCE_END.search(line))
-
-
-def _read(match: re.Match[str]) -> date | None:
-    year, month, day = int(match["year"]), match["month"], int(match["day"])
-    if month.isdecimal():
-        return believable(read_date(f"{year}-{int(month):02}-{day:02}"))
-    spelt = f"{day} {month} {year}"
-    return believable(read_date(spelt) or _in_other_languages(spelt))
-
-
-def _in_other_languages(spelt: str) -> date | None:
-    moment = _parser().get_date_data(spelt).date_obj
-    return moment.date() if moment else None
-
-
-@cache
-def _parser() -> Any:
-    from dateparser import DateDataParser  # slow to import, and seldom needed
-
-    settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
-    return DateDataParser(languages=LANGUAGES, settings=settings)
+def _in_cell(cell: str, label: str, saved_at: datetime | None) -> Written | None:
+    if len(cell) > MOST_CELL_CHARS or SENTENCE_END.search(cell[-6:]):
+        return dateline(cell[:MOST_CELL_CHARS], None)
+    if not (written := full_date(cell) or (saved_at and time_ago(cell, saved_at))):
+        return None
+    lead = (cell[: written.start] or label[-20:]).lower()
+    is_other = (
+        UPDATED.search(lead) or NO_DATELINE.search(lead) or NAMES_AN_EVENT.search(lead.rstrip(": "))
+    )
+    return None if is_other or len(lead.split()) > MOST_LEAD_WORDS else written

@@ -1,94 +1,120 @@
-"""When a page was published, and when it was last changed."""
+"""When a page was published, and when it was last changed: weigh what it declares and shows."""
 
 import re
-from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from htmldate import find_date
 from lxml.html import HtmlElement
 
-from prediction_sentence_embedding.pages.dates import believable, latest_time, read_date, today
-from prediction_sentence_embedding.pages.read.datelines import first_dateline, update_line
+from prediction_sentence_embedding.pages.dates import believable, today
+from prediction_sentence_embedding.pages.page import Page
+from prediction_sentence_embedding.pages.read.datelines import anywhere, footer_notes, near_headline
+from prediction_sentence_embedding.pages.read.declared import declared_dates
+from prediction_sentence_embedding.pages.read.lines import Line
+from prediction_sentence_embedding.pages.read.markup import own_address, parse
 from prediction_sentence_embedding.pages.read.teasers import teaser_test
-
-PUBLISHED = re.compile(r"(?:\w+[:.])?(?:published_time|datepublished)", re.IGNORECASE)
-MODIFIED = re.compile(
-    r"(?:\w+[:.])?(?:modified(?:_time)?|updated_time|datemodified|last-?modified)", re.IGNORECASE
+from prediction_sentence_embedding.pages.signs import (
+    address_dates,
+    dated_by_text,
+    updates,
+    with_signs,
 )
-IN_JSON = re.compile(r'"(datePublished|dateModified)"\s{0,9}:\s{0,9}"([^"]{8,40})"')
-UPDATE_CLASS = re.compile(r"updated|modified", re.IGNORECASE)
-LIVE_ENTRY = "liveBlogUpdate"
-EARLIEST = date(1995, 1, 1)
+from prediction_sentence_embedding.pages.written_dates import Written
+
+DAY = timedelta(days=1)
+BYLINE_LINES = 2
+MOST_SEARCHED_CHARS = 300_000  # by htmldate
+MOST_SEARCHED_TAGS = 5_000
+MOST_UPDATE_LINE_CHARS = 400
+DAY_FIRST_SITE = re.compile(r"\.(?!us$|co$|tv$|io$|ph$|ca$)[a-z]{2}$")
 
 
-def find_dates(tree: HtmlElement, url: str) -> tuple[date | None, date | None, datetime | None]:
-    """The days of publication and of the last change, and the latest exact time of either.
+class Dating:
+    """Begin it on the whole tree, since hiding takes the markup's dates away."""
 
-    Publication is what the page declares, or else what htmldate finds, or else its dateline.
-    """
-    in_teaser = teaser_test(tree)
-    declared = [
-        (name, day, value)
-        for name, value in _declarations(tree, in_teaser)
-        if (day := believable(read_date(value))) and day >= EARLIEST
-    ]
-    changes = {value: day for name, day, value in declared if MODIFIED.fullmatch(name)}
-    modified = max(changes.values(), default=None) or update_line(tree, in_teaser)
-    # Any further day of publication is another page's.
-    publications = ((day, value) for name, day, value in declared if PUBLISHED.fullmatch(name))
-    published, published_at = next(publications, (None, ""))
-    stamped = latest_time([published_at, *changes])
-    for meta in tree.iter("meta"):
-        if MODIFIED.fullmatch(_name(meta)):
-            meta.clear()  # or htmldate would pass it off as the day of publication
-    marked = _marked_date(tree, url)
-    if published and not (marked and abs(marked - published) <= timedelta(days=1)):
-        return published, modified, stamped
-    # Declared times are often in UTC, where it may not be the day that the page shows.
-    return marked or first_dateline(tree), modified, stamped
+    def __init__(self, html: str, tree: HtmlElement, scripts: list[str]) -> None:
+        self._html = html
+        self._in_teaser = teaser_test(tree)
+        self._declared = declared_dates(tree, scripts, self._in_teaser)
+        self._footer_notes = footer_notes(tree)
+        self._address = own_address(tree)
+        self._language = tree.get("lang", "").lower().replace("_", "-")
+
+    def dated(
+        self, page: Page, lines: list[Line], headline: HtmlElement | None, saved_at: datetime | None
+    ) -> Page:
+        own, at = self._own(lines, headline)
+        shown = None if at is None else near_headline(own, at, saved_at)
+        published = (
+            self._published(page, shown)
+            or _marked_date(self._html)
+            or self._day(anywhere(own, -1 if at is None else at), page)
+        )
+        said = (
+            line.text
+            for line in own
+            if len(line.text) < MOST_UPDATE_LINE_CHARS
+            and not line.is_headline
+            and line.kind != "row"
+        )
+        changes, _ = updates("\n".join([*said, *self._footer_notes]), saved_at, published)
+        stated = self._declared.published or self._declared.perhaps_published
+        page = dated_by_text(replace(page, published=published), saved_at)
+        page = with_signs(page, [*self._declared.changes, *changes], [stated] if stated else [])
+        return replace(page, published=published)
+
+    def _own(
+        self, lines: list[Line], headline: HtmlElement | None
+    ) -> tuple[list[Line], int | None]:
+        """The lines in no teaser, and the headline's place. A byline's box may have any name."""
+        around = set() if headline is None else set(headline.iterancestors())
+        heads = (
+            at
+            for at, line in enumerate(lines)
+            if line.box is headline or (line.kind == "record" and line.box in around)
+        )
+        if (at := next(heads, None)) is None:
+            return [line for line in lines if not self._in_teaser(line.box)], None
+        byline = lines[at : at + 1 + BYLINE_LINES]
+        own = [line for line in lines if not self._in_teaser(line.box) or line in byline]
+        return own, own.index(lines[at])
+
+    def _published(self, page: Page, shown: Written | None) -> date | None:
+        addressed = address_dates(page.url)[0] or address_dates(self._address)[0]
+        stated = self._declared.published or self._declared.perhaps_published
+        seen = addressed if shown and addressed in shown.days else self._day(shown, page)
+        if not stated:
+            return addressed or seen
+        declared = self._day(stated, page)
+        if shown and not set(shown.days).isdisjoint(stated.days):
+            return seen if seen in stated.days else declared
+        if addressed and (addressed == seen or addressed == declared):
+            return addressed
+        # Declared times are often in UTC, where it may not be the day that the page shows.
+        return next((day for day in (addressed, seen) if _is_local_day(day, stated)), declared)
+
+    def _day(self, written: Written | None, page: Page) -> date | None:
+        """Only American pages put the month first."""
+        is_american = self._language in ("", "en", "en-us") and not DAY_FIRST_SITE.search(page.site)
+        return written.days[0 if is_american else -1] if written else None
 
 
-def _declarations(
-    tree: HtmlElement, in_teaser: Callable[[HtmlElement], bool]
-) -> Iterator[tuple[str, str]]:
-    """Each marked date with its name. A live blog changes whenever it publishes an entry."""
-    has_shown_change = False
-    for element in tree.xpath("//*[self::meta or self::time or @itemprop='dateModified']"):
-        name = _name(element)
-        value = (element.get("content") or element.get("datetime") or element.text or "").strip()
-        if PUBLISHED.fullmatch(name):
-            yield name, value
-        if _is_live_entry(element):
-            yield "dateModified", value
-        elif _marks_change(element) and not in_teaser(element):
-            # Lists of other stories follow the article, marked up just as it is.
-            if element.tag == "meta" or not has_shown_change:
-                yield "dateModified", value
-            has_shown_change |= element.tag != "meta"
-    for script in tree.xpath("//script[@type='application/ld+json']/text()"):
-        yield from ((name, value.strip()) for name, value in IN_JSON.findall(script))
-        entries = script.partition(f'"{LIVE_ENTRY}"')[2]
-        yield from (("dateModified", value) for _, value in IN_JSON.findall(entries))
+def _is_local_day(day: date | None, stated: Written) -> bool:
+    """Whether it was that day anywhere at the time stated."""
+    if not (day and stated.moment):
+        return day is not None and abs(day - stated.days[0]) <= DAY
+    west, east = stated.moment - timedelta(hours=10), stated.moment + timedelta(hours=11)
+    return west.date() <= day <= east.date() and stated.moment.date() in stated.days
 
 
-def _marks_change(element: HtmlElement) -> bool:
-    is_classed = element.tag == "time" and UPDATE_CLASS.search(element.get("class", ""))
-    return bool(is_classed or MODIFIED.fullmatch(_name(element)))
-
-
-def _is_live_entry(element: HtmlElement) -> bool:
-    is_dating = element.get("itemprop") in ("datePublished", "dateModified")
-    return is_dating and any(box.get("itemprop") == LIVE_ENTRY for box in element.iterancestors())
-
-
-def _name(element: HtmlElement) -> str:
-    return str(element.get("property") or element.get("name") or element.get("itemprop", ""))
-
-
-def _marked_date(tree: HtmlElement, url: str) -> date | None:
+def _marked_date(html: str) -> date | None:
     """htmldate's quick search. Its long one can take seconds, and takes any date in the prose."""
-    latest = (today() + timedelta(days=2)).isoformat()  # htmldate's own is the day it was imported
-    found = find_date(
-        tree, extensive_search=False, original_date=True, url=url or None, max_date=latest
-    )
+    html = "<".join(html[:MOST_SEARCHED_CHARS].split("<", MOST_SEARCHED_TAGS)[:MOST_SEARCHED_TAGS])
+    if (tree := parse(html)) is None:
+        return None
+    for meta in tree.iter("meta"):
+        meta.clear()  # they have been read, and it would pass off an update as the publication
+    latest = (today() + 2 * DAY).isoformat()  # htmldate's own is the day it was imported
+    found = find_date(tree, extensive_search=False, original_date=True, max_date=latest)
     return believable(date.fromisoformat(found)) if found else None

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement
 
-from prediction_sentence_embedding.pages.written_dates import AGO
+from prediction_sentence_embedding.pages.written_dates import AGO, DIGIT
 
 # Where a counter keeps the figure that a script will count up to.
 COUNTS = ("count", "counter", "target", "to", "to-value", "end", "number", "value", "stop")
@@ -43,7 +43,8 @@ def spell_out_marks(tree: HtmlElement) -> None:
             gauge.text = f" {value} of {gauge.get('max', '1')[:TAIL_CHARS]} "
     for clock in tree.iter("time"):
         # "2h ago" says nothing once the page has been put away.
-        if not len(clock) and (not (clock.text or "").strip() or AGO.match(clock.text.strip())):
+        shown = (clock.text or "").strip()
+        if not len(clock) and (AGO.match(shown) or not DIGIT.search(shown)):
             clock.text = readable_time(clock.get("datetime", "")) or clock.text
     for element in [*NOTE_LINKS(tree), *tree.xpath("//span[@class or @style][not(*)]")]:
         if _is_raised(element):

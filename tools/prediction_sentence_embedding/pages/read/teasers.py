@@ -8,12 +8,14 @@ from functools import cache
 from lxml.html import HtmlElement
 
 BOX_TAGS = ("aside", "nav", "article")
-BOX_NAME = re.compile(
-    r"side-?bar|related|teaser|recommend|trending|popular|comment|card|promo|listing"
-)
+BOX_NAME = re.compile(r"side-?bar|related|teaser|recommend|trending|popular|comment(?!ary)")
+CARD_NAME = re.compile(r"card|promo|listing")  # a teaser if it links away, or else a counter
+MOST_NAME_CHARS = 400
+
+TeaserTest = Callable[[HtmlElement], bool]
 
 
-def teaser_test(tree: HtmlElement) -> Callable[[HtmlElement], bool]:
+def teaser_test(tree: HtmlElement) -> TeaserTest:
     """Whether an element is in a box that holds neither the headline nor the article's body."""
 
     @cache
@@ -30,11 +32,13 @@ def teaser_test(tree: HtmlElement) -> Callable[[HtmlElement], bool]:
             return False
         return (_is_box(box) and box not in around_article()) or is_inside(box.getparent())
 
-    return lambda element: is_inside(element.getparent())
+    return is_inside
 
 
 def _is_box(element: HtmlElement) -> bool:
     if element.tag == "footer":  # the site's, and not the article's
         return next(element.iterancestors("article"), None) is None
-    names = f"{element.get('id', '')} {element.get('class', '')}".lower()
+    names = f"{element.get('id', '')} {element.get('class', '')}"[:MOST_NAME_CHARS].lower()
+    if CARD_NAME.search(names) and next(element.iter("a"), None) is not None:
+        return True
     return element.tag in BOX_TAGS or bool(BOX_NAME.search(names))
