@@ -26,7 +26,7 @@ MOST_PARTS = 8_000
 LEAST_WORDS = 4
 MOST_SETTING_CHARS = 100  # of each heading that a line is matched with
 CODE_OR_DATA = re.compile(r"\b[A-Za-z0-9+/=]{60}|[{};] ?[{}]|function ?\(\)")
-UNSPOKEN = str.maketrans("", "", "\"'“”‘’,")  # what copies of one sentence differ in
+UNSPOKEN = re.compile("[\"'“”‘’,]")  # what copies of one sentence differ in
 REFERS_BACK = re.compile(
     r"\W?(?:(?:But|And|However,) )?(?:He|She|They|It|His|Her|Their|Its|This|That|These|Those"
     r"|he|she|they|The (?:deal|move|decision|plan|agreement|measure|proposal|ruling))\b"
@@ -131,7 +131,7 @@ def _candidates(parts: Sequence[Part], mention: re.Pattern[str] | None) -> Itera
 
 def _wording(candidate: Candidate) -> tuple[str, ...]:
     """A short line under another label, or a sentence under another time, is no repeat."""
-    own = " ".join(candidate.sentence.text.casefold().translate(UNSPOKEN).split()).rstrip(".")
+    own = " ".join(UNSPOKEN.sub("", candidate.sentence.text.casefold()).split()).rstrip(".")
     return (own, *(each.text for each in candidate.part.needs if candidate.part.headings))
 
 

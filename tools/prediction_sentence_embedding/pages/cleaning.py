@@ -109,7 +109,8 @@ def _around_notices(paragraph: str) -> list[str]:
     in_notice = False
     for sentence in SENTENCE_GAP.split(paragraph):
         lowered = sentence.lower()
-        in_notice = bool(NOTICE.search(lowered) or (in_notice and TO_THE_READER.search(lowered)))
+        is_notice = NOTICE_HINT.search(lowered) and NOTICE.search(lowered)
+        in_notice = bool(is_notice or (in_notice and TO_THE_READER.search(lowered)))
         if in_notice:
             stretches.append([])
         else:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone
 from functools import cache
+from itertools import islice
 
 from mechsight_core.package_data import read_data
 from prediction_sentence_embedding.pages.dates import believable, now
@@ -91,7 +92,7 @@ def full_date(line: str) -> Written | None:
             return solar
     if not HAS_YEAR.search(line):
         return None
-    found = (each for spelling in WITH_YEAR for each in _readings(spelling, line, None))
+    found = (each for spelling in WITH_YEAR for each in islice(_readings(spelling, line, None), 1))
     return min(found, key=lambda each: each.start, default=None)
 
 

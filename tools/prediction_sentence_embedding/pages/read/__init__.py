@@ -65,11 +65,14 @@ def read_saved_page(path: Path) -> Page:
 
 def decode(body: bytes, content_type: str) -> str:
     """By the byte-order mark, the header or the meta tag, or else by the bytes themselves."""
-    from bs4 import UnicodeDammit
-
     charset = content_type.partition("charset=")[2].partition(";")[0].strip("\"' ")
     if charset == "utf-8":  # one stray or cut-off byte must not send the page to be guessed at
         return body.decode("utf-8-sig", errors="replace")
-    first = [name for name in (AS_BROWSERS_READ.get(charset, charset), "utf-8") if name]
-    guess = UnicodeDammit(body, user_encodings=first, exclude_encodings=SLOW_CODECS, is_html=True)
+
+    from bs4.dammit import EncodingDetector, UnicodeDammit
+
+    # Given the whole page, the search for a meta tag is quadratic.
+    declared = EncodingDetector.find_declared_encoding(body[:SAMPLE_CHARS], True, True)
+    first = [AS_BROWSERS_READ.get(name, name) for name in (charset, "utf-8", declared) if name]
+    guess = UnicodeDammit(body, user_encodings=first, exclude_encodings=SLOW_CODECS)
     return guess.unicode_markup or ""

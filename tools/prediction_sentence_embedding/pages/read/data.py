@@ -11,6 +11,8 @@ from prediction_sentence_embedding.pages.written_dates import TIME_OF_DAY, full_
 
 LEAST_RANKED = 3
 MOST_FIGURE_WORDS = 9  # of a cell with a figure in it
+MOST_BYLINE_FIGURES = 10
+FIGURE = re.compile(r"\d+")
 MOST_LINES_TO_HEADING = 4
 COUNTER = re.compile(r"(?:[^|]+ \| )?[^|]+: \W?\d[^|]*|(?:[^|]+ \| )?\W?\d[\d,.]{2}\S* .+")
 ABOUT_THE_SITE = re.compile(
@@ -83,7 +85,10 @@ def is_byline(text: str) -> bool:
     """It tells of the page and not of the world: who wrote it and when, or how many shared it."""
     if ABOUT_THE_SITE.search(text):
         return True
+    if len(FIGURE.findall(text)) > MOST_BYLINE_FIGURES:
+        return False
     rest = text
-    while written := full_date(rest):
-        rest = rest[: written.start] + rest[written.end :]
+    for _ in ("published", "updated"):
+        if written := full_date(rest):
+            rest = rest[: written.start] + rest[written.end :]
     return rest != text and not DIGIT.search(TIME_OF_DAY.sub("", rest)) and not rest.endswith(": ")

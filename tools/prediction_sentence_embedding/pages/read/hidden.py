@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate, islice
 
 from lxml import etree
 from lxml.html import HtmlElement
 
-from prediction_sentence_embedding.pages.read.markup import cut_long_text
+from prediction_sentence_embedding.pages.read.markup import box_name, cut_long_text
 
-NEVER_TEXT = ("head", "script", "style", "noscript", "iframe", "object", "dialog", "select")
-FIELDS = ("textarea", "option")
+NEVER_TEXT = ("head", "script", "style", "noscript", "iframe", "object", "dialog", "textarea")
 STRUCK_OUT = ("del", "s", "strike")
 FURNITURE = ("nav", "footer", "button")
 # Matched against a style with its spaces removed and a semicolon at each end.
@@ -22,6 +22,7 @@ HIDING_STYLE = re.compile(
         | text-decoration(?:-line)?:[^;]{0,30}line-through[^;]{0,30});""",
     re.VERBOSE,
 )
+MAY_HIDE = re.compile("display|visib|opacity|transparent|clip|scale|line-through|overflow|backg|-\\d{3}|size: ?[01]\\D")
 FLAT = re.compile(r";(?:max-)?(?:height|width):[01](?:px)?;")
 COLOUR = re.compile(r";(color|background|background-color):([^;]+)")
 WHITE = ("white", "#fff", "#ffffff", "rgb(255,255,255)")
@@ -41,6 +42,7 @@ CONSENT_BOX = re.compile(
     r"(?:cookies?|consent|gdpr)[-_]?(?:banner|bar|notice|dialog|modal|popup|consent|wall)|onetrust"
 )
 SIMPLE_SELECTOR = re.compile(r"(?:div|span|p|section)?([.#][\w-]+)")
+MOST_STYLE_CHARS = 2_000
 MOST_CSS_CHARS = 300_000
 LITTLE_PROSE_CHARS = 200  # a page that shows less has not shown its article yet
 LEAST_ARTICLE_CHARS = 400
@@ -54,11 +56,9 @@ MOST_WRAPPERS = 4  # one inside another
 def remove_hidden(tree: HtmlElement) -> None:
     selectors = _hiding_selectors("".join(tree.xpath("//style[not(@media='print')]/text()")))
     selectors |= {f".{name}" for name in HIDING_CLASSES}
-    etree.strip_elements(tree, *NEVER_TEXT, *STRUCK_OUT, *FIELDS, with_tail=False)
+    etree.strip_elements(tree, *NEVER_TEXT, *STRUCK_OUT, with_tail=False)
     cut_long_text(tree)
-    marked = tree.xpath("//*[@class or @id or @style or @hidden or @aria-hidden]")
-    # Pages hide their whole body until a script has run.
-    hidden = {e for e in marked if e.tag not in ("html", "body") and _is_hidden(e, selectors)}
+    hidden = set(_hidden_elements(tree, selectors))
     hidden.update(each for each in tree.iter(*FURNITURE) if not _tells_something(each))
     for _ in range(MOST_WRAPPERS):
         if (wrapper := _article_wrapper(tree, hidden)) is None:
@@ -126,25 +126,32 @@ def _prose(root: HtmlElement, skipped: set[HtmlElement]) -> Iterator[str]:
 
 
 def _is_consent_box(element: HtmlElement) -> bool:
-    return bool(CONSENT_BOX.search(f"{element.get('id', '')} {element.get('class', '')}".lower()))
+    return bool(CONSENT_BOX.search(box_name(element)))
 
 
-def _is_hidden(element: HtmlElement, selectors: set[str]) -> bool:
-    classes, name = element.get("class", ""), element.get("id", "")
-    names = [f"#{name}", *(f".{each}" for each in classes.split())]
-    return bool(
-        element.get("hidden") is not None
-        or (element.get("aria-hidden") == "true" and not _is_figure(element))
-        or _hides(element.get("style", ""))
-        or _is_consent_box(element)
-        or (not selectors.isdisjoint(names) and not SHOWN_WHEN_WIDE.search(classes))
-    )
+def _hidden_elements(tree: HtmlElement, selectors: set[str]) -> Iterator[HtmlElement]:
+    @cache  # most elements look like another
+    def is_styled_away(classes: str, name: str, style: str) -> bool:
+        names = [f"#{name}", *(f".{each}" for each in classes[:MOST_STYLE_CHARS].split())]
+        return bool(
+            _hides(style)
+            or CONSENT_BOX.search(f"{name} {classes}"[:MOST_STYLE_CHARS].lower())
+            or (not selectors.isdisjoint(names) and not SHOWN_WHEN_WIDE.search(classes))
+        )
+
+    for element in tree.iter():
+        # Pages hide their whole body until a script has run.
+        if (given := dict(element.items())) and element.tag not in ("html", "body"):
+            looks = (given.get("class", ""), given.get("id", ""), given.get("style", ""))
+            is_unspoken = given.get("aria-hidden") == "true" and not _is_figure(element)
+            if "hidden" in given or is_unspoken or is_styled_away(*looks):
+                yield element
 
 
 def _hides(style: str) -> bool:
     if not style:
         return False
-    style = f";{''.join(style.lower().split())};".replace("!important", "")
+    style = f";{''.join(style[:MOST_STYLE_CHARS].lower().split())};".replace("!important", "")
     colours = {name: "white" if value in WHITE else value for name, value in COLOUR.findall(style)}
     ink = colours.pop("color", None)
     return bool(
@@ -161,7 +168,7 @@ def _hiding_selectors(css: str) -> set[str]:
     for block in css[:MOST_CSS_CHARS].split("}"):
         *openers, style = block.split("{")
         depth += len(openers)
-        if openers:
+        if openers and MAY_HIDE.search(style):
             listed = openers[-1].rpartition("*/")[2].split(",")
             names = {m[1] for each in listed if (m := SIMPLE_SELECTOR.fullmatch(each.strip()))}
             if names and depth == 1 and _hides(style):

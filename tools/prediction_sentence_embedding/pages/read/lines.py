@@ -22,6 +22,8 @@ INLINE = frozenset(
 )
 HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 MOST_NAME_CHARS, MOST_NAME_WORDS = 20, 6
+MOST_SHOWN_LINES = 4_000
+MOST_ROW_CHARS = 100_000  # spans can make far more text than the page holds
 MOST_RECORD_LINES = 14
 MOST_RECORD_CHARS = 260
 OPENS_A_FIGURE = re.compile(r"[A-Z]{0,3}[$£€¥₹₿]|[+−#~<>≈(]")
@@ -75,17 +77,20 @@ class _Reader:
         self.lines: list[Line] = []
         self._in_cell = in_cell
         self._run: list[str] = []  # the text of the line so far
-        self._linked = 0
+        self._linked = self._row_chars = 0
         self._numbers: dict[HtmlElement, int] = {}  # of each ordered list's last item
 
     def read_block(self, block: HtmlElement, in_link: bool) -> None:
         start = len(self.lines)
+        if not (len(block) or block.text) or start > MOST_SHOWN_LINES or self._row_chars > MOST_ROW_CHARS:
+            return
         if block.tag == "table" and not self._in_cell and (rows := table_rows(block, _cell_text)):
             for caption in block.iterchildren("caption"):
                 self.read_block(caption, in_link)
             self.lines += [Line(row, block, kind="row") for row in rows]
+            self._row_chars += sum(map(len, rows))
         elif block.tag == "pre":
-            rows = (" ".join(row.split()) for row in block.text_content().split("\n"))
+            rows = (" ".join(row.split()) for row in block.text_content().split("\n")[:MOST_SHOWN_LINES])
             self.lines += [Line(row, block) for row in rows if row]
         else:
             self._read_inside(block, block, in_link, as_cells=_holds_cells(block))
@@ -124,7 +129,8 @@ class _Reader:
 
     def _end_line(self, block: HtmlElement) -> None:
         if self._run:
-            self.lines.append(Line(" ".join("".join(self._run).split()), block, self._linked))
+            if len(self.lines) <= MOST_SHOWN_LINES:
+                self.lines.append(Line(" ".join("".join(self._run).split()), block, self._linked))
             self._run, self._linked = [], 0
 
     def _shape(self, block: HtmlElement, start: int) -> None:

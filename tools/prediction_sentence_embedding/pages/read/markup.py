@@ -10,11 +10,13 @@ from prediction_sentence_embedding.pages.page import MOST_TEXT_CHARS, is_address
 
 CHUNK_BYTES = 4_096
 MOST_ELEMENTS = 12_000  # a long news page has about 3,000
-MOST_NESTING = 300_000  # the sum of the elements' depths
+MOST_WORK = 250_000  # the sum of the elements' depths, and more for their attributes
+ATTRIBUTE_WORK = 3
 MOST_TAGS = 100_000  # of any kind: those that close, draw or stand in scripts too
 MOST_SHOWN_CHARS = 200_000
+MOST_NAME_CHARS = 300
 LONG_RUN_CHARS = 200
-DRAWN = frozenset("path g circle rect line polygon polyline stop use defs symbol option".split())
+UNREAD = ("svg", "template", "select")
 SPACES = re.compile(r"[ \t]{2,}")
 MOST_ATTRIBUTES = 200  # of one element
 # lxml parses control characters, plain or as references, but then refuses to move text with them.
@@ -32,18 +34,19 @@ class _Survey:
     def __init__(self) -> None:
         self.too_many_attributes = False  # libxml2 builds an element in time quadratic in these
         self.is_full = False
-        self._depth = self._elements = self._nesting = 0
+        self._depth = self._elements = self._work = self._unread = 0
 
     def start(self, tag: str, attributes: Sized) -> None:
         self.too_many_attributes |= len(attributes) > MOST_ATTRIBUTES
         self._depth += 1
-        if tag not in DRAWN:
-            self._elements += 1
-            self._nesting += self._depth
-            self.is_full |= self._elements > MOST_ELEMENTS or self._nesting > MOST_NESTING
+        self._work += ATTRIBUTE_WORK * len(attributes) + (0 if self._unread else self._depth)
+        self._elements += not self._unread
+        self._unread += tag in UNREAD
+        self.is_full |= self._elements > MOST_ELEMENTS or self._work > MOST_WORK
 
-    def end(self, _tag: str) -> None:
+    def end(self, tag: str) -> None:
         self._depth -= 1
+        self._unread -= tag in UNREAD
 
     def close(self) -> None:
         pass
@@ -58,7 +61,7 @@ def parse(html: str) -> HtmlElement | None:
     except etree.LxmlError:
         return None
     if tree is not None:
-        etree.strip_elements(tree, "svg", "template", with_tail=False)
+        etree.strip_elements(tree, *UNREAD, with_tail=False)
     return tree
 
 
@@ -81,6 +84,8 @@ def _affordable(data: bytes) -> bytes:
 
 def cut_long_text(tree: HtmlElement) -> None:
     """Call once scripts and styles are gone, since they are most of many pages."""
+    if len(tree.text_content()) <= MOST_SHOWN_CHARS:
+        return
     left = MOST_SHOWN_CHARS
     for element in tree.iter():
         for part in ("text", "tail"):
@@ -102,13 +107,18 @@ def _cut_after(element: HtmlElement) -> None:
         element = parent
 
 
+def box_name(box: HtmlElement) -> str:
+    """Its id and classes, which often say what it is for."""
+    return f"{box.get('id', '')} {box.get('class', '')}"[:MOST_NAME_CHARS].lower().replace("_", "-")
+
+
 def own_title(tree: HtmlElement) -> str:
-    places = ("//meta[@property='og:title']/@content", "//title")
+    places = ("descendant::meta[@property='og:title']/@content", "descendant::title")
     return next(filter(None, (_text_at(tree, place) for place in places)), "")
 
 
 def own_address(tree: HtmlElement) -> str:
-    places = ("//link[@rel='canonical']/@href", "//meta[@property='og:url']/@content")
+    places = ("descendant::link[@rel='canonical']/@href", "descendant::meta[@property='og:url']/@content")
     named = (_text_at(tree, place) for place in places)
     return next((url for url in named if url.startswith("http") and is_address(url)), "")
 

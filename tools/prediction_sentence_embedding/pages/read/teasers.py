@@ -7,10 +7,11 @@ from functools import cache
 
 from lxml.html import HtmlElement
 
+from prediction_sentence_embedding.pages.read.markup import box_name
+
 BOX_TAGS = ("aside", "nav", "article")
 BOX_NAME = re.compile(r"side-?bar|related|teaser|recommend|trending|popular|comment(?!ary)")
 CARD_NAME = re.compile(r"card|promo|listing")  # a teaser if it links away, or else a counter
-MOST_NAME_CHARS = 400
 
 TeaserTest = Callable[[HtmlElement], bool]
 
@@ -38,7 +39,7 @@ def teaser_test(tree: HtmlElement) -> TeaserTest:
 def _is_box(element: HtmlElement) -> bool:
     if element.tag == "footer":  # the site's, and not the article's
         return next(element.iterancestors("article"), None) is None
-    names = f"{element.get('id', '')} {element.get('class', '')}"[:MOST_NAME_CHARS].lower()
+    names = box_name(element)
     if CARD_NAME.search(names) and next(element.iter("a"), None) is not None:
         return True
     return element.tag in BOX_TAGS or bool(BOX_NAME.search(names))
