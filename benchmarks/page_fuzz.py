@@ -27,8 +27,19 @@ ATTRIBUTES = """ href=/a href=#a class=post class=comment class=card class=date 
 colspan=999 itemprop=dateModified datetime=2020-03-05 aria-hidden=true data-count=7 role=row
 style=display:none type=application/ld+json""".split(" ")
 WORDS = [
-    *"20|1 |2,073|a. |A|Updated |5 March 2020 |17:40 |2 hours ago| |\n|\t|#|.|:|橋|۱۴ |&amp;".split("|"),
-    *("we use cookies ", "by using you ", "subscribe ", "at ", "- ", " | ", "{", '"datePublished":'),
+    *"20|1 |2,073|a. |A|Updated |5 March 2020 |17:40 |2 hours ago| |\n|\t|#|.|:|橋|۱۴ |&amp;".split(
+        "|"
+    ),
+    *(
+        "we use cookies ",
+        "by using you ",
+        "subscribe ",
+        "at ",
+        "- ",
+        " | ",
+        "{",
+        '"datePublished":',
+    ),
     SENTENCE,
     SENTENCE * 20,
 ]
@@ -105,7 +116,9 @@ def main() -> None:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
     print(f"Peak memory: {megabytes:.0f} MB")
-    sys.exit(max(reads)[0] > MOST_PAGE_S or max(selections) > MOST_SELECTION_S or megabytes > MOST_MB)
+    sys.exit(
+        max(reads)[0] > MOST_PAGE_S or max(selections) > MOST_SELECTION_S or megabytes > MOST_MB
+    )
 
 
 if __name__ == "__main__":

@@ -208,3 +208,19 @@ def test_nothing_is_cut_when_all_fits():
     lines = ["Alert level", "Red", PROSE[0], "North", "3", "South", "3", PROSE[1], "Closed."]
     page = Page(URL, text="\n".join(lines))
     assert quoted("Will it erupt?", page, max_tokens=3000).split("\n") == lines
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Total: 2,073"],
+        ["### 17:40", "Officials now count 2,073.", "### 15:05", "Nothing new has come in."],
+    ],
+)
+def test_a_counter_or_the_latest_entry_is_not_crowded_out_by_prose_on_the_subject(lines):
+    news = "Measles cases in Valdoria rose in district {0}{1}, said Dr Varga of clinic {1}{0}."
+    texts = ("\n".join(news.format(page, n) for n in range(40)) for page in "ABCDE")
+    pages = [Page(f"https://{n}.example", "", text, AS_OF) for n, text in enumerate(texts)]
+    tracker = Page(URL, "Outbreak figures", "\n".join(lines))
+    question = "Will measles cases in Valdoria pass 3,000?"
+    assert "2,073" in quoted(question, *pages, tracker, max_tokens=3000)

@@ -280,11 +280,15 @@ def test_a_page_from_tomorrows_time_zone_is_dated_today():
         "<div>" * 50_000,
         "<p>One more short paragraph.</p>" * 50_000,
         f"<p {' '.join(f'a{n}=1' for n in range(100_000))}>Text</p>",
+        "<svg/>20" * 200_000,
+        "<table>" + "<tr><td rowspan=999 colspan=999>Wide<td>2" * 20_000,
     ],
-    ids=["deep", "long", "attributes"],
+    ids=["deep", "long", "attributes", "pictures", "spans"],
 )
 def test_a_monstrous_page_is_cut_short(html):
-    assert len(read_page(html, URL).text) <= MOST_TEXT_CHARS
+    text = read_page(f"{html}<p>{TEXT}", URL).text
+    assert len(text) <= MOST_TEXT_CHARS
+    assert "toll plaza" not in text
 
 
 PIECES = st.sampled_from(

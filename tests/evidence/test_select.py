@@ -178,3 +178,10 @@ def test_no_pages_load_nothing_and_text_loads_no_more_than_it_needs():
 )
 def test_the_estimate_of_tokens_is_not_too_low(text, tokens):
     assert tokens <= estimate_tokens(text) <= 2.5 * tokens
+
+
+def test_many_long_pages_share_the_work_so_that_the_last_is_still_read():
+    rows = "\n".join(f"{n} | {n * 7}" for n in range(5_000))
+    signs = "".join(map(chr, range(0x4E00, 0x4E00 + 1_500)))
+    pages = [*(news(rows, f"site{n}") for n in range(199)), news(f"{FACT}\n{rows}")]
+    assert FACT in str(select(*pages, rules=signs, queries=[signs] * 50, max_tokens=3000))

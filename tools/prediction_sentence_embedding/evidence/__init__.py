@@ -52,7 +52,12 @@ def select_evidence(
     from prediction_sentence_embedding.evidence.embedders import wordllama
     from prediction_sentence_embedding.evidence.features import Topic, describe
     from prediction_sentence_embedding.evidence.packing import Budget, pack
-    from prediction_sentence_embedding.evidence.scoring import fitted_weights, relevance, score
+    from prediction_sentence_embedding.evidence.scoring import (
+        fitted_weights,
+        relevance,
+        score,
+        with_data_raised,
+    )
 
     if not (candidates := find_candidates(known, deadline)):
         return Evidence(known)
@@ -61,7 +66,9 @@ def select_evidence(
     pool = describe(
         Topic(question, day, queries, rules), known, candidates, embedder or wordllama()
     )
-    sources = pack(pool, score(pool, fitted_weights()), Budget(max_words, max_tokens))
+    budget = Budget(max_words, max_tokens)
+    scores = with_data_raised(pool, score(pool, fitted_weights()), budget.chars)
+    sources = pack(pool, scores, budget)
     return Evidence(known, sources, relevance(pool) if sources else 0.0)
 
 

@@ -20,7 +20,7 @@ from prediction_sentence_embedding.pages.written_dates import DIGIT
 
 # Selection cannot be stopped once begun, so the pages share these between them.
 MOST_PAGES = 200
-MOST_BYTES = 500_000
+MOST_BYTES = 400_000
 MOST_PARTS = 8_000
 
 LEAST_WORDS = 4
@@ -51,7 +51,7 @@ class Candidate:
     @property
     def is_current(self) -> bool:
         """Counters, tables and live blogs are as new as their page's last change."""
-        return bool(self.part.block) or self.part.is_entry
+        return bool(self.part.block or self.part.entry)
 
 
 def find_candidates(pages: Sequence[Page], deadline: date | None) -> list[Candidate]:

@@ -27,7 +27,7 @@ class Embedder(Protocol):
 
 
 class WordLlama:
-    """The mean of WordLlama's token vectors.
+    """The sum of WordLlama's token vectors: only its direction counts.
 
     We read the two files in its wheel ourselves: importing the package reconfigures logging, and
     its loader goes to the network for the tokenizer.
@@ -47,13 +47,16 @@ class WordLlama:
         self._known_tokens = lru_cache(maxsize=CACHED_WORDS)(self._tokens)
 
     def embed_documents(self, texts: list[str]) -> Vector:
-        return np.array([self.embed_query(text) for text in texts])
+        vectors = np.empty((len(texts), self._vectors.shape[1]), np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            tokens: list[int] = []
+            for word in text.split():
+                tokens += self._known_tokens(word) if len(word) <= LONG_WORD else self._tokens(word)
+            self._vectors.take(tokens, axis=0).sum(axis=0, out=vector)
+        return vectors
 
     def embed_query(self, text: str) -> Vector:
-        tokens: list[int] = []
-        for word in text.split():
-            tokens += self._known_tokens(word) if len(word) <= LONG_WORD else self._tokens(word)
-        return np.asarray(self._vectors.take(tokens, axis=0).sum(axis=0) / max(len(tokens), 1))
+        return np.asarray(self.embed_documents([text])[0])
 
     def _tokens(self, word: str) -> list[int]:
         return list(map(int, self._tokenizer.encode(word, add_special_tokens=False).ids))

@@ -23,6 +23,7 @@ MOST_QUERIES = 12
 SETTING_SHARE = 1.0  # how much the headings over a line count in its meaning, beside its own words
 OTHER_ASKS_SHARE = 0.6  # how much the queries and rules count beside the question
 UNDATED_AGE_DAYS = 30
+UNDATED_DATA_AGE_DAYS = 7  # a counter with no date is usually kept current
 RECENT_DAYS = 30
 OPENING_SENTENCES = 3  # the title is one of them
 SHORT_CHARS = 50  # being shorter than this earns nothing more
@@ -153,8 +154,10 @@ def _of_the_page(
     page_of = np.array([each.sentence.page for each in candidates])
     is_opening = np.array([each.sentence.place < OPENING_SENTENCES for each in candidates])
     # Age runs from publication: an old article that was touched yesterday is still old.
-    published = np.array([_age(page.published, as_of) for page in pages])
-    changed = np.array([_age(page.modified or page.published, as_of) for page in pages])
+    published = np.array([_age(page.published, as_of, UNDATED_AGE_DAYS) for page in pages])
+    changed = np.array(
+        [_age(page.modified or page.published, as_of, UNDATED_DATA_AGE_DAYS) for page in pages]
+    )
     is_current = [each.is_current for each in candidates]
     ages = np.where(is_current, changed[page_of], published[page_of])
     sizes = np.bincount(page_of, [not (each.is_scrap or each.part.block) for each in candidates])
@@ -170,8 +173,8 @@ def _of_the_page(
     }
 
 
-def _age(day: date | None, as_of: date) -> int:
-    return max((as_of - day).days, 0) if day else UNDATED_AGE_DAYS
+def _age(day: date | None, as_of: date, undated: int) -> int:
+    return max((as_of - day).days, 0) if day else undated
 
 
 def _echo(candidates: Sequence[Candidate], asked: set[str], first_scores: Vector) -> Vector:

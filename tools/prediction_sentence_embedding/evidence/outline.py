@@ -9,8 +9,7 @@ from typing import Literal
 
 from prediction_sentence_embedding.evidence.sentences import split_sentences
 from prediction_sentence_embedding.pages.shapes import CELL_GAP, HEADING, ITEM, is_label, is_stamp
-from prediction_sentence_embedding.pages.written_dates import DIGIT
-from prediction_sentence_embedding.pages.written_dates import WEEKDAY
+from prediction_sentence_embedding.pages.written_dates import DIGIT, WEEKDAY
 
 MOST_SENTENCE_CHARS = 450
 MOST_ROW_CHARS = 1_000
@@ -41,7 +40,7 @@ class Part:
     needs: tuple[Sentence, ...] = ()  # never quoted without these
     headings: tuple[Sentence, ...] = ()  # what it stands under, outermost first
     block: Sequence[Sentence] = ()  # its table, list or run of short lines
-    is_entry: bool = False  # of a live blog
+    entry: int = 0  # which of a live blog's entries it is in, counting from 1
 
 
 @dataclass(slots=True)
@@ -117,6 +116,11 @@ class _Trail:
         self._title, self._is_feed = title, is_feed
         self._open: list[_Line] = []
         self.stamp: tuple[Sentence, ...] = ()
+        self._stamps = 0
+
+    @property
+    def entry(self) -> int:
+        return self._stamps if self.stamp and self._is_feed else 0
 
     @property
     def headings(self) -> tuple[Sentence, ...]:
@@ -132,12 +136,13 @@ class _Trail:
             own = line.sentences[0]
             if line.kind == "stamp":
                 self.stamp = (own,) if self._is_feed or line.level else ()
+                self._stamps += 1
             else:
                 if self.stamp and own.place > self.stamp[0].place + 2 and line.level <= 2:
                     self.stamp = ()  # the feed has ended
                 self._open = [each for each in self._open if each.level < line.level] + [line]
             needs = below.sentences[:1] if below and len(own.text.split()) < 4 else []
-            yield Part(own, (*self.stamp, *needs), is_entry=bool(self.stamp))
+            yield Part(own, (*self.stamp, *needs), entry=self.entry)
 
 
 def _paragraphs(run: list[_Line], before: list[_Line], trail: _Trail) -> Iterator[Part]:
@@ -154,7 +159,7 @@ def _paragraphs(run: list[_Line], before: list[_Line], trail: _Trail) -> Iterato
         opening = [first] if ITEM.match(first.text) or OPENS_WITH_LABEL.match(first.text) else []
         for sentence in line.sentences:
             needs = (*trail.stamp, *name, *opening)
-            yield Part(sentence, needs, headings, is_entry=bool(trail.stamp))
+            yield Part(sentence, needs, headings, entry=trail.entry)
 
 
 def _size(line: _Line) -> int:
@@ -182,7 +187,7 @@ def _short_lines(
             beside = [previous, following]
         else:
             beside = [following] if _is_bare_figure(following) else []
-        yield Part(own, (*needs, *beside), headings, block, bool(trail.stamp))
+        yield Part(own, (*needs, *beside), headings, block, trail.entry)
 
 
 def _is_bare_figure(line: Sentence) -> bool:

@@ -1,5 +1,6 @@
 """From features to one score a candidate, by weights that scripts/fit_evidence.py writes."""
 
+from collections import Counter
 from functools import cache
 
 import numpy as np
@@ -7,11 +8,15 @@ import numpy as np
 from mechsight_core.package_data import read_data
 from prediction_sentence_embedding.evidence.features import Pool, best_by_page, weighted_sum
 from prediction_sentence_embedding.pages.keywords import Vector
+from prediction_sentence_embedding.pages.written_dates import DIGIT
 
 # Set by judgement: the fitted cases have no deadlines, and recall gains nothing by a second source.
 DEADLINE_BONUS = 2.5
 COPY_PENALTY = 2.5
 SCRAP_PENALTY = 10.0  # they fill what is left
+DATA_BONUS = 4.0
+PROSE_FIRST_CHARS = 3_000  # a budget this small earns data no bonus, and twice this all of it
+RAISED_LINES, LATEST_ENTRIES = 3, 3
 SOURCE_SHARES = (3, 2, 1)  # in relevance, of the three pages that match best
 UNRELATED, DIRECT = 0.1, 0.6  # the match of a sentence on another subject, and on this one
 
@@ -31,6 +36,26 @@ def score(pool: Pool, weights: dict[str, float]) -> Vector:
         for each in pool.candidates
     ]
     return np.asarray(weighted_sum(pool.features, weights) + judged)
+
+
+def with_data_raised(pool: Pool, scores: Vector, budget_chars: float) -> Vector:
+    """Raise each page's best figures and latest entries, which seldom repeat the question's words.
+
+    They are short and may settle it, so they earn a place once prose has had its first say.
+    """
+    bonus = DATA_BONUS * float(np.clip(budget_chars / PROSE_FIRST_CHARS - 1, 0, 1))
+    raised = scores.copy()
+    entries = {each.sentence.page: each.part.entry for each in pool.candidates if each.part.entry}
+    taken: Counter[tuple[int, int]] = Counter()
+    for at in np.argsort(-scores):
+        part = pool.candidates[at].part
+        is_figure = part.block and DIGIT.search(part.sentence.text)
+        # Most live blogs put the latest entry first, and some last.
+        is_latest = part.entry <= LATEST_ENTRIES or part.entry == entries[part.sentence.page]
+        if is_latest if part.entry else is_figure:
+            taken[group := (part.sentence.page, part.entry)] += 1
+            raised[at] += bonus * (taken[group] <= RAISED_LINES)
+    return raised
 
 
 def relevance(pool: Pool) -> float:

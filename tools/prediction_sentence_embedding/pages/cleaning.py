@@ -56,11 +56,11 @@ NOTICE = re.compile(
     re.VERBOSE,
 )
 # Every notice holds one of these. Looking for them first spares most paragraphs the long pattern.
-NOTICE_HINT = re.compile(
+NOTICE_HINTS = (
     "cookie|you|subscri|sign |log in|regist|account|reading|partners|access|javascript|enable"
     "|turn on|consent|prefer|privacy|members|checking|moment|attention|found|advert|reserved"
     "|instructions|p_|cancel|only |just |then "
-)
+).split("|")
 OPENS_CONSENT = re.compile(r"cookie|partners|privacy|access information")
 # The jargon in which a consent notice goes on, with no word to the reader.
 CONSENT_JARGON = re.compile(
@@ -71,13 +71,18 @@ CONSENT_JARGON = re.compile(
 
 
 def one_line(text: str) -> str:
-    return " ".join(printable(INVISIBLE.sub("", text)).split())
+    return " ".join((text if text.isprintable() else printable(INVISIBLE.sub("", text))).split())
 
 
 def clean_text(text: str) -> str:
     """One paragraph a line, cut to length, without noise or notices."""
-    written = islice(filter(str.strip, text[:MOST_TEXT_CHARS].split("\n")), MOST_LINES)
-    lines = [one_line(TAB.sub(CELL_GAP, line.strip())) for line in written if not is_noise(line)]
+    text = text[:MOST_TEXT_CHARS]
+    written = (TAB.sub(CELL_GAP, text) if "\t" in text else text).split("\n")
+    lines = [
+        one_line(line)
+        for line in islice(filter(str.strip, written), MOST_LINES)
+        if not is_noise(line)
+    ]
     dropped = {at for run in consent_notices(lines) for at in run[1:]}
     kept = (line for at, line in enumerate(lines) if at not in dropped)
     parts = (part for line in kept for part in _around_notices(line) if part)
@@ -101,15 +106,19 @@ def is_noise(text: str) -> bool:
     return len(UNREADABLE.findall(text)) > 1 + MOST_UNREADABLE_SHARE * len(text)
 
 
+def _may_be_notice(lowered: str) -> bool:
+    return any(map(lowered.__contains__, NOTICE_HINTS))
+
+
 def _around_notices(paragraph: str) -> list[str]:
     """The stretches between notices. A notice runs on for as long as it speaks to the reader."""
-    if not NOTICE_HINT.search(paragraph.lower()):
+    if not _may_be_notice(paragraph.lower()):
         return [paragraph]
     stretches: list[list[str]] = [[]]
     in_notice = False
     for sentence in SENTENCE_GAP.split(paragraph):
         lowered = sentence.lower()
-        is_notice = NOTICE_HINT.search(lowered) and NOTICE.search(lowered)
+        is_notice = _may_be_notice(lowered) and NOTICE.search(lowered)
         in_notice = bool(is_notice or (in_notice and TO_THE_READER.search(lowered)))
         if in_notice:
             stretches.append([])

@@ -33,7 +33,6 @@ def read_page(html: str | bytes, url: str, *, saved_at: datetime | None = None) 
     try:
         return read_document(text[:MOST_PAGE_BYTES], url, saved_at)
     except Exception as error:  # noqa: BLE001 - one odd page must not cost the forecast
-        raise
         log.warning("A page could not be read (%s).", type(error).__name__)
         return Page(url)
 

@@ -30,7 +30,7 @@ MOST_STEPS_TO_HEADLINE = 3  # from the box of an article; an <h1> further off is
 def article_text(tree: HtmlElement, lines: list[Line], boxes: Boxes, title: str) -> str:
     lines = _without_consent_notices(lines)
     own = [line for line in lines if boxes.place(line.box) < Place.FOREIGN]
-    article = _trimmed(article_lines(tree, lines, boxes), lines, boxes)
+    article = _trimmed(article_lines(lines, boxes), lines, boxes)
     story = [line for line in lines if line in article and line.is_prose]
     inside = set(_centre(tree, story, boxes).iter())
     central = [line for line in own if line.box in inside and boxes.place(line.box) is Place.OWN]
@@ -67,14 +67,10 @@ def _size(lines: Iterable[Line]) -> int:
 
 
 def _without_consent_notices(lines: list[Line]) -> list[Line]:
-    """They go from the tree too, or a long one would be taken for the article."""
+    """A long one would be taken for the article."""
     runs = consent_notices([line.text for line in lines])
-    notices = {lines[at] for run in runs if len(run) > 1 for at in run}
-    for box in {line.box for line in notices} - {line.box for line in lines if line not in notices}:
-        box.text = None
-        for part in box:
-            part.tail = None
-    return [line for line in lines if line not in notices]
+    notices = {at for run in runs if len(run) > 1 for at in run}
+    return [line for at, line in enumerate(lines) if at not in notices]
 
 
 def _trimmed(article: set[Line], lines: list[Line], boxes: Boxes) -> set[Line]:

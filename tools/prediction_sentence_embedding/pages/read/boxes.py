@@ -16,7 +16,8 @@ BESIDE_NAME = re.compile(
     r"side-?bar|trending|popular|promo|widget|\brail\b|footer|caption|byline|author"
 )
 FOREIGN_NAME = re.compile(
-    r"related|teaser|recommend|comment(?!ary)|disqus|\bshar(?:e|ing)|social(?!.{0,20}embed)|newsletter|advert"
+    r"related|teaser|recommend|comment(?!ary)|disqus|\bshar(?:ing|e(?!s?-?(?:price|hold|of|val)|d\b))"
+    r"|social(?!.{0,20}(?:embed|stat))|newsletter|advert"
     r"|\bads?\b|sponsor|menu|\bnav|breadcrumb|pagina|\bpager|most-?(?:read|viewed)|read-?more"
     r"|outbrain|taboola|subscri|login|dialog|modal|popup|\btags?\b|archive|calendar-?wrap"
 )
@@ -41,17 +42,16 @@ class Boxes:
         around_text = {
             box for part in parts if part is not None for box in (part, *part.iterancestors())
         }
-        self.outermost_foreign: set[HtmlElement] = set()  # of those asked about
         self._places = dict.fromkeys([tree, *tree.iter("body"), *around_text], Place.OWN)
 
     def place(self, box: HtmlElement) -> Place:
         if (place := self._places.get(box)) is None:
             parent = box.getparent()
             outer = Place.OWN if parent is None else self.place(parent)
-            place = outer if outer is Place.FOREIGN else max(outer, _by_name(box.tag, box_name(box)))
+            place = (
+                outer if outer is Place.FOREIGN else max(outer, _by_name(box.tag, box_name(box)))
+            )
             self._places[box] = place
-            if outer < place is Place.FOREIGN:
-                self.outermost_foreign.add(box)
         return place
 
 

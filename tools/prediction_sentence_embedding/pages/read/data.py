@@ -6,8 +6,7 @@ from itertools import groupby
 
 from prediction_sentence_embedding.pages.read.lines import Line
 from prediction_sentence_embedding.pages.shapes import CELL_GAP, is_stamp
-from prediction_sentence_embedding.pages.written_dates import DIGIT
-from prediction_sentence_embedding.pages.written_dates import TIME_OF_DAY, full_date
+from prediction_sentence_embedding.pages.written_dates import DIGIT, TIME_OF_DAY, full_date
 
 LEAST_RANKED = 3
 MOST_FIGURE_WORDS = 9  # of a cell with a figure in it

@@ -12,9 +12,8 @@ from prediction_sentence_embedding.pages.cleaning import one_line
 from prediction_sentence_embedding.pages.read.declared import read_value
 from prediction_sentence_embedding.pages.read.lines import Line
 from prediction_sentence_embedding.pages.shapes import CELL_GAP, SENTENCE_END
-from prediction_sentence_embedding.pages.written_dates import DIGIT
 from prediction_sentence_embedding.pages.signs import NAMES_AN_EVENT, UPDATED, dateline
-from prediction_sentence_embedding.pages.written_dates import Written, full_date, time_ago
+from prediction_sentence_embedding.pages.written_dates import DIGIT, Written, full_date, time_ago
 
 # Dates in these belong to the events that the page reports.
 ELSEWHERE = ("td", "th", "h1")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timezone
-from itertools import islice
+from itertools import chain, islice
 
 from lxml.html import HtmlElement
 
 from prediction_sentence_embedding.pages.read.teasers import TeaserTest
-from prediction_sentence_embedding.pages.written_dates import Written, full_date
+from prediction_sentence_embedding.pages.written_dates import DIGIT, Written, full_date
 
 MOST_MARKS = 400
 MOST_VALUE_CHARS = 60
@@ -63,11 +63,13 @@ def read_value(value: str) -> Written | None:
 def _in_elements(tree: HtmlElement, in_teaser: TeaserTest) -> Iterator[tuple[str, str]]:
     """Each mark's name and value. A live blog changes whenever it publishes an entry."""
     has_shown_change = False
-    marked = tree.xpath("//*[self::meta or self::time or starts-with(@itemprop, 'date')]")
-    for element in marked[:MOST_MARKS]:
-        name = _name(element)
+    others = tree.xpath("descendant::*[@itemprop][not(self::meta or self::time)]")
+    dating = (element for element in others if element.get("itemprop").startswith("date"))
+    for element in islice(chain(tree.iter("meta"), dating, tree.iter("time")), MOST_MARKS):
         value = element.get("content") or element.get("datetime") or element.text or ""
-        is_shown = element.tag != "meta"
+        if len(value) > MOST_VALUE_CHARS * 3 or not DIGIT.search(value):
+            continue
+        name, is_shown = _name(element), element.tag != "meta"
         if _is_live_entry(element):
             yield "modified", value
         elif in_teaser(element):

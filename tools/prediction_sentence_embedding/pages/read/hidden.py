@@ -22,7 +22,9 @@ HIDING_STYLE = re.compile(
         | text-decoration(?:-line)?:[^;]{0,30}line-through[^;]{0,30});""",
     re.VERBOSE,
 )
-MAY_HIDE = re.compile("display|visib|opacity|transparent|clip|scale|line-through|overflow|backg|-\\d{3}|size: ?[01]\\D")
+MAY_HIDE = re.compile(
+    "display|visib|opacity|transparent|clip|scale|line-through|overflow|backg|-\\d{3}|size: ?[01]\\D"
+)
 FLAT = re.compile(r";(?:max-)?(?:height|width):[01](?:px)?;")
 COLOUR = re.compile(r";(color|background|background-color):([^;]+)")
 WHITE = ("white", "#fff", "#ffffff", "rgb(255,255,255)")
@@ -54,19 +56,26 @@ MOST_WRAPPERS = 4  # one inside another
 
 
 def remove_hidden(tree: HtmlElement) -> None:
-    selectors = _hiding_selectors("".join(tree.xpath("//style[not(@media='print')]/text()")))
+    sheets = (sheet for sheet in tree.iter("style") if sheet.get("media") != "print")
+    selectors = _hiding_selectors("".join(sheet.text or "" for sheet in sheets))
     selectors |= {f".{name}" for name in HIDING_CLASSES}
     etree.strip_elements(tree, *NEVER_TEXT, *STRUCK_OUT, with_tail=False)
     cut_long_text(tree)
-    hidden = set(_hidden_elements(tree, selectors))
-    hidden.update(each for each in tree.iter(*FURNITURE) if not _tells_something(each))
+    furniture = {each for each in tree.iter(*FURNITURE) if not _tells_something(each)}
+    hidden = {each for each in furniture if _may_wrap(each)}
+    _remove(tree, furniture - hidden)  # first, since menus are half of many pages
+    hidden.update(_hidden_elements(tree, selectors))
     for _ in range(MOST_WRAPPERS):
         if (wrapper := _article_wrapper(tree, hidden)) is None:
             break
         hidden.remove(wrapper)
         wrapper.tag = "div"
         wrapper.attrib.clear()  # or the extractor would drop it in its turn
-    for element in hidden:
+    _remove(tree, hidden)
+
+
+def _remove(tree: HtmlElement, elements: set[HtmlElement]) -> None:
+    for element in elements:
         element.tag = "hidden"
     etree.strip_elements(tree, "hidden", with_tail=False)
 

@@ -82,7 +82,11 @@ class _Reader:
 
     def read_block(self, block: HtmlElement, in_link: bool) -> None:
         start = len(self.lines)
-        if not (len(block) or block.text) or start > MOST_SHOWN_LINES or self._row_chars > MOST_ROW_CHARS:
+        if (
+            not (len(block) or block.text)
+            or start > MOST_SHOWN_LINES
+            or self._row_chars > MOST_ROW_CHARS
+        ):
             return
         if block.tag == "table" and not self._in_cell and (rows := table_rows(block, _cell_text)):
             for caption in block.iterchildren("caption"):
@@ -90,7 +94,9 @@ class _Reader:
             self.lines += [Line(row, block, kind="row") for row in rows]
             self._row_chars += sum(map(len, rows))
         elif block.tag == "pre":
-            rows = (" ".join(row.split()) for row in block.text_content().split("\n")[:MOST_SHOWN_LINES])
+            rows = (
+                " ".join(row.split()) for row in block.text_content().split("\n")[:MOST_SHOWN_LINES]
+            )
             self.lines += [Line(row, block) for row in rows if row]
         else:
             self._read_inside(block, block, in_link, as_cells=_holds_cells(block))

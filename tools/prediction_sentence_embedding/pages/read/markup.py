@@ -54,6 +54,8 @@ class _Survey:
 
 def parse(html: str) -> HtmlElement | None:
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    # lxml's own choice of a class for each element runs in Python, whenever one is touched.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
     data = html.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace")
     data = CONTROL_REFERENCE.sub(b"\x7f", data.translate(CONTROLS))
     try:
@@ -118,7 +120,10 @@ def own_title(tree: HtmlElement) -> str:
 
 
 def own_address(tree: HtmlElement) -> str:
-    places = ("descendant::link[@rel='canonical']/@href", "descendant::meta[@property='og:url']/@content")
+    places = (
+        "descendant::link[@rel='canonical']/@href",
+        "descendant::meta[@property='og:url']/@content",
+    )
     named = (_text_at(tree, place) for place in places)
     return next((url for url in named if url.startswith("http") and is_address(url)), "")
 
