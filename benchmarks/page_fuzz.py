@@ -2,7 +2,7 @@
 
     python benchmarks/page_fuzz.py [--pages 300] [--seed 0]
 
-Each page repeats a few random scraps of markup, at a random depth, to a random size up to the limit.
+Each page repeats a few random scraps of markup, at a random depth, to a size up to the limit.
 """
 
 import argparse

@@ -89,7 +89,7 @@ class Dating:
         declared = self._day(stated, page)
         if shown and not set(shown.days).isdisjoint(stated.days):
             return seen if seen in stated.days else declared
-        if addressed and (addressed == seen or addressed == declared):
+        if addressed and addressed in (seen, declared):
             return addressed
         # Declared times are often in UTC, where it may not be the day that the page shows.
         return next((day for day in (addressed, seen) if _is_local_day(day, stated)), declared)

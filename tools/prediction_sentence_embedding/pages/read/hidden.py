@@ -23,7 +23,9 @@ HIDING_STYLE = re.compile(
     re.VERBOSE,
 )
 MAY_HIDE = re.compile(
-    "display|visib|opacity|transparent|clip|scale|line-through|overflow|backg|-\\d{3}|size: ?[01]\\D"
+    r"display|visib|opacity|transparent|clip|scale|line-through|overflow|backg|-\d{3}"
+    r"|size: ?[01]\D",
+    re.IGNORECASE,
 )
 FLAT = re.compile(r";(?:max-)?(?:height|width):[01](?:px)?;")
 COLOUR = re.compile(r";(color|background|background-color):([^;]+)")
