@@ -17,7 +17,6 @@ from mechsight_core.dates.windows import RULES as WINDOW_RULES
 from mechsight_core.dates.words import RULES as WORD_RULES
 from mechsight_core.dates.words import TERMINALS, WEEKDAY_NAMES
 from mechsight_core.dates.written import RULES as WRITTEN_RULES
-from mechsight_core.period import Period
 
 __all__ = [
     "DatePhrase",

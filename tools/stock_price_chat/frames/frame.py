@@ -1,5 +1,6 @@
 """What a turn asks, with its names and dates not yet resolved. It is what follow-ups amend."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +11,7 @@ from stock_price_chat.measures import Slots
 from stock_price_chat.spans.tags import Tag
 
 Hint = Literal["price", "prices", "doing", "show", "compare"]
+Rank = Literal["highest", "lowest"]
 Part = Literal["subject", "measure", "date"]
 
 
@@ -42,7 +44,7 @@ class Want:
     slots: Slots = field(default_factory=dict)
     intervals: tuple[Interval, ...] = ()
     hint: Hint | None = None  # weak words, whose meaning depends on the date
-    cues: frozenset[str] = frozenset()  # see `hints.cues_of`
+    cues: frozenset[str] = frozenset()  # see `wants.cues_in`
     whens: tuple["When", ...] = ()  # its own, where the measures of a turn differ in theirs
 
     def sets(self, slot: str, *values: object) -> bool:
@@ -51,6 +53,21 @@ class Want:
     @property
     def named(self) -> list[str]:
         return [self.slots[role] for role in ("series", "derive", "stat") if role in self.slots]
+
+    @property
+    def is_a_change(self) -> bool:
+        """Whether it runs from one day to another."""
+        if "stat" in self.slots:
+            return self.sets("stat", "annualised")
+        return self.sets("derive", "return", "change") or (
+            self.hint == "compare" and not self.slots
+        )
+
+    @property
+    def names_its_day(self) -> bool:
+        """Whether the answer tells a day that the question did not."""
+        is_an_event = self.sets("series", "split", "dividend", "high", "low", "earnings_date")
+        return is_an_event or not self.slots.keys().isdisjoint({"stat", "where"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +83,26 @@ class Moment:
     def shape(self) -> str:
         return "day" if self.found else self.phrase.shape if self.phrase else "latest"
 
+    @property
+    def is_a_year(self) -> bool:
+        """As "in 2021" is, unlike "last year"."""
+        is_whole = self.phrase and (self.phrase.shape, self.phrase.length) == (
+            "calendar",
+            (1, "year"),
+        )
+        return bool(is_whole and self.phrase and self.phrase.text[-4:].isdigit())
+
+    @property
+    def has_written_year(self) -> bool:
+        if self.phrase and re.search(r"\d{4}", self.phrase.text):
+            return True
+        return bool(self.anchor and self.anchor.has_written_year)
+
+    @property
+    def leans(self) -> bool:
+        """Whether it needs an earlier turn's date."""
+        return bool(self.phrase and self.phrase.leans and not self.anchor)
+
 
 @dataclass(frozen=True, slots=True)
 class When:
@@ -77,6 +114,9 @@ class When:
     @property
     def shape(self) -> str:
         return "between" if self.end else "since" if self.runs_on else self.start.shape
+
+
+UNDATED = When(Moment(None))
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,9 +147,9 @@ class Frame:
     stake: Stake | None = None
     against: Name | None = None
     currency: str | None = None
-    rank: Literal["highest", "lowest"] | None = None
+    rank: Rank | None = None
     tags: frozenset[Tag] = frozenset()  # of the turn's spans
-    cues: frozenset[str] = frozenset()
+    cues: frozenset[str] = frozenset()  # see `hints.CUES`
     place: Name | None = None  # an exchange or a class of share, named with no company
     ruled_out: tuple[Name, ...] = ()
     mentioned: tuple[Name, ...] = ()  # in any turn so far, for "which did better?"

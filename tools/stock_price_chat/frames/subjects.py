@@ -5,21 +5,20 @@ from dataclasses import replace
 from itertools import pairwise
 
 from mechsight_core.markets.directory import by_ticker
-from stock_price_chat.frames.compounds import Row, takes
 from stock_price_chat.frames.frame import Name
+from stock_price_chat.frames.row import Row, between, takes
 from stock_price_chat.spans.groups import GROUPS
 from stock_price_chat.spans.mentions import distinct
 from stock_price_chat.spans.span import Span, tagged
+from stock_price_chat.spans.vocabulary import WORD
 
 AGAINST = re.compile(r"\b(to|with|using|on|benchmark)( the)?$")
 
 
 def names_of(span: Span) -> list[Name]:
     if span.tag == "group":
-        return [
-            Name(symbol, by_ticker(symbol))
-            for symbol in GROUPS[" ".join(span.lower.replace("-", " ").split())]
-        ]
+        symbols = GROUPS[" ".join(WORD.findall(span.lower))]
+        return [Name(symbol, by_ticker(symbol)) for symbol in symbols]
     return [Name(span.text, span.match)]
 
 
@@ -27,21 +26,14 @@ def subjects_of(row: Row) -> tuple[tuple[Name, ...], Name | None]:
     """The subjects, and what they are set against."""
     companies = distinct(tagged(row, "company", "group"))
     yardstick = yardstick_of(row, companies)
+    # One exchange is for all: "BP and Shell in London". Of several, each follows its company.
+    is_each = len(tagged(row, "venue")) > 1 or (len(companies) > 1 and tagged(row, "share_class"))
     names = []
-    for span, following in pairwise([*companies, None]):
-        own = row
-        if (
-            len(tagged(row, "venue")) > 1
-            or len(companies) > 1 < len(tagged(row, "share_class")) + 1
-        ):
-            own = [
-                s
-                for s in row
-                if span.start <= s.start and (not following or s.start < following.start)
-            ]
+    for span, following in pairwise([*companies, *row[-1:]]):
         if span is not yardstick:
+            own = between(row, span, following) if is_each else row
             names += [placed(name, own) for name in names_of(span)]
-    return tuple({name.key: name for name in names}.values()), yardstick and names_of(yardstick)[0]
+    return tuple(dict.fromkeys(names)), yardstick and names_of(yardstick)[0]
 
 
 def placed(name: Name, row: Row) -> Name:

@@ -1,20 +1,22 @@
 """Part a turn into its measures: "the open and the close" is two, "the highest close" is one."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from stock_price_chat.declines import ask_back
-from stock_price_chat.frames.compounds import Row
 from stock_price_chat.frames.frame import Interval, Want
-from stock_price_chat.frames.hints import hint_of, step_of
-from stock_price_chat.measures import combine
+from stock_price_chat.frames.hints import hint_of
+from stock_price_chat.frames.row import Row
+from stock_price_chat.measures import Slots, combine
 from stock_price_chat.spans.clauses import names_a_measure
 from stock_price_chat.spans.span import Span, span_at, tagged, tags_of, words_in
+from stock_price_chat.spans.steps import step_of
 from stock_price_chat.spans.tags import PRICE_TAGS, STEP_TAGS
 
 JOINERS = ("and", "compare", "above", "below", "higher")
-# Stats that are taken of whatever else is named, where most are a measure by themselves.
+# Stats that are taken of whatever else is named, where the others are a measure by themselves.
 GENERAL = (
     "highest",
     "lowest",
@@ -26,194 +28,195 @@ GENERAL = (
     "last",
     "annualised",
 )
-OF_A_MOVE = frozenset({"best", "worst", "strongest", "weakest", "biggest", "largest", "greatest"})
+OF_A_MOVE = frozenset("best worst strongest weakest biggest largest greatest".split())
+EARNED = re.compile(r"return|perf|fare|roi")  # of a holder, where "growth" is the dividend's own
+PERCENT = re.compile(r"cent|%|pct")
 
 
 def groups_of(row: Row) -> list[list[Span]]:
     """Cut at each "and" or comma, and then join again what does not stand by itself."""
     parts: list[list[Span]] = [[]]
     for at, span in enumerate(row):
-        sides = {span_at(row, at - 1).tag, span_at(row, at + (span.tag in JOINERS)).tag}
+        is_joiner = span.tag in JOINERS
+        sides = {span_at(row, at - 1).tag, span_at(row, at + is_joiner).tag}
         is_in_a_list = sides <= {"company", "group", "share"} or sides == {"date"}
-        is_cut = span.tag in JOINERS or any(mark in span.before for mark in ",;?.(/+")
-        if is_cut and parts[-1] and not is_in_a_list:
+        if (is_joiner or re.search(r"[,;?.(/+]", span.before)) and parts[-1] and not is_in_a_list:
             parts.append([])
         parts[-1].append(span)
+    last_and = max(
+        (at for at, part in enumerate(parts) if is_a_measure(part) and part[0].tag == "and"),
+        default=0,
+    )
     groups = parts[:1]
     for at, part in enumerate(parts[1:], 1):
-        is_listed = any(later[0].tag == "and" and is_a_measure(later) for later in parts[at:])
-        if is_another(groups[-1], part, is_listed=is_listed or part[0].tag in JOINERS):
+        if is_another(groups[-1], part, is_listed=at <= last_and or part[0].tag in JOINERS):
             groups.append(part)
         else:
-            groups[-1] = groups[-1] + part
+            groups[-1] += part
     return groups
 
 
 def is_a_measure(spans: Row) -> bool:
-    asks_a_price = any(
-        span.tag in PRICE_TAGS and (span.lower != "how much" or after.tag == "present")
-        for span, after in pairwise([*spans, spans[-1]])
-    )
-    return asks_a_price or any(names_a_measure(s) or "lengths" in s.slots for s in spans)
+    for at, span in enumerate(spans):
+        is_a_price = span.lower != "how much" or span_at(spans, at + 1).tag == "present"
+        if (
+            names_a_measure(span)
+            or "lengths" in span.slots
+            or (span.tag in PRICE_TAGS and is_a_price)
+        ):
+            return True
+    return False
 
 
 def is_another(group: Row, part: Row, *, is_listed: bool) -> bool:
     if not is_a_measure(group):
         return False
-    if not is_a_measure(part):
-        return is_listed and asks_for_a_change(group, part)
     mine, its = (combine(span.slots for span in one) for one in (group, part))
+    if not is_a_measure(part):  # "its price and percent"
+        is_a_level = mine is not None and mine.keys() <= {"series"}
+        return is_listed and is_a_level and bool(tagged(part, "unit", "do"))
     both = combine(span.slots for span in (*group, *part))
     if both is None or mine is None or its is None:
         return True
-    if mine.keys() & {"stat", "where"} and its.keys() <= {"derive", "direction"}:
-        # "Its best day, and how much did it gain?" asks once.
-        return (
-            is_listed
-            and (bool(tagged(part, "date")) or "how much" not in words_in(part))
-            and not tagged(part, "unit")
-            and not tagged(group, "when", *STEP_TAGS)
-        )
-    if not its and mine.keys() & {"stat", "where", "derive"} and tagged(group, "when"):
-        return False  # "When did it peak, and at what price?"
+    if only_asks_how_much(group, mine, part, its):
+        return False
     if is_listed:
         return its != {"stat": "annualised"} or part[0].tag in JOINERS
-    is_detail = (
-        (its.keys() == {"stat"} and its["stat"] in GENERAL) or its in ({}, {"series": "close"})
+    if mine.keys() <= {"series"} and its.keys() <= {"series"}:  # "price, volume"
+        return not part[0].lead and is_a_measure(group[-1:]) and is_a_measure(part[:1])
+    is_a_detail = its in ({}, {"series": "close"}) or (
+        its.keys() == {"stat"} and its["stat"] in GENERAL
     )
-    is_bare_list = not part[0].lead and is_a_measure(group[-1:]) and is_a_measure(part[:1])
-    return not (is_detail or both == mine or "where" in its) or (
-        is_bare_list and not mine.keys() - {"series"} and not its.keys() - {"series"}
-    )
+    return not (is_a_detail or both == mine or "where" in its)
 
 
-def asks_for_a_change(group: Row, part: Row) -> bool:
-    """As in "its price and percent"."""
-    is_a_level = not any(span.slots.keys() - {"series"} for span in group)
-    return is_a_level and bool(tagged(part, "unit", "do"))
+def only_asks_how_much(group: Row, mine: Slots, part: Row, its: Slots) -> bool:
+    """As in "its best day, and how much did it gain?" or "when did it peak, and at what price?"."""
+    if not mine.keys() & {"stat", "where"} or tagged(part, "date", "latest"):
+        return False
+    names_a_day = bool(tagged(group, "when", *STEP_TAGS))
+    if its.keys() <= {"derive", "direction"} and its:
+        return names_a_day or bool(tagged(part, "unit")) or "how much" in words_in(part)
+    return names_a_day and its in ({}, {"series": "close"})
+
+
+def wants_of(groups: list[list[Span]], spans: Row) -> list[Want]:
+    """`spans` are the whole turn's, with the filler."""
+    wants = [want_of(group, spans) for group in groups]
+    for at in reversed(range(1, len(wants))):
+        wants[at - 1] = with_later_words(wants[at - 1], wants[at])
+    for at in range(1, len(wants)):
+        wants[at] = with_earlier_words(wants[at], wants[at - 1], groups[at])
+    rows = [one for want in wants for one in want.intervals if one.form in ("each", "rate")]
+    if "stat" not in wants[0].slots:  # "monthly highs and lows"
+        rows += [one for one in wants[0].intervals if one.form == "stepwise"]
+    return [want if want.intervals else replace(want, intervals=tuple(rows[:1])) for want in wants]
 
 
 def want_of(group: Row, spans: Row) -> Want:
-    """`spans` are the whole turn's, with the filler."""
     slots = combine(span.slots for span in group)
     if slots is None:
         named = " and ".join(f'"{span.text}"' for span in group if names_a_measure(span))
         raise ask_back(f'I could not put {named} together. Ask for one, or part them with "and".')
-    first = next(
-        (
-            span.start
-            for span in group
-            if "stat" in span.slots or span.sets("series", "high", "low")
-        ),
-        -1,
-    )
-    intervals = [Interval(step_of(s), s.tag, s.start < first) for s in tagged(group, *STEP_TAGS)]
-    if "how_many" in tags_of(group) and (
-        (slots.keys() & {"where", "direction"}
-        and tagged(group, "step"))
-        or "where" in slots
-        or is_counted(group)
+    ends = (span for span in group if "stat" in span.slots or span.sets("series", "high", "low"))
+    first = next((span.start for span in ends), -1)
+    intervals = (Interval(step_of(s), s.tag, s.start < first) for s in tagged(group, *STEP_TAGS))
+    slots = with_unit(with_count(slots, group), group)
+    if slots.get("series") == "dividend" and any(EARNED.match(span.lower) for span in group):
+        slots = {"dividends": "reinvested", **slots}  # "its return from dividends"
+        del slots["series"]
+    return Want(slots, tuple(dict.fromkeys(intervals)), hint_of(group, spans), cues_in(group))
+
+
+def with_count(slots: dict[str, Any], group: Row) -> dict[str, Any]:
+    """As in "how many up days" or "how many splits". Counted days may close "higher"."""
+    sides = words_in(group) & {"higher", "lower"}
+    if (
+        len(sides) == 1
+        and not slots.keys() & {"where", "direction"}
+        and tagged(group, "how_many", "step")
+        + [s for s in group if s.sets("stat", "count", "streak")]
     ):
-        slots = combine([slots, {"stat": "count"}]) or slots
-    return Want(
-        with_unit(slots, group),
-        tuple(dict.fromkeys(intervals)),
-        hint_of(group, spans),
-        cues_in(group),
-    )
-
-
-def is_counted(group: Row) -> bool:
-    """As in "how many splits"."""
-    return any(
+        slots = {**slots, "derive": "return", "direction": "up" if "higher" in sides else "down"}
+    is_of_events = any(
         one.tag == "how_many" and other.sets("series", "split", "dividend") and not other.lead
         for one, other in pairwise(group)
     )
+    is_of_days = "where" in slots or ("direction" in slots and tagged(group, "step"))
+    if is_of_events or (is_of_days and tagged(group, "how_many")):
+        return combine([slots, {"stat": "count"}]) or slots
+    return slots
 
 
 def with_unit(slots: dict[str, Any], group: Row) -> dict[str, Any]:
     """A unit picks between the change in percent and the change in points or money."""
-    units = words_in(tagged(group, "unit"))
-    in_percent = any("cent" in unit or unit in ("%", "pct") for unit in units)
-    counts_money = any(
-        one.tag == "how_many" and other.tag == "currency" for one, other in pairwise(group)
-    )
-    if ((units and not in_percent) or counts_money) and slots.get("derive") == "return":
+    units = tagged(group, "unit")
+    is_a_sum = bool(units) and not any(PERCENT.search(span.lower) for span in units)
+    counts_money = ("how_many", "currency") in pairwise(span.tag for span in group)
+    if (is_a_sum or counts_money) and slots.get("derive") == "return":
         return {**slots, "derive": "change"}
     return slots
 
 
 def cues_in(group: Row) -> frozenset[str]:
     words = words_in(tagged(group, "measure"))
-    units = tagged(group, "unit")
     cues = {
         "of_a_move": words & OF_A_MOVE,
-        "percent_level": "percent" in words,
-        "touch": "touch" in words,
-        "in_percent": [s for s in units if "cent" in s.lower or s.lower in ("%", "pct")],
-        "plural": [s for s in tagged(group, "measure", "prices") if s.lower.endswith("s")],
         "worst": words & {"worst", "weakest"},
         "change": words & {"change", "changed", "chg"},
+        "percent_level": "percent" in words,
+        "touch": "touch" in words,
+        "in_percent": any(PERCENT.search(span.lower) for span in tagged(group, "unit")),
+        "in_money": any(not PERCENT.search(span.lower) for span in tagged(group, "unit")),
+        "plural": any(span.lower.endswith("s") for span in tagged(group, "measure", "prices")),
         "days": words_in(group) & {"days", "dates"},
-        "how_far": [s for s in group if s.sets("series", "high", "low") and s.lead.endswith("how")],
+        "how_far": any(s.sets("series", "high", "low") and s.lead.endswith("how") for s in group),
     }
-    own = tags_of(group) & {"when", "latest", "takings"}
+    own = tags_of(group) & {"when", "latest"}
     return frozenset({*(cue for cue, is_there in cues.items() if is_there), *own})
 
 
-def with_shared_words(wants: list[Want], groups: list[list[Span]]) -> list[Want]:
-    """Fill in what a list says only once: "the highest and lowest close", "best and worst day"."""
-    for at in range(len(wants) - 1, 0, -1):
-        want, later = wants[at - 1], wants[at]
-        is_bare = want.slots.keys() - {"limit"} == {"stat"} or want.slots in (
-            {"series": "high"},
-            {"series": "low"},
-        )
-        if (
-            is_bare
-            and "stat" in later.slots
-            and want.sets("stat", *GENERAL, None)
-            and not want.intervals
-            and not want.hint
-        ):
-            rest = {k: v for k, v in later.slots.items() if k in ("series", "derive")}
-            slots = want.slots if "stat" in want.slots else {"stat": f"{want.slots['series']}est"}
-            if rest or later.intervals:
-                wants[at - 1] = replace(want, slots={**rest, **slots}, intervals=later.intervals)
-    for at in range(1, len(wants)):
-        earlier, want, group = wants[at - 1], wants[at], groups[at]
-        is_close_by = (
-            not any(span.lead for span in group[:2] if span.tag == "measure")
-            or group[0].tag != "and"
-        )
-        slots, intervals = dict(want.slots), want.intervals
-        if (
-            (slots.keys() - {"limit"} == {"stat"}
-            and slots["stat"] in GENERAL
-            and not want.hint
-            and not intervals)
-            or (slots.keys() - {"lengths", "where"} == {"derive"}
-            and "lengths" in slots)
-        ):
-            kept = ("series",) if "lengths" in slots else ("series", "derive")
-            slots = {**{k: v for k, v in earlier.slots.items() if k in kept}, **slots}
-            intervals = earlier.intervals if "stat" in slots else intervals
-        elif (
-            is_close_by
-            and "stat" not in slots
-            and earlier.sets("stat", *GENERAL, "streak")
-            and not tagged(group, "latest", "date")
-        ):
-            if slots.keys() & {"series", "derive"} == earlier.slots.keys() & {
-                "series",
-                "derive",
-            } and ("direction" in slots) == ("direction" in earlier.slots):
-                slots["stat"], intervals = earlier.slots["stat"], intervals or earlier.intervals
-        wants[at] = replace(want, slots=slots, intervals=intervals)
-    tables = [one for want in wants for one in want.intervals if one.form in ("each", "rate")]
-    tables += [
-        one for one in wants[0].intervals if one.form == "stepwise" and "stat" not in wants[0].slots
-    ]
-    return [
-        want if want.intervals else replace(want, intervals=tuple(tables[:1])) for want in wants
-    ]
+def only(slots: Slots, *names: str) -> dict[str, Any]:
+    return {name: slots[name] for name in names if name in slots}
+
+
+def is_a_bare_stat(want: Want) -> bool:
+    is_bare = want.slots.keys() - {"limit"} == {"stat"} and not (want.hint or want.intervals)
+    return is_bare and want.sets("stat", *GENERAL)
+
+
+def with_later_words(want: Want, later: Want) -> Want:
+    """What a list says only at its end: "the highest and lowest close", "best and worst day"."""
+    if (
+        want.slots in ({"series": "high"}, {"series": "low"})
+        and later.sets("series", "close")
+        and "stat" in later.slots
+    ):
+        want = replace(want, slots={"stat": f"{want.slots['series']}est"})
+    if not is_a_bare_stat(want) or "stat" not in later.slots:
+        return want
+    slots = {**only(later.slots, "series", "derive"), **want.slots}
+    return replace(want, slots=slots, intervals=later.intervals)
+
+
+def with_earlier_words(want: Want, earlier: Want, group: Row) -> Want:
+    """And only at its start: "its volume and its average", "the biggest gain and loss"."""
+    if is_a_bare_stat(want):
+        slots = {**only(earlier.slots, "series", "derive"), **want.slots}
+        return replace(want, slots=slots, intervals=earlier.intervals)
+    if "lengths" in want.slots and earlier.sets("series", "volume"):
+        return replace(want, slots={"series": "volume", **want.slots})
+    has_own_words = tagged(group, "latest", "date") or any(
+        s.lead for s in tagged(group[:2], "measure")
+    )
+    roles = {"series", "derive", "direction"}
+    is_alike = want.slots.keys() & roles == earlier.slots.keys() & roles
+    if (
+        has_own_words
+        or "stat" in want.slots
+        or not is_alike
+        or not earlier.sets("stat", *GENERAL, "streak")
+    ):
+        return want
+    slots = {**want.slots, "stat": earlier.slots["stat"]}
+    return replace(want, slots=slots, intervals=want.intervals or earlier.intervals)

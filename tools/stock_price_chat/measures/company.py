@@ -32,7 +32,8 @@ COUNT = Plain("shares", "large")
     "split",
     "series",
     "ratios and days",
-    phrases="split, splits, splitting, reverse|stock|share split|splits, split ratio",
+    phrases="""split, splits, splitting, reverse|stock|share split|splits, split ratio, splits
+        history, how many for one|1""",
     examples=("When did Apple split?",),
     looks_back=True,
     noun="stock split",
@@ -65,10 +66,12 @@ def split(scope: Scope) -> Figure:
     "market_cap",
     "series",
     "all share classes",
-    phrases="""market|mkt cap|caps|capitalization|capitalisation|capitalizations|capitalisations
-        |value|values|valuation|worth, marketcap, mcap, mktcap, cap, capitalization,
-        capitalisation, valuation, valuations, whole|entire company|business, company
-        worth|value|valued, more|most valuable, how valuable, equity value, company size""",
+    phrases="""market|mkt
+        cap|caps|capitalization|capitalisation|capitalizations|capitalisations|value|values|valuation|worth,
+        marketcap, mcap, mktcap, cap, capitalization, capitalisation, valuation, valuations,
+        whole|entire company|business, company worth|value|valued, more|most valuable, how valuable,
+        equity value, company size, as a company|whole|business, net worth, worth
+        altogether|overall, market size""",
     examples=("IBM's market cap",),
     is_live=True,
     needs_yahoo=True,
@@ -98,7 +101,7 @@ def market_cap(scope: Scope) -> Figure:
     "series",
     "today's",
     phrases="""shares outstanding, outstanding shares, share count, shares in issue, shares are
-        outstanding|there""",
+        outstanding|there, outstanding, number of shares outstanding""",
     examples=("IBM's shares outstanding",),
     absorbs=("count",),
     noun="share count",
@@ -261,9 +264,9 @@ def earnings_date(scope: Scope) -> Figure:
     "price_target",
     "series",
     "analysts'",
-    phrases="""price target|targets, target price|prices, analyst|analysts|consensus
-        target|targets, analyst|analysts|consensus price target|targets, analysts s
-        target|targets""",
+    phrases="""price target|targets, target price|prices, analyst|analysts|consensus target|targets,
+        analyst|analysts|consensus price target|targets, analysts s target|targets, analysts
+        think|expect|see|say, analyst|analysts, consensus, pt""",
     examples=("IBM's price target",),
     absorbs=("average",),
     looks_ahead=True,

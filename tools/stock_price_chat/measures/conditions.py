@@ -141,7 +141,8 @@ def _as_traded(scope: Scope, points: Line) -> str:
     "count",
     "stat",
     "when a condition held",
-    phrases="how many times, how often, number of times, count",
+    phrases="""how many times, how often, number of times, count, how frequently, number of
+        occasions, how many occasions""",
     shorthands={
         "percent|percentage|share|fraction of days|sessions, "
         "percent|percentage|share|fraction of the|trading days": {"step": "day"},
@@ -190,7 +191,7 @@ def _runs(holds: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
     "stat",
     "when a condition held",
     phrases="""streak, streaks, longest streak|run|stretch, in a row, consecutive, straight,
-        longest""",
+        longest, consecutively, back to back, days running, longest string""",
     absorbs=("highest", "lowest", "count"),
     undated="all",
     examples=("IBM's longest losing streak in 2011",),

@@ -19,9 +19,11 @@ from stock_price_chat.wording import MOVE, PERCENT, counted, day_text
     "highest",
     "stat",
     "with its day",
-    phrases="""highest, peak, peaked, max, maximum, top, topped, top|topped out, ath, record,
-        record high|price, all time high, high point, high water mark, most expensive, priciest,
-        biggest, largest, greatest, most, the most, best, strongest, steepest, sharpest""",
+    phrases="""highest, peak, peaked, max, maximum, top, topped, top|topped out, ath, record, record
+        high|price, all time high, high point, high water mark, most expensive, priciest, biggest,
+        largest, greatest, most, the most, best, strongest, steepest, sharpest, peaking, peaks, high
+        watermark, summit, the most it|they, best price|level, at its best, how expensive|pricey
+        did|has, furthest, farthest, fastest, deepest, lifetime high""",
     shorthands={
         "closing high|peak, record close, record closing high|price, high close": {
             "series": "close"
@@ -41,9 +43,10 @@ def highest(scope: Scope) -> Figure:
     "lowest",
     "stat",
     "with its day",
-    phrases="""lowest, bottom, bottomed, bottom|bottomed out, min, minimum, trough, atl, record
-        low, all time low, low point, cheapest, nadir, rock bottom, least, the least, worst,
-        weakest""",
+    phrases="""lowest, bottom, bottomed, bottom|bottomed out, min, minimum, trough, atl, record low,
+        all time low, low point, cheapest, nadir, rock bottom, least, the least, worst, weakest,
+        floor, bottoms, low water mark, worst level|price, at its worst, how cheap did|has,
+        smallest, fewest, poorest, slowest, shallowest, ugliest""",
     shorthands={
         "closing low, record closing low, low close": {"series": "close"},
     },
@@ -90,8 +93,9 @@ def _ends(scope: Scope) -> tuple[Line, Line]:
     "stat",
     "low to high",
     phrases="""range, trading|price range, ranged, difference|spread|gap between high and low,
-        difference|spread|gap between the|its high and low,
-        difference between the high and the low""",
+        difference|spread|gap between the|its high and low, difference between the high and the low,
+        spread|difference|gap between the|its high and low, high low range|spread, high to low
+        range, low to high range""",
     examples=("IBM's trading range in 2011",),
     is_live=True,
     noun="trading range",
@@ -151,10 +155,11 @@ def ohlc(scope: Scope) -> Figure:
     "stat",
     "distance in percent",
     phrases="""from|off|below|under its|the|their high|highs|peak|top|ath|record,
-        from|off|below|under its|the|their all time high|highs, from|off|below|under
-        its|the|their record high, off|from high|highs|peak|ath, current drawdown,
-        bear market, bear market|correction territory, get|getting back to its|the high|peak|ath,
-        days|long since its|the high|peak|ath""",
+        from|off|below|under its|the|their all time high|highs, from|off|below|under its|the|their
+        record high, off|from high|highs|peak|ath, current drawdown, bear market, bear
+        market|correction territory, get|getting back to its|the high|peak|ath, days|long since
+        its|the high|peak|ath, get|go|climb back to its|the high|highs|peak|ath, get|go|climb back
+        to its|the all time high, regain|reclaim its high|peak|ath""",
     accepts=PRICES,
     absorbs=("highest", "return", "change"),
     undated="all",
@@ -232,7 +237,9 @@ def _falls(scope: Scope) -> Line:
     "stat",
     "deepest fall of closes",
     phrases="""drawdown, drawdowns, draw down, mdd, max|maximum dd|loss, peak to
-        trough|bottom|valley, top to bottom, deepest fall|drop|decline""",
+        trough|bottom|valley, top to bottom, deepest fall|drop|decline,
+        max|maximum|biggest|worst|largest|deepest peak to trough|valley, correction,
+        biggest|largest|worst|max|maximum fall|drop|decline from a|any peak|high""",
     accepts=GROWING,
     absorbs=("highest", "lowest", "return"),
     undated="all",

@@ -15,8 +15,10 @@ from stock_price_chat.wording import COUNT, MOVE, counted, day_text, weekday_tex
     "records",
     "stat",
     "how many record closes",
-    phrases="""record closes|highs, record closing highs, all time highs, all time closing
-        highs, new highs|records, new all time highs, aths, records""",
+    phrases="""record closes|highs, record closing highs, all time highs, all time closing highs,
+        new highs|records, new all time highs, aths, records, record closing|closes highs, record
+        high closes, all time high closes, record breaking closes, new|fresh record|closing
+        highs|closes, fresh highs|records, new all time closing highs, new record closing highs""",
     accepts=PRICES,
     absorbs=("count", "highest"),
     undated="year",

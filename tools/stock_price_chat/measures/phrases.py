@@ -16,15 +16,36 @@ QUALIFIERS: dict[str, Slots] = {
     "reinvested|reinvesting|reinvest dividends|divs|payouts|distributions, reinvestment, "
     "reinvested|reinvesting|reinvest the|all|my|every dividend|dividends|divs|payouts, "
     "reinvested|reinvesting|reinvest all the|my dividends|divs|payouts, dividend reinvestment, "
-    "with dividend reinvestment, dividends were reinvested": {"dividends": "reinvested"},
+    "with dividend reinvestment, dividends were reinvested, with and without "
+    "dividends|divs|drip|reinvestment, with or without dividends, with|and dividends too, "
+    "dividends and all, factor|factoring|factored in dividends|divs, factor|factoring in the "
+    "dividends, accounting|allowing|account for dividends, dividends "
+    "factored|rolled|plowed|ploughed in, dividends put|plowed|ploughed|rolled back in, taking "
+    "dividends into account, inclusive of dividends, inc dividends|divs, "
+    "reinvested|reinvesting|reinvest all|its|those dividends|divs|payouts, dripped, price "
+    "plus|and dividends, once you include|add|count dividends, reinvested them|everything, "
+    "reinvest them": {"dividends": "reinvested"},
     "not reinvested|reinvesting, without reinvesting|reinvestment|drip, no reinvestment|drip, "
-    "dividends not reinvested, dividends as|in cash, dividends kept|taken as|in cash, "
-    "without reinvesting dividends, without reinvesting the dividends": {"dividends": "cash"},
+    "dividends not reinvested, dividends as|in cash, dividends kept|taken as|in cash, without "
+    "reinvesting dividends, without reinvesting the dividends, "
+    "kept|took|taking|keeping|pocketed|pocketing the dividends|divs, "
+    "kept|took|taking|keeping|pocketed|pocketing the dividends|divs as|in cash, "
+    "with|including|plus cash dividends, didn t reinvest, dividends paid as|in cash": {
+        "dividends": "cash"
+    },
     "without|excluding|exclude|excl|ignoring|ignore|no|before dividends|divs, price only, "
-    "without|excluding|exclude|ignoring|ignore the dividends|divs, dividends excluded|aside, "
-    "not counting|including dividends|divs, price alone": {"dividends": "excluded"},
+    "without|excluding|exclude|ignoring|ignore the dividends|divs, dividends excluded|aside, not "
+    "counting|including dividends|divs, price alone, ex dividends|divs, forget|skip|leave "
+    "dividends, forget|skip the dividends, leave|leaving out dividends, don t count|include "
+    "dividends, just price, just the price change, price basis, sans dividends": {
+        "dividends": "excluded"
+    },
     # A price is always given both ways where a split lies between.
-    "split adjusted, adjusted for splits, adjusted for the split|splits, unadjusted, as traded": {},
+    "split adjusted, adjusted for splits, adjusted for the split|splits, unadjusted, as traded, "
+    "after|across|through|including|counting|given the|its|any|all splits, "
+    "after|across|through|including|counting splits, accounting|adjusting|allowing|account for "
+    "splits, accounting|adjusting|allowing|account for the|its split|splits, adjusted for stock "
+    "splits, in today s shares, post split basis, not adjusted, non adjusted, split adj": {},
 }
 
 

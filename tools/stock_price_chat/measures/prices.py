@@ -19,10 +19,12 @@ from stock_price_chat.wording import Plain, a_or_an, weekday_text
     "series",
     "a range's last",
     phrases="""close, closes, closing, closed, closings, closing price|prices|level|value|basis,
-        finish, finished, finishing, settle, settled, settlement, eod, end of day, end of the
-        day, end of trading, end|ended the day|session, closing bell, final price, ending price,
-        last print, when the market|markets closed, close of business|trading|play, close|closed
-        out, unadjusted close|price, raw close|price""",
+        finish, finished, finishing, settle, settled, settlement, eod, end of day, end of the day,
+        end of trading, end|ended the day|session, closing bell, final price, ending price, last
+        print, when the market|markets closed, close of business|trading|play, close|closed out,
+        unadjusted close|price, raw close|price, end|ended, end|ended|wind|wound|finish|finished up,
+        when the bell rang, when trading ended|closed, cob, wrap|wrapped up, land|landed, close at,
+        finish|finished the day|session, go|went out at, closing only""",
     examples=("What did IBM close at on 3 March 2011?",),
     line=lambda scope: scope.price_line("close", scope.arrays.close),
     is_live=True,
@@ -39,10 +41,10 @@ def close(scope: Scope) -> Figure:
     "open",
     "series",
     "a range's first",
-    phrases="""open, opens, opening, opened, opening bell|price|prices,
-        start|started|begin|began the day|session|trading|morning, when the market|markets
-        opened, when trading opened|began|started, starting price, first trade|print,
-        kick|kicked off, out of the gate, start of trading, start|beginning of the day|session""",
+    phrases="""open, opens, opening, opened, opening bell|price|prices, start|started|begin|began
+        the day|session|trading|morning, when the market|markets opened, when trading
+        opened|began|started, starting price, first trade|print, kick|kicked off, out of the gate,
+        start of trading, start|beginning of the day|session, first thing, start|started at""",
     examples=("Where did IBM open on 3 March 2011?",),
     line=lambda scope: scope.price_line("open", scope.arrays.open),
     is_live=True,
@@ -95,8 +97,9 @@ def _adjusted_closes(scope: Scope) -> Line:
     "for splits and dividends",
     phrases="""adjusted|adj close|closes|closing|price|prices, adjusted closing price|prices,
         dividend adjusted, dividend adjusted close|price, adjusted for dividends, adjusted for
-        dividends and splits, adjusted for splits and dividends, dividends and splits, splits
-        and dividends adjusted""",
+        dividends and splits, adjusted for splits and dividends, dividends and splits, splits and
+        dividends adjusted, adjusted, adj, dividend and split adjusted, split and dividend adjusted,
+        fully adjusted""",
     absorbs=("close",),
     examples=("IBM's adjusted close on 3 March 2011",),
     line=_adjusted_closes,
@@ -109,9 +112,10 @@ def adjusted_close(scope: Scope) -> Figure:
     "midpoint",
     "series",
     "of high and low",
-    phrases="""midpoint, mid price|point, average|mean of the high and low, average|mean of the
-        high and the low, average|mean of high and low, average|mean of the day s high and low,
-        high low average|mean, average|mean of the highest and lowest""",
+    phrases="""midpoint, mid price|point, average|mean of the high and low, average|mean of the high
+        and the low, average|mean of high and low, average|mean of the day s high and low, high low
+        average|mean, average|mean of the highest and lowest, average|mean of its high and low, high
+        and low average|mean, average|mean high low""",
     examples=("IBM's midpoint on 3 March 2011",),
     line=lambda scope: scope.price_line("midpoint", (scope.arrays.high + scope.arrays.low) / 2),
 )
@@ -159,7 +163,9 @@ def _dollar_volumes(scope: Scope) -> Line:
     phrases="""volume, volumes, vol, turnover, trading|share|traded volume|volumes|activity,
         change|changed|changing|exchanged hands, shares were|got|was|are traded|exchanged,
         shares|units|contracts traded|trade, how heavily|actively|heavy|active|busy,
-        heavily|actively traded, how liquid""",
+        heavily|actively traded, how liquid, shares were bought and sold, exchanged, shares turned
+        over, was|were|got|been|being traded, how much trading|activity, trading was there, more
+        traded|active, more liquid""",
     shorthands={
         "busiest, heaviest, most active|traded, most heavily|actively traded, heaviest|busiest "
         "trading": {"stat": "highest"},

@@ -57,27 +57,37 @@ def _changes(scope: Scope) -> Line:
     phrases="""return, returns, returned, performance, perform, performed, performing, perf,
         performer, performers, growth, grow, grew, grown, roi, fare, fared, faring, percent,
         percentage, pct, %, per cent, percent|percentage|pct|% change|return, rate of return,
-        change, changed, changes, chg, react, reacted, hold|held|holding up""",
+        change, changed, changes, chg, react, reacted, hold|held|holding up, doubled, tripled,
+        multiplied, flat, track record, total change, relative performance""",
     shorthands={
         "up, gain, gains, gained, gaining, gainer, rise, rises, rose, risen, rising, climb, "
-        "climbed, jump, jumps, jumped, increase, increased, rally, rallied, surge, surged, "
-        "soar, soared, pop, popped, spike, spiked, rebound, rebounded, bounce, bounced, "
-        "appreciate, appreciated, appreciation, green, positive, winning, advance, advanced, "
-        "skyrocketed, run|ran|shot up": {"direction": "up"},
-        "down, lose, lost, loss, losses, losing, loser, fall, falls, fell, fallen, falling, "
-        "drop, drops, dropped, dropping, decrease, decreased, decline, declines, declined, "
-        "plunge, plunged, crash, crashed, tank, tanked, dip, dipped, slide, slid, sink, sank, "
-        "sunk, tumble, tumbled, slump, slumped, plummet, plummeted, shed, slip, slipped, "
-        "sell|sold off, selloff, red, negative, depreciate, depreciated, collapse, collapsed, "
-        "cratered": {"direction": "down"},
+        "climbed, jump, jumps, jumped, increase, increased, rally, rallied, surge, surged, soar, "
+        "soared, pop, popped, spike, spiked, rebound, rebounded, bounce, bounced, appreciate, "
+        "appreciated, appreciation, green, positive, winning, advance, advanced, skyrocketed, "
+        "run|ran|shot up, recover, recovered, rallies, rallying, climbing, surges, spikes, pump, "
+        "pumped, rip, ripped, ripping, mooned, rocketed, leap, leapt, raise, raised, raises, "
+        "hike, hiked, hikes, boosted, increases, upside, run up, runup, come|came back, "
+        "close|closed|closing|finish|finished|end|ended higher|up|green|positive, higher closes, "
+        "in the green": {"direction": "up"},
+        "down, lose, lost, loss, losses, losing, loser, fall, falls, fell, fallen, falling, drop, "
+        "drops, dropped, dropping, decrease, decreased, decline, declines, declined, plunge, "
+        "plunged, crash, crashed, tank, tanked, dip, dipped, slide, slid, sink, sank, sunk, "
+        "tumble, tumbled, slump, slumped, plummet, plummeted, shed, slip, slipped, sell|sold off, "
+        "selloff, red, negative, depreciate, depreciated, collapse, collapsed, cratered, dump, "
+        "dumped, crater, bleed, bled, nosedive, nosedived, dive, dived, hammered, crushed, "
+        "clobbered, slammed, beaten up|down, take|took a hit|beating, tanking, crashing, sliding, "
+        "give|gave up|back, retreat, retreated, sag, sagged, plunges, crashes, selloffs, dips, "
+        "pullback, pull|pulled back, wiped out, declining, "
+        "close|closed|closing|finish|finished|end|ended lower|down|red|negative, lower closes, in "
+        "the red": {"direction": "down"},
         "move, moves, moved, movement, swing, swings, swung, either way|direction, in either "
-        "direction, up or down": {"direction": "either"},
-        "total return|returns, total shareholder|stockholder return|returns, tsr": {
-            "dividends": "reinvested"
-        },
-        "price return|returns|appreciation, capital gain|gains|appreciation|growth": {
-            "dividends": "excluded"
-        },
+        "direction, up or down, moving, higher or lower, gain or loss, gain or lose, up down, "
+        "plus or minus, absolute move|moves|return|change": {"direction": "either"},
+        "total return|returns, total shareholder|stockholder return|returns, tsr, total "
+        "gain|performance with dividends, tr, all in return, dividend adjusted return|returns, "
+        "reinvested return": {"dividends": "reinvested"},
+        "price return|returns|appreciation, capital gain|gains|appreciation|growth, price only "
+        "return|returns|performance": {"dividends": "excluded"},
     },
     takes=("step", "direction", "dividends"),
     examples=("IBM's return in 2011", "IBM's total return since 2010"),
@@ -111,9 +121,14 @@ def percent_change(scope: Scope) -> Figure:
     "change",
     "derive",
     "in money or points",
-    phrases="""points, point, pts, how many points|dollars, dollar|point|points|absolute|net
-        change|gain|loss|move|drop|terms|amount, dollars per|a share, in dollar|money|absolute
-        terms""",
+    phrases="""points, point, pts, how many points|dollars, dollars per|a share, in
+        dollar|money|absolute terms, dollar|point|points|absolute|net change|move|terms|amount""",
+    shorthands={
+        "dollar|point|points|absolute|net gain|gains|rise|jump|increase": {"direction": "up"},
+        "dollar|point|points|absolute|net loss|losses|drop|drops|fall|decline": {
+            "direction": "down"
+        },
+    },
     takes=("step", "direction"),
     absorbs=("return",),
     examples=("IBM's dollar change in 2011",),
@@ -196,8 +211,9 @@ def gap(scope: Scope) -> Figure:
     phrases="""annualised, annualized, annualise, annualize, cagr, p a, per annum, compound,
         compounded, geometric mean|average, geometric mean|average annual|yearly return,
         compounding, compound|compounded annual growth|return, compound|compounded annual growth
-        rate, average annual|yearly return|returns|growth|gain, annual|yearly growth rate,
-        annual rate of return, irr""",
+        rate, average annual|yearly return|returns|growth|gain, annual|yearly growth rate, annual
+        rate of return, irr, annualized|annualised rate, compounds, compound|compounded rate, growth
+        rate, yearly|annual rate, yearly|annual basis""",
     absorbs=("average", "return"),
     undated="all",
     examples=("IBM's annualised return since 2005",),

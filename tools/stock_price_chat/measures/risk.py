@@ -67,7 +67,9 @@ def _annualised(scope: Scope, figure: Figure, per_step: float) -> Figure:
     "stat",
     "annualised",
     phrases="""volatility, volatile, historical|realised|realized|annualised|annualized
-        vol|volatility, standard deviation, std|st dev, stdev, how risky, riskier, riskiest""",
+        vol|volatility, standard deviation, std|st dev, stdev, how risky, riskier, riskiest, vola,
+        vols, hv, variability, how choppy|bumpy|jumpy, choppier, standard deviations, volatilities,
+        annual|yearly vol|volatility""",
     accepts=GROWING,
     absorbs=("annualised", "return"),
     undated="year",
@@ -210,7 +212,8 @@ def beta(scope: Scope) -> Figure:
     "stat",
     "against the S&P 500 unless named",
     phrases="""correlation, correlations, correlated, correlate, correlates, corr, correlation
-        coefficient, move|moved|moves together""",
+        coefficient, move|moved|moves together, how closely, in sync|tandem|step|lockstep, co
+        movement""",
     accepts=GROWING,
     absorbs=("return",),
     undated="year",

@@ -24,7 +24,7 @@ from stock_price_chat.spans.clauses import (
     other_days_in,
     stands_alone,
 )
-from stock_price_chat.spans.mentions import is_plain
+from stock_price_chat.spans.mentions import is_plain, is_well_known
 from stock_price_chat.spans.span import Span, as_written, span_at, tagged, tags_of, text_of
 from stock_price_chat.spans.tags import FIGURE_TAGS, MARKET_TAGS, NUMBER_TAGS
 
@@ -178,6 +178,10 @@ def with_name(run: list[Span]) -> list[Span]:
     while last < len(run) and run[last].text.istitle():
         last += 1
     text = as_written(run[first:last])
+    if text.islower() and all(map(is_english, text.split())) and not tagged(run, "company"):
+        ticker = by_ticker(text)
+        if not (ticker and is_well_known(ticker)):
+            raise unread(text)
     name = replace(
         run[first],
         tag="company",

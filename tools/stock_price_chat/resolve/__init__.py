@@ -6,7 +6,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 from mechsight_core.dates import UnclearDate, Viewpoint
@@ -15,18 +15,18 @@ from mechsight_core.markets.history import NoData
 from mechsight_core.markets.listing import Listing
 from mechsight_core.markets.source import PriceSource, holder_on
 from mechsight_core.markets.venues import currency_of
+from mechsight_core.period import Period
 from mechsight_core.request import Request
 from stock_price_chat.asks import Ask, Holding, Query
 from stock_price_chat.declines import WHICH_COMPANY, ask_back, refuse
-from stock_price_chat.frames.frame import Frame, Moment, Name, Want, When
+from stock_price_chat.frames.frame import UNDATED, Frame, Name, Want
 from stock_price_chat.measures import Unfit, settled
-from stock_price_chat.resolve.fields import fields_of
+from stock_price_chat.resolve.fields import fields_of, with_both_prices
 from stock_price_chat.resolve.holding import holdings_of
 from stock_price_chat.resolve.listing import resolve_listing
 from stock_price_chat.resolve.period import days_of
 
 MOST_SUBJECTS, MOST_ASKS = 20, 60
-UNDATED = When(Moment(None))
 
 
 def resolve(frame: Frame, request: Request, source: PriceSource | None) -> Query:
@@ -38,39 +38,43 @@ def resolve(frame: Frame, request: Request, source: PriceSource | None) -> Query
             f"That is {len(frame.subjects)} companies. Ask about at most {MOST_SUBJECTS} at a time."
         )
     try:
-        asks = tuple(dict.fromkeys(map(settled, asks_of(frame, request, source))))
+        found = islice(asks_of(frame, request, source), 4 * MOST_ASKS)
+        asks = tuple(dict.fromkeys(map(settled, found)))
     except (UnclearDate, Unfit) as problem:
         raise ask_back(str(problem)) from None
     if len(asks) > MOST_ASKS:
-        raise ask_back(f"That is {len(asks)} figures. Ask for at most {MOST_ASKS} at a time.")
+        raise ask_back(f"That is over {MOST_ASKS} figures. Ask for fewer at a time.")
     return Query(asks, frame.rank if len(asks) > 1 else None)
 
 
 def asks_of(frame: Frame, request: Request, source: PriceSource | None) -> Iterator[Ask]:
     names = (*frame.subjects, *filter(None, [frame.against]))
-    found = [resolve_listing(name, frame.currency, source) for name in names]
-    now = viewpoint(request, found[0])
+    found = {name: resolve_listing(name, frame.currency, source) for name in names}
+    now = viewpoint(request, found[names[0]])
     for want in frame.wants or (Want(),):
-        for when in (want.whens or frame.whens or (UNDATED,))[: MOST_ASKS + 1]:
+        for when in want.whens or frame.whens or (UNDATED,):
             fields = fields_of(want, when, frame)
-            days = days_of(when, fields, frame, now)
-            last_day = days.period.end or now.today
-            listings = [
-                on_day(one, name, last_day, source) for one, name in zip(found, names, strict=True)
-            ]
+            fields |= days_of(when, fields, frame, now)
+            last_day = fields.get("when", Period()).end or now.today
+            listings = [on_day(found[name], name, last_day, source) for name in names]
             against = listings.pop() if frame.against else None
             listings = list({listing.symbol: listing for listing in listings}.values())
             for subject, yardstick in subjects_of(listings, against, fields, frame, now):
-                first = subject.legs[0].listing if isinstance(subject, Holding) else subject
-                ask = Ask(
-                    subject, when=days.period, offset=days.offset, against=yardstick, **fields
-                )
-                ask = replace(
-                    ask,
-                    since=days.since and replace(days.since, subject=first),
-                    until=days.until and replace(days.until, subject=first),
-                )
-                yield in_currency(ask, first, frame.currency, want)
+                for variant in with_both_prices(fields, want):
+                    ask = with_its_subject(Ask(subject, against=yardstick, **variant))
+                    yield in_currency(ask, frame.currency, want)
+
+
+def first_listing(ask: Ask) -> Listing:
+    return ask.subject.legs[0].listing if isinstance(ask.subject, Holding) else ask.subject
+
+
+def with_its_subject(ask: Ask) -> Ask:
+    """A found day is found in the prices of what is asked about."""
+    since, until = (
+        one and replace(one, subject=first_listing(ask)) for one in (ask.since, ask.until)
+    )
+    return replace(ask, since=since, until=until)
 
 
 def on_day(listing: Listing, name: Name, day: date, source: PriceSource | None) -> Listing:
@@ -95,22 +99,20 @@ def subjects_of(
     return [(listing, against) for listing in listings]
 
 
-def in_currency(ask: Ask, listing: Listing, code: str | None, want: Want) -> Ask:
+def in_currency(ask: Ask, code: str | None, want: Want) -> Ask:
     """A gain in the listing's own currency is a sum of money, and not a percentage."""
     if code is None:
         return ask
-    if code != (currency_of(listing.symbol) or code).upper():
+    is_paid_in_another = isinstance(ask.subject, Holding) and ask.subject.currency not in (
+        None,
+        code,
+    )
+    if is_paid_in_another or code != (currency_of(first_listing(ask).symbol) or code).upper():
         return replace(ask, currency=code)
-    is_a_sum = (
-        ask.derive == "return"
-        and "in_percent" not in want.cues
-        and not ask.where
-        and not ask.dividends
+    is_a_sum = ask.derive == "return" and not (
+        ask.where or ask.dividends or "in_percent" in want.cues
     )
-    is_own = isinstance(ask.subject, Holding) and ask.subject.currency not in (None, code)
-    return replace(
-        ask, derive="change" if is_a_sum else ask.derive, currency=code if is_own else None
-    )
+    return replace(ask, derive="change") if is_a_sum else ask
 
 
 def viewpoint(request: Request, listing: Listing) -> Viewpoint:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mechsight_core.dates import read_phrase
 from mechsight_core.markets.directory import by_ticker, look_up
 from mechsight_core.markets.names import is_english
 from mechsight_core.markets.venues import SUFFIXES
@@ -11,7 +12,7 @@ from stock_price_chat.spans.groups import THE_MARKET
 from stock_price_chat.spans.mentions import EXCHANGE_INDICES, is_well_known
 from stock_price_chat.spans.rates import with_exchange_rate
 from stock_price_chat.spans.span import Span, is_past, span_at, tagged, tags_of, text_of, words_in
-from stock_price_chat.spans.tags import FIGURE_TAGS, NUMBER_TAGS, PRICE_TAGS
+from stock_price_chat.spans.tags import FIGURE_TAGS, NUMBER_TAGS, PRICE_TAGS, Tag
 
 # A word, and the tag after it, that together mean something which we do not read.
 UNREAD = {("drop", "company"), ("up to", "date"), ("every", "date")}
@@ -29,42 +30,61 @@ def in_context(spans: Sequence[Span]) -> list[Span]:
 
 
 def retagged(spans: Sequence[Span], at: int) -> Span:
-    span, after = spans[at], span_at(spans, at + 1)
+    span = spans[at]
     if span.lower in EXCHANGE_INDICES:
         return exchange_or_index(spans, at)
-    if span.lower == "now" and span.tag == "date" and opens_a_request(spans, at):
-        return replace(span, tag="again")
     if span.lower == "then" and is_past(spans[:at]) and not opens_a_clause(spans, at):
-        return replace(span, tag="date")
-    if span.lower in MODALS and after.tag == "company" and not tags_of(spans) & HOLDING_OR_PRICE:
-        return replace(span, tag="future")  # "how high could Tesla go"
-    if span.tag == "personal" and AT_AN_EVENT.search(text_of(spans[max(0, at - 3) : at])):
-        return replace(span, tag="beside_date")  # "its price at the meeting"
+        return replace(span, tag="date", date=read_phrase("then"))
     if span.lower in ("market", "markets") and is_the_market(spans, at):
         return replace(span, tag="group", text=THE_MARKET)
-    if (span.lower, after.tag) in UNREAD:
-        return replace(span, tag="unread")
-    if may_mean_more(spans, at):
-        return replace(span, tag="unknown")
-    if span.lower in ("over", "past", "through", "top", "topped", "tops") and is_level(after):
-        return replace(span, tag="above", slots={})
     if span.lower.isdigit() and span_at(spans, at - 1).tag in ("above", "below", "reach"):
-        return replace(span, tag="number", date=None, value=int(span.text))  # "above 2000"
-    if span.tag == "beside_measure" or (span.lower == "1" and after.tag == "currency"):
-        return replace(span, tag="filler")
-    if span.lower.endswith(" in") and span.tag == "invest" and after.sets("series", "dividend"):
-        return replace(span, tag="filler")  # "what did I get in dividends"
-    if span.sets("stat", "first") and after.tag == "invest":
-        return replace(span, tag="filler", slots={})
+        return replace(span, tag="number", date=None, value=float(span.text))  # "above 2000"
+    if tag := tag_here(spans, at):
+        return replace(span, tag=tag, date=None, slots={})
     if span.tag == "unknown" and is_english(span.text):
         return as_ticker_in_a_list(spans, at) or span
     return span
 
 
+def tag_here(spans: Sequence[Span], at: int) -> Tag | None:
+    span, after = spans[at], span_at(spans, at + 1)
+    if span.lower == "now" and span.tag == "date" and opens_a_request(spans, at):
+        return "again"
+    if span.lower in MODALS and after.tag == "company" and not tags_of(spans) & HOLDING_OR_PRICE:
+        return "future"  # "how high could Tesla go"
+    if span.tag == "personal" and AT_AN_EVENT.search(text_of(spans[max(0, at - 3) : at])):
+        return "beside_date"  # "its price at the meeting"
+    if (span.lower, after.tag) in UNREAD:
+        return "unread"
+    if may_mean_more(spans, at):
+        return "unknown"
+    if span.lower in ("over", "past", "through", "top", "topped", "tops") and is_level(after):
+        return "reach" if span.lower.startswith("top") else "above"
+    if span.lower in ("got", "added", "dropped") and after.tag in ("number", "amount"):
+        return (
+            "invest"
+            if span_at(spans, at + 2).tag in ("company", "share", "filler")
+            and not tagged(spans[:at], "company")
+            else None
+        )
+    return "filler" if is_idle_here(span, after) else None
+
+
+def is_idle_here(span: Span, after: Span) -> bool:
+    if span.tag == "invest":  # "what did I get in dividends"
+        return span.lower.endswith(" in") and after.sets("series", "dividend")
+    is_first_bought = span.sets("stat", "first") and after.tag == "invest"
+    return (
+        span.tag == "beside_measure"
+        or is_first_bought
+        or (span.lower, after.tag) == ("1", "currency")
+    )
+
+
 def may_mean_more(spans: Sequence[Span], at: int) -> bool:
     """Whether a word that is usually idle could change the question here. A model may tell."""
     if spans[at].tag == "beside_measure":
-        is_holding = tagged(spans, "invest", "own", "number")
+        is_holding = tagged(spans, "invest", "own", "number", "takings", "do")
         return words_in(tagged(spans, *FIGURE_TAGS)) <= {"how much"} and not is_holding
     return continues_a_name(spans, at)
 

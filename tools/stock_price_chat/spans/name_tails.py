@@ -41,7 +41,11 @@ def end_of_name(text: str, end: int, *, may_be_padded: bool) -> int:
 def is_legal_form(word: str) -> bool:
     """Whole, cut short at either end, or misspelt."""
     lower = word.lower()
-    if lower in tags() or word.isupper() or (word.islower() and is_english(word)):
+    if (
+        (lower in tags() and word != "Holdings")
+        or word.isupper()
+        or (word.islower() and is_english(word))
+    ):
         return False
     if lower in LEGAL_FORMS or lower in ("lt", "icn", "crop"):
         return len(lower) > 2 or word.istitle()

@@ -25,6 +25,7 @@ from stock_price_chat.spans.mentions import (
     is_well_known,
 )
 from stock_price_chat.spans.span import Span, tagged
+from stock_price_chat.spans.tags import NUMBER_TAGS
 from stock_price_chat.spans.typos import with_misspelt_names, with_slips_mended
 from stock_price_chat.spans.vocabulary import WORD, openings, tags
 
@@ -161,13 +162,16 @@ def cut(text: str, words: Words, word_tickers: Collection[int]) -> list[Span]:
                     known.append(Span("date", text[start:end], start, end, date=phrase))
             later = names[at + 1 : at + 9] + sums[at + 1 : at + 9] + steps[at + 1 : at + 5]
             known = [span for span in known if not cuts_another(span, later)]
-            name = list(filter(None, [names[at]]))
-            is_name_first = word[0].isupper() and not tagged(known, "group")
+            name, number = (list(filter(None, [found[at]])) for found in (names, numbers))
+            is_name_first = (
+                word[0].isupper()
+                and not tagged(known, "group")
+                and not (number and word[0].istitle())
+            )
             # Of two that are equally long, the earlier in this list wins.
             found = [
                 *filter(None, [sums[at]]),
-                *(name + known if is_name_first else known + name),
-                *filter(None, [numbers[at]]),
+                *(name + known + number if is_name_first else known + number + name),
                 Span("unknown", word[0], start, word.end()),
             ]
         spans.append(replace(max(found, key=lambda span: span.end), before=text[done:start]))
@@ -194,15 +198,17 @@ def is_a_sum(number: Span, text: str) -> bool:
 def cuts_another(span: Span, later: Sequence[Span | None]) -> bool:
     """As "of Sun" would, in "the price of Sun Life", or "March 3, 10" in "March 3, 10 shares"."""
     for other in filter(None, later):
-        if other.tag in ("each", "instalment"):
-            if span.tag == "date" and other.start < span.end < other.end and " of " in other.text:
-                return True
-        elif other.tag != "company":
-            if span.tag == "date" and other.start < span.end <= other.end:
-                return True
-        elif other.start < span.end < other.start + len(other.text):
-            if span.tag == "date" or other.text.istitle():
-                return True
+        if other.tag == "company":
+            is_cut = other.start < span.end < other.start + len(other.text)
+            is_cut = is_cut and (span.tag == "date" or other.text.istitle())
+        elif other.tag in NUMBER_TAGS:
+            is_cut = span.tag == "date" and other.start < span.end <= other.end
+        else:  # "on the first" in "on the first day of each month"
+            is_cut = (
+                span.tag == "date" and other.start < span.end < other.end and " of " in other.text
+            )
+        if is_cut:
+            return True
     return False
 
 

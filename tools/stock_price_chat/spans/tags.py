@@ -27,6 +27,7 @@ Tag = Literal[
     "takings",  # a holding's in "what did I make", the business's in "what did Apple make"
     "unit",  # of a change: "in percent", "points"
     "when",  # asks for a day
+    "how_long",
     "risk_free",
     # Conditions.
     "above",

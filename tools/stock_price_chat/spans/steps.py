@@ -1,0 +1,17 @@
+"""Which of day, week, month, quarter and year a span such as "monthly" speaks of."""
+
+import re
+
+from stock_price_chat.asks import Step
+from stock_price_chat.spans.span import Span
+
+WORDS: dict[Step, str] = {
+    "year": "year|annual|yr|january",
+    "quarter": "quarter",
+    "month": "month|mo$",
+    "week": "week|monday",
+}
+
+
+def step_of(span: Span) -> Step:
+    return next((step for step, words in WORDS.items() if re.search(words, span.lower)), "day")
