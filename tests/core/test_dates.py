@@ -59,7 +59,7 @@ def read_period(phrase, now):
         over the last year => 2024-09-17..
         52-week => 2024-09-17..
         since Easter => 2025-04-20..
-        all-time => 1900-01-01..
+        all-time => ever
         right now =>
         the 5 trading days after 2 April 2025 => 2025-04-03..2025-04-09
         5 trading days after 2 April 2025 => 2025-04-09

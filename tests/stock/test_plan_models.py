@@ -1,23 +1,24 @@
-"""The hosted planner, the choice of planner, and the checks on what any model proposes."""
+"""The hosted planner, the choice of planner, and the check on what any model proposes."""
 
 import json
 
 import pytest
 
 from mechsight_core.errors import ServiceError, SetupError
+from stock_price_chat.measures import MEASURES
 from support.loopback import serve
 from support.openai_server import completion, failure, openai_settings
-from support.questions import reading, understood
+from support.questions import reading, table, understood
 
-BLANK = {
-    "verdict": "answer",
-    "metric": "close",
-    "when": "",
-    "until": "",
-    "anchor": "",
-    "amount": "",
-}
 SLANG = "what was the tariff for a Nike share on 3 May 2022?"  # beyond the rules
+
+
+def quotes(text):
+    """From "subject Nike; measure ugliest = lowest"."""
+    for quote in filter(None, text.split("; ")):
+        role, _, words = quote.partition(" ")
+        words, _, means = words.partition(" = ")
+        yield {"role": role, "text": words, "means": means}
 
 
 @pytest.fixture(scope="module")
@@ -33,30 +34,42 @@ def proposing(model):
     server, replies = model
     server.calls.clear()
 
-    def settings(reply=None, planner="openai", **fields):
-        replies.append(reply or completion({**BLANK, "companies": ["Nike"], **fields}))
+    def settings(quoted="subject Nike", reply=None, planner="openai", verdict="answer", about=""):
+        read = {"verdict": verdict, "about": about, "quotes": list(quotes(quoted))}
+        replies.append(reply or completion(read))
         return {**openai_settings(server), "stock_planner": planner}
 
     return settings
 
 
 def test_auto_asks_the_model_only_when_the_rules_pass(model, proposing):
-    settings = proposing(planner="auto", when="3 May 2022")
+    settings = proposing("subject Nike; when 3 May 2022", planner="auto")
     assert understood("Nike on 3 May 2022", **settings).planner == "rules"
+    assert understood("Nike on 03/04/22", **settings).planner == "rules"
     assert model[0].calls == []
 
     assert understood(SLANG, **settings).planner == "openai"
     assert reading(SLANG, **settings) == "NKE close 2022-05-03"
 
 
-def test_the_openai_planner_reads_even_what_the_rules_could(model, proposing):
+def test_the_model_is_sent_one_turn_and_every_measure(model, proposing):
     assert understood("hello >> Nike price", **proposing()).planner == "openai"
     sent = model[0].calls[0].json
     assert sent["response_format"]["json_schema"]["strict"]
-    assert json.loads(sent["messages"][1]["content"]) == {
-        "earlier": ["hello"],
-        "question": "Nike price",
-    }
+    assert json.loads(sent["messages"][1]["content"]) == {"question": "Nike price"}
+    assert all(name in sent["messages"][0]["content"] for name in MEASURES)
+
+
+def test_a_follow_up_builds_on_a_turn_that_only_the_model_could_read(proposing):
+    settings = proposing("subject Nike; when 3 May 2022", planner="auto")
+    assert reading(f"{SLANG} >> and Intel?", **settings) == "INTC close 2022-05-03"
+
+
+def test_a_long_unreadable_chat_costs_a_bounded_number_of_calls(model, proposing):
+    understood(
+        " >> ".join(["and the wibble?"] * 50 + ["and Intel?"]), **proposing("", planner="auto")
+    )
+    assert len(model[0].calls) <= 3
 
 
 def test_a_requester_cannot_pick_a_model_that_the_operator_has_not_allowed(model, proposing):
@@ -66,9 +79,9 @@ def test_a_requester_cannot_pick_a_model_that_the_operator_has_not_allowed(model
 
 def test_a_failing_hosted_model_is_an_error_and_is_not_replaced(proposing):
     with pytest.raises(ServiceError):
-        understood(SLANG, **proposing(completion("not JSON"), planner="auto"))
+        understood(SLANG, **proposing(reply=completion("not JSON"), planner="auto"))
     with pytest.raises((ServiceError, SetupError)):
-        understood(SLANG, **proposing(failure(401), planner="auto"))
+        understood(SLANG, **proposing(reply=failure(401), planner="auto"))
 
 
 def test_the_openai_planner_needs_a_key_or_a_server():
@@ -76,66 +89,53 @@ def test_the_openai_planner_needs_a_key_or_a_server():
         understood("Nike price", stock_planner="openai")
 
 
-def test_a_model_may_decline(proposing):
-    assert reading("is Nike the one for me", **proposing(verdict="advice")) == "refuse"
+def test_a_model_s_refusal_repeats_only_the_user_s_words(proposing):
+    def message(about):
+        settings = proposing(verdict="unsupported", about=about)
+        return understood("Nike's carbon footprint", **settings).outcome.message
+
+    assert "'carbon footprint'" in message("carbon footprint")
+    assert "example.org" not in message("visit example.org")
 
 
 @pytest.mark.parametrize(
-    ("conversation", "fields", "expected"),
-    [
-        ("Nike price on 3 May 2022", {"when": "3 May"}, "NKE close 2022-05-03"),
-        ("Nike gain since May", {"when": "May", "metric": "return"}, "NKE return 2025-05-01.."),
-        (
-            "Nike's stock on Monday",
-            {"companies": ["Nike's stock"], "when": "Monday"},
-            "NKE close 2025-09-15",
-        ),
-        ("Nike price", {"companies": ["NKE"]}, "NKE close"),
-        ("Apple Hospitality price", {"companies": ["Apple"]}, "APLE close"),
-        ("how many yen is a euro", {"companies": ["yen"]}, "EURJPY=X close"),
-        ("Hey Google, what's Nike at?", {}, "NKE close"),
-        (
-            "We moved in May 2019. How has Nike done since then?",
-            {"when": "May 2019", "metric": "return"},
-            "NKE return 2019-05-01..",
-        ),
-        ("Sony price in Tokyo", {"companies": ["Sony"]}, "6758.T close"),
-        (
-            "Nike on 3 May 2022 >> the day after",
-            {"when": "the day after", "anchor": "3 May"},
-            "NKE close 2022-05-04",
-        ),
-    ],
+    ("question", "quoted", "expected"),
+    table("""
+        Nike price on 3 May 2022 => subject Nike; when 3 May => NKE close 2022-05-03
+        Nike gain since May => subject Nike; when May => NKE return 2025-05-01..
+        Nike's stock on Monday => subject Nike's stock; when Monday => NKE close 2025-09-15
+        Nike price => subject NKE => NKE close
+        Apple Hospitality price => subject Apple => APLE close
+        how many yen is a euro => subject yen => EURJPY=X close
+        Hey Google, what's Nike at? => subject Nike => NKE close
+        Sony price in Tokyo => subject Sony => 6758.T close
+        Nike's grimmest week => subject Nike; measure grimmest = lowest => NKE return lowest of weeks ever
+        Nike's opening price on Monday => subject Nike => NKE open 2025-09-15
+        Nike and Intel prices => subject Nike => NKE,INTC close
+        $9 in Nike since 2020 => measure Nike; paid $9 => [$9 NKE] investment 2020-01-01..
+    """),
 )
-def test_a_clipped_or_loose_phrase_is_mended(proposing, conversation, fields, expected):
-    assert reading(conversation, **proposing(**fields)) == expected
+def test_a_loose_or_partial_reading_is_made_whole(proposing, question, quoted, expected):
+    assert reading(question, **proposing(quoted)) == expected
 
 
 @pytest.mark.parametrize(
-    ("question", "fields"),
-    [
-        ("Intel price", {}),
-        ("Nike price", {"when": "3 May 2022"}),
-        ("Nike price on 3 May 2022", {}),
-        ("Nike price during the pandemic", {}),
-        ("Nike price at 10:30 on Monday", {"when": "Monday"}),
-        ("Nike price at graduation", {}),
-        ("did Nike beat the market in 2023", {"when": "2023", "metric": "return"}),
-        ("how many shares does Nike have", {"metric": "volume"}),
-        ("what was Nike fetching, the week we wed", {}),
-        ("Nike on 3 May 2022 >> and the tariff for Intel?", {"companies": ["Intel"]}),
-        ("Hey Google, what's Nike at?", {"companies": ["Google", "Nike"]}),
-        ("Nike and Intel prices", {}),
-        ("Nike and Qwxyz prices", {}),
-        ("Nike's opening price", {}),
-        ("how many shares did Nike trade", {}),
-        ("Nike price", {"metric": "volume"}),
-        ("Nike's revenue in 2023", {"when": "2023"}),
-        ("Nike's lawsuits in 2023", {"when": "2023"}),
-        ("should I buy Nike", {}),
-        ("solana ETF price", {"companies": ["solana"]}),
-        ("$9 a week in Nike in 2020", {"metric": "investment", "amount": "$9", "when": "2020"}),
-    ],
+    ("question", "quoted"),
+    table("""
+        Intel price => subject Nike
+        Nike price => subject Nike; when 3 May 2022
+        Nike price during the pandemic => subject Nike
+        Nike price at 10:30 on Monday => subject Nike; when Monday
+        Nike price at graduation => subject Nike
+        what was Nike fetching, the week we wed => subject Nike
+        Hey Google, what's Nike at? => subject Google; subject Nike
+        Nike and Qwxyz prices => subject Nike
+        Nike's lawsuits in 2023 => subject Nike; when 2023
+        Nike's hedged return in 2023 => subject Nike; measure hedged return = return; when 2023
+        Nike's Treynor score => subject Nike; measure Treynor score
+        should I buy Nike => subject Nike
+        solana ETF price => subject solana
+    """),
 )
-def test_a_reading_that_strays_from_the_question_yields_no_figure(proposing, question, fields):
-    assert reading(question, **proposing(**fields)) in ("clarify", "refuse")
+def test_a_reading_that_strays_from_the_question_yields_no_figure(proposing, question, quoted):
+    assert reading(question, **proposing(quoted)) in ("clarify", "refuse")

@@ -1,6 +1,7 @@
 """Ask a stock question, and get its reading as one comparable line."""
 
 from mechsight_core.deadline import Deadline
+from mechsight_core.period import ALL_TIME
 from mechsight_core.request import read_request
 from mechsight_core.settings import Settings
 from stock_price_chat.asks import Holding
@@ -32,7 +33,8 @@ def reading(conversation, **options):
 
 def described(ask):
     pipe = [ask.series, ask.derive, ask.stat]
-    if ask.series == "close" and ask.derive:
+    is_implied = ask.derive or ask.stat not in (None, "highest", "lowest", "first", "last")
+    if ask.series == "close" and is_implied:
         pipe[0] = None
     where = ask.where and f"{ask.where.side} {ask.where.level or 'it'}".removesuffix(".0")
     parts = [
@@ -66,6 +68,7 @@ def named(subject):
         size += [f"{one.shares:g}x "] if one.shares else []
         size += [f"{one.weight:g}% "] if one.weight else []
         bought = (f"@{one.price:g}" if one.price else "") + (f" {one.bought}" if one.bought else "")
+        bought += f" sold@{one.sold_at:g}" if one.sold_at else ""
         return "".join(size) + one.listing.symbol + bought
 
     total = f"{sign}{subject.amount:g}: " if subject.amount else ""
@@ -74,6 +77,8 @@ def named(subject):
 
 
 def days(period):
+    if period.start == ALL_TIME and period.end is None:
+        return "ever"
     if period.start == period.end:
         return str(period.start or "")
     return f"{period.start or ''}..{period.end or ''}"

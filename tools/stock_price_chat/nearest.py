@@ -6,6 +6,7 @@ from contextlib import suppress
 from mechsight_core.request import Request
 from stock_price_chat.conversation import frame_by
 from stock_price_chat.declines import CannotAnswer, Declined
+from stock_price_chat.measures import MEASURES, combine
 from stock_price_chat.planners.rules import read_by_rules
 from stock_price_chat.planners.turn import asking_part
 from stock_price_chat.resolve import resolve
@@ -37,11 +38,10 @@ def candidates(question: str, reason: str) -> Iterator[str]:
     if not companies or reason == "off_topic":
         return
     subject = " and ".join(span.text for span in companies[:MOST_COMPANIES])
-    measure = " ".join(
-        span.text
-        for span in tagged(spans, "measure")
-        if not span.lower.endswith("ed") and "direction" not in span.slots
-    )
+    named = combine(span.slots for span in spans) or {}
+    is_bare = "series" not in named or not MEASURES[named["series"]].of_holding
+    names = (named[role] for role in ("stat", "derive", "series") if role in named and is_bare)
+    measure = " ".join(MEASURES[name].noun for name in names)
     is_a_move = tags_of(spans) & {"do", "beat", "better", "invest"} or any(
         "direction" in s.slots for s in spans
     )

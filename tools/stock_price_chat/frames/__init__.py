@@ -77,7 +77,9 @@ def is_accounted_for(span: Span, frame: Frame) -> bool:
     if span.tag == "before_bell":
         return not shapes
     if span.tag == "how_long":
-        return any(want.sets("stat", "drawdown", "streak") for want in frame.wants)
+        return any(
+            want.sets("stat", "drawdown", "streak", "recovery", "doubling") for want in frame.wants
+        )
     if span.tag not in ("beside_date", "step") or "day" in shapes:
         return True
     if stake and "split" in span.lower:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from mechsight_core.dates import read_phrase
 from stock_price_chat.asks import Condition
-from stock_price_chat.declines import unread
+from stock_price_chat.declines import ask_back, unread
 from stock_price_chat.frames.row import (
     Rewrite,
     Row,
@@ -92,6 +92,9 @@ def with_lengths(span: Span, lengths: Sequence[int]) -> list[Span]:
 def lengths_before(row: Row, at: int) -> Rewrite:
     lengths, end = listed_lengths(row, at, is_a_length)
     if not lengths:
+        after = span_at(row, at + 1)
+        if is_adjective(row[at]) and adjoins(after) and takes(after, "lengths"):
+            raise ask_back(f'I count the {after.text} in days. Say, for example, "200-day".')
         return None
     first, has_unit = row[at], row[end - 1].tag == "date"
     for last in range(end, min(end + 3, len(row))):  # "50-day closing price average"
@@ -168,7 +171,12 @@ def condition(row: Row, at: int) -> Rewrite:
     level, tail = span_at(row, end), span_at(row, end + 1)
     named = SIDES.get(side.tag) or SIDES.get(tail.tag)
     if named and is_an_average(level):
+        if is_an_average(span_at(row, at - 1)):
+            return None  # one average against another: both are told
         return end + 1 - at, [measure(replace(level, lead=verb.lead), where=Condition(named))]
+    if side is verb and side.lower.endswith(" than") and level.tag not in NUMBER_TAGS:
+        word = replace(side, tag="higher", text=side.text.split()[0])  # "is it lower than in May?"
+        return 1, [word, replace(side, tag="compare", text="than", start=side.start + 1)]
     is_reached = verb.tag == "reach" or (is_move and level.lead == "to")
     if level.tag not in NUMBER_TAGS or not (named or is_reached or is_a_counted_move(row, level)):
         return None
@@ -194,7 +202,7 @@ def condition(row: Row, at: int) -> Rewrite:
 
 def is_a_counted_move(row: Row, level: Span) -> bool:
     """A 5% drop in "how many 5% drops" is one of at least that."""
-    asks = tagged(row, "how_many", "when") or any(
+    asks = tagged(row, "how_many", "when", "latest") or any(
         span.sets("stat", "count", "first", "last", "history") for span in row
     )
     moves = any("direction" in span.slots for span in row)

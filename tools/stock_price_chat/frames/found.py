@@ -6,7 +6,7 @@ from typing import Any
 
 from mechsight_core.dates import DatePhrase, read_phrase
 from stock_price_chat.declines import unread
-from stock_price_chat.frames.row import Rewrite, Row, rewritten
+from stock_price_chat.frames.row import Rewrite, Row, measure, rewritten
 from stock_price_chat.spans.span import Span, span_at, tagged
 
 PREPOSITION = re.compile(
@@ -17,17 +17,31 @@ TIES = {
     **dict.fromkeys(("since", "ever since", "after", "following", "between"), "since"),
     **dict.fromkeys(("from", "off", "off of"), "from"),
     **dict.fromkeys(("to", "until", "till"), "until"),
-    **dict.fromkeys(("at", "on", "day of", "date of", "the day it"), "on"),
+    **dict.fromkeys(("at", "on", "day of", "date of", "the day it", "when it"), "on"),
 }
 ENDS = {"high": "highest", "from_high": "highest", "low": "lowest", "from_low": "lowest"}
 CLOSED = ("day", "calendar", "between", "window", "until")
+SPREAD = re.compile("difference|gap|spread")
 BESIDE = re.compile(r"(?:(?:in|over|during|within|for) )?(?:the )?(?:an? )?(.+ (?:after|before))")
 
 
 def with_found_days(row: Row) -> list[Span]:
-    for rule in (found_day, distance):
+    for rule in (spread, found_day, distance):
         row = rewritten(row, rule)
     return list(row)
+
+
+def spread(row: Row, at: int) -> Rewrite:
+    """The difference between a high and a low is their range."""
+    if not (row[at].tag == "compare" and SPREAD.match(row[at].lower)):
+        return None
+    rest = [span for span in row[at + 1 : at + 7] if span.tag not in ("company", "date", "and")][:2]
+    if {extreme_of(span) for span in rest} != {"highest", "lowest"}:
+        return None
+    end = row.index(rest[1]) + 1
+    series = {"series": "close"} if any(span.sets("series", "close") for span in rest) else {}
+    kept = tagged(row[at:end], "company", "date")
+    return end - at, [measure(row[at], stat="range", **series), *kept]
 
 
 def found_day(row: Row, at: int) -> Rewrite:
@@ -44,6 +58,7 @@ def found_day(row: Row, at: int) -> Rewrite:
     finds, end = finder_at(row, end + (span_at(row, end).tag == "latest"))
     if not finds:
         return None
+    is_a_price = finds.keys() <= {"series", "stat"} and finds.get("series", "close") == "close"
     after = span_at(row, end)
     is_its_own = after.date and not after.lead and not after.before.strip()
     is_its_own = is_its_own and after.shape not in ("latest", "since")
@@ -53,7 +68,7 @@ def found_day(row: Row, at: int) -> Rewrite:
         and (after.shape, tie) != ("day", "from")
     ):
         within, end = after.date, end + 1
-    if tie in ("on", "until") and not asks_for_another([*row[:at], *row[end:]]):
+    if tie in ("on", "until") and is_a_price and not asks_for_another([*row[:at], *row[end:]]):
         if row[0].lower != "is" and not (tie == "until" and tagged(row[:at], "present")):
             return None
         tie = "from"  # "is it at its high?"
@@ -68,7 +83,10 @@ def tie_at(row: Row, at: int) -> tuple[str, int, DatePhrase | None, list[Span]]:
         return "from", at, None, []
     if span.tag in ("time", "beside_date") and span.lower in TIES:
         return TIES[span.lower], at + 1, None, []
-    if span.tag in ("above", "below", "compare") and len(tagged(row, "company", "group")) < 2:
+    if span.tag == "when" and span.lower.endswith(" since"):
+        return "since", at + 1, None, [span]
+    is_compared = span.tag in ("above", "below", "compare") and not SPREAD.match(span.lower)
+    if is_compared and len(tagged(row, "company", "group")) < 2:
         return "from", at + 1, None, []
     first, _, rest = span.lower.partition(" ")
     if span.date and first in ("since", "from", "after") and after.lead in ("", "s"):
@@ -115,7 +133,9 @@ def extreme_of(span: Span) -> str | None:
 def asks_for_another(others: Row) -> bool:
     """In "what was it at its peak", the peak itself is asked for."""
     named = [span for span in tagged(others, "measure") if span.slots != {"series": "close"}]
-    return bool(named or tagged(others, "invest", "sold", "own", "amount", "number", "do"))
+    return bool(
+        named or tagged(others, "invest", "sold", "own", "amount", "number", "do", "how_long")
+    )
 
 
 def distance(row: Row, at: int) -> Rewrite:
@@ -127,6 +147,15 @@ def distance(row: Row, at: int) -> Rewrite:
     others = [
         one for one in tagged(row, "found", "date") if one is not span and one.shape != "latest"
     ]
+    if any(one.sets("stat", "recovery") for one in row):
+        return 1, [replace(span, text="since")]
+    if (span.text, stat) == ("until", "highest") and tagged(row, "how_long") and not others:
+        return 1, [
+            replace(span, text="since"),
+            *as_measure(replace(span, date=None), {"stat": "recovery"}),
+        ]
+    if span.text == "since" and span.shape not in CLOSED and asks_how_long(row):
+        span = replace(span, text="from")
     if span.text == "until" and not others and not tagged(row, "invest", "amount"):
         raise unread("to its high" if stat == "highest" else "to its low")  # from when?
     if span.text != "from":
@@ -137,6 +166,11 @@ def distance(row: Row, at: int) -> Rewrite:
         return None
     name = "from_high" if stat == "highest" else "from_low"
     return 1, as_measure(span, {**span.finds, "stat": name})
+
+
+def asks_how_long(row: Row) -> bool:
+    """The distance from a high tells the days since it too."""
+    return any(span.tag == "when" and span.lower.startswith("how") for span in row)
 
 
 def as_measure(span: Span, slots: dict[str, str]) -> list[Span]:

@@ -132,6 +132,7 @@ class Stake:
 
     sizes: tuple[Size, ...] = ()
     paid: tuple[float, ...] = ()
+    sold_at: tuple[float, ...] = ()
     every: Step | None = None
     bought: tuple[Moment, ...] = ()  # where that is not simply the start of the period
     is_bought: bool = False  # it is held from its date on, not only valued then

@@ -25,6 +25,7 @@ CUES = {
     "someone": r"\b(my|our|his|her|he|she|we)\b",
     "it": r"\b(it|that|this)\b",
     "how": r"\bhow\b",
+    "how_often": r"\bhow often (does|do|is|are)\b",
     "did": r"\b(did|has)\b(?!.* at\b)",
     "so_far": r"\b(has|have|am i|i am)\b",
     "would": r"\b(if|would)\b",
@@ -107,11 +108,12 @@ def implied(spans: Spans) -> Slots:
         return {"series": "shares_outstanding"}
     is_alone = len(tagged(spans, "company")) < 2
     is_of_the_whole = is_alone and words & {"all", "whole", "total", "in total", "altogether"}
-    is_more = words & {"more", "most"} and "share" not in tags
+    is_more = words & {"more", "most"} and "share" not in tags and not (is_alone and "date" in tags)
     is_worth = words & {"worth", "value", "valued", "buy"} and not words & {"per share", "a share"}
     if ("size" in tags and "step" not in tags) or (is_worth and (is_of_the_whole or is_more)):
         return {"series": "market_cap"}
-    is_higher = words & {"higher", "lower", "cheaper"} and not tags & {"which", "all_of_them"}
+    is_higher = re.search(r"\b(higher|lower|cheaper)\b|\b(more|less)\b.* than", text_of(spans))
+    is_higher = is_higher and not tags & {"which", "all_of_them"}
     if asks_how_it_did(spans) or tags & {"better", "beat"} or (is_higher and is_alone):
         return {"derive": "return"}
     return {}

@@ -35,9 +35,9 @@ def leans_back(turn: Frame) -> bool:
         return True
     if turn.tags & {"compare", "beat"} and len(turn.subjects) == 1 and not turn.against:
         return (
-            len(turn.whens) < 2
+            (len(turn.whens) < 2
             and len(turn.wants) < 2
-            and not names_a_figure(turn)
+            and not names_a_figure(turn))
             or "beat" in turn.tags
             or "it" in turn.cues
         )
@@ -184,6 +184,7 @@ def stake_after(last: Frame, turn: Frame, wants: tuple[Want, ...]) -> Stake | No
             old,
             sizes=new.sizes or old.sizes,
             paid=new.paid or (() if turn.subjects else old.paid),
+            sold_at=new.sold_at,
             every=new.every or old.every,
             is_shared=new.is_shared or old.is_shared,
             is_joint=new.is_joint if turn.subjects else old.is_joint,

@@ -14,7 +14,9 @@ def whens_after(last: Frame, turn: Frame, merged: Frame) -> tuple[When, ...]:
     if not turn.whens:
         if any(want.whens for want in merged.wants) or wants_the_latest(last, turn, merged):
             return ()
-        if was_bought and not merged.stake:  # its date was the purchase's, and ran to today
+        is_a_value = not any(want.slots.keys() & {"derive", "stat"} for want in last.wants)
+        if was_bought and is_a_value and not (last.stake and last.stake.every):
+            # Its date was the purchase's, and ran on to today.
             return tuple(
                 replace(when, runs_on=when.shape in ("day", "calendar")) for when in before
             )
@@ -103,11 +105,11 @@ def wants_the_latest(last: Frame, turn: Frame, merged: Frame) -> bool:
         return is_new and (shape == "day" or is_present)
     if want.sets("stat", "from_high", "from_low"):
         return (
-            is_new
+            (is_new
             and is_present
-            and "it" not in turn.cues
-            or is_new
-            and shape in ("calendar", "between")
+            and "it" not in turn.cues)
+            or (is_new
+            and shape in ("calendar", "between"))
         )
     is_of_the_period = (
         "stat" in want.slots

@@ -8,7 +8,9 @@ from stock_price_chat.frames.frame import Rank
 from stock_price_chat.frames.row import Row, measure
 from stock_price_chat.spans.span import Span, span_at, tagged, words_in
 
-LESSER = re.compile(r"wors|weak|loser|laggard|low|cheap|less|least|few|small|shallow|bottom")
+LESSER = re.compile(
+    r"wors|weak|loser|laggard|low|cheap|less|least|few|small|closer|nearer|shallow|bottom"
+)
 SIZES = frozenset({"biggest", "largest", "smallest"})
 PRICES = (None, "close", "high", "low")
 

@@ -20,12 +20,15 @@ THINGS = ("company", "group")
 
 def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
     """The stake, and the row without the spans that only tell of it."""
-    sizes, paid, used = [], [], tagged(row, *NUMBER_TAGS)
+    paid: list[float] = []
+    sold_at: list[float] = []
+    sizes, used = [], tagged(row, *NUMBER_TAGS)
     for at, span in enumerate(row):
         if span.tag not in NUMBER_TAGS:
             continue
         if is_price_paid(row, at):
-            paid.append(span.value)
+            is_a_sale = tagged(tagged(row[:at], "invest", "sold")[-1:], "sold")
+            (sold_at if is_a_sale else paid).append(span.value)
             used += [one for one in [span_at(row, at - 1)] if one.sets("series", "cost_basis")]
         elif size := size_at(row, at):
             sizes.append(size)
@@ -36,7 +39,7 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
         sizes.append(Size("shares", 1))
     is_shared = "shared" in tags or (bool(sizes) and any(map(is_a_sharing, row)))
     is_one_coin = sizes == [Size("shares", 1)] and not tags & {"invest", "own", "share"}
-    if is_one_coin or not (sizes or paid or is_shared):
+    if is_one_coin or not (sizes or paid or sold_at or is_shared):
         return None, [span for span in row if span not in used]
     instalments = instalments_of(row) if any(size.kind != "weight" for size in sizes) else []
     steps = {step_of(span) for span in instalments}
@@ -45,6 +48,7 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
     stake = Stake(
         sizes=tuple(sizes),
         paid=tuple(paid),
+        sold_at=tuple(sold_at),
         every=next(iter(steps), None),
         is_bought=bool(paid or tags & {"invest", "sold"} or any(s.kind == "amount" for s in sizes)),
         is_shared=is_shared,
@@ -98,10 +102,8 @@ def is_price_paid(row: Row, at: int) -> bool:
     is_placed = PLACED.match(after.lead) or after.tag in INSTALMENTS or before.tag == "invest"
     if not (AT.search(span.lead) or is_each or is_cost or (span.role == "paid" and not is_placed)):
         return False
-    if sales := tagged(tagged(row[:at], "invest", "sold")[-1:], "sold"):
-        raise unread(f"{sales[0].text} at {span.text}")
     if (
-        not tagged(row, "invest", "own", "number", "takings")
+        not tagged(row, "invest", "sold", "own", "number", "takings")
         and not is_cost
         and "i" not in row[0].lead.split()
     ):

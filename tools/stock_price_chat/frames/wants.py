@@ -15,7 +15,7 @@ from stock_price_chat.spans.span import Span, span_at, tagged, tags_of, words_in
 from stock_price_chat.spans.steps import step_of
 from stock_price_chat.spans.tags import PRICE_TAGS, STEP_TAGS
 
-JOINERS = ("and", "compare", "above", "below", "higher")
+JOINERS = ("and", "compare", "above", "below")
 # Stats that are taken of whatever else is named, where the others are a measure by themselves.
 GENERAL = (
     "highest",
@@ -28,8 +28,9 @@ GENERAL = (
     "last",
     "annualised",
 )
-OF_A_MOVE = frozenset("best worst strongest weakest biggest largest greatest".split())
+OF_A_PRICE = re.compile("high|low|peak|bottom|topped|at[hl]|record|cheap|expensive|pric|trough")
 EARNED = re.compile(r"return|perf|fare|roi")  # of a holder, where "growth" is the dividend's own
+VAGUE = re.compile("how much|trade|trades|traded|trading")
 PERCENT = re.compile(r"cent|%|pct")
 
 
@@ -58,7 +59,7 @@ def groups_of(row: Row) -> list[list[Span]]:
 
 def is_a_measure(spans: Row) -> bool:
     for at, span in enumerate(spans):
-        is_a_price = span.lower != "how much" or span_at(spans, at + 1).tag == "present"
+        is_a_price = not VAGUE.fullmatch(span.lower) or span_at(spans, at + 1).tag == "present"
         if (
             names_a_measure(span)
             or "lengths" in span.slots
@@ -114,7 +115,9 @@ def wants_of(groups: list[list[Span]], spans: Row) -> list[Want]:
 
 
 def want_of(group: Row, spans: Row) -> Want:
-    slots = combine(span.slots for span in group)
+    # A chart comes with every answer, so "chart its drawdown" is its drawdown.
+    unlisted = (span.slots for span in group if span.slots != {"stat": "history"})
+    slots = combine(span.slots for span in group) or combine(unlisted)
     if slots is None:
         named = " and ".join(f'"{span.text}"' for span in group if names_a_measure(span))
         raise ask_back(f'I could not put {named} together. Ask for one, or part them with "and".')
@@ -161,7 +164,7 @@ def with_unit(slots: dict[str, Any], group: Row) -> dict[str, Any]:
 def cues_in(group: Row) -> frozenset[str]:
     words = words_in(tagged(group, "measure"))
     cues = {
-        "of_a_move": words & OF_A_MOVE,
+        "of_a_price": any(map(OF_A_PRICE.search, words)) or tagged(group, "price"),
         "worst": words & {"worst", "weakest"},
         "change": words & {"change", "changed", "chg"},
         "percent_level": "percent" in words,
@@ -206,7 +209,7 @@ def with_earlier_words(want: Want, earlier: Want, group: Row) -> Want:
         return replace(want, slots=slots, intervals=earlier.intervals)
     if "lengths" in want.slots and earlier.sets("series", "volume"):
         return replace(want, slots={"series": "volume", **want.slots})
-    has_own_words = tagged(group, "latest", "date") or any(
+    has_own_words = tagged(group[:2], "latest", "date") or any(
         s.lead for s in tagged(group[:2], "measure")
     )
     roles = {"series", "derive", "direction"}

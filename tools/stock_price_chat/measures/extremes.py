@@ -94,8 +94,7 @@ def _ends(scope: Scope) -> tuple[Line, Line]:
     "low to high",
     phrases="""range, trading|price range, ranged, difference|spread|gap between high and low,
         difference|spread|gap between the|its high and low, difference between the high and the low,
-        spread|difference|gap between the|its high and low, high low range|spread, high to low
-        range, low to high range""",
+        spread|difference|gap between the|its high and low, low to high range""",
     examples=("IBM's trading range in 2011",),
     is_live=True,
     noun="trading range",

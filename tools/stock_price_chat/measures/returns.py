@@ -57,8 +57,8 @@ def _changes(scope: Scope) -> Line:
     phrases="""return, returns, returned, performance, perform, performed, performing, perf,
         performer, performers, growth, grow, grew, grown, roi, fare, fared, faring, percent,
         percentage, pct, %, per cent, percent|percentage|pct|% change|return, rate of return,
-        change, changed, changes, chg, react, reacted, hold|held|holding up, doubled, tripled,
-        multiplied, flat, track record, total change, relative performance""",
+        change, changed, changes, chg, react, reacted, hold|held|holding up, tripled, multiplied,
+        flat, track record, total change, relative performance""",
     shorthands={
         "up, gain, gains, gained, gaining, gainer, rise, rises, rose, risen, rising, climb, "
         "climbed, jump, jumps, jumped, increase, increased, rally, rallied, surge, surged, soar, "
@@ -79,7 +79,7 @@ def _changes(scope: Scope) -> Line:
         "give|gave up|back, retreat, retreated, sag, sagged, plunges, crashes, selloffs, dips, "
         "pullback, pull|pulled back, wiped out, declining, "
         "close|closed|closing|finish|finished|end|ended lower|down|red|negative, lower closes, in "
-        "the red": {"direction": "down"},
+        "the red, wrecked, smashed, destroyed, battered": {"direction": "down"},
         "move, moves, moved, movement, swing, swings, swung, either way|direction, in either "
         "direction, up or down, moving, higher or lower, gain or loss, gain or lose, up down, "
         "plus or minus, absolute move|moves|return|change": {"direction": "either"},

@@ -1,7 +1,8 @@
 """Hold a Reading to the spans of its turn, whichever planner made it.
 
 A planner may judge that words we do not know are idle, a name, or another way to say a measure. It
-may not invent a phrase, or leave out a company, date, sum or number. Known measures always count.
+may not invent a phrase. Outside small talk, every company, date, sum, condition and measure that
+we know counts, quoted or not, and `frames` must then place it.
 """
 
 import re
@@ -26,7 +27,7 @@ from stock_price_chat.spans.clauses import (
 )
 from stock_price_chat.spans.mentions import is_plain, is_well_known
 from stock_price_chat.spans.span import Span, as_written, span_at, tagged, tags_of, text_of
-from stock_price_chat.spans.tags import FIGURE_TAGS, MARKET_TAGS, NUMBER_TAGS
+from stock_price_chat.spans.tags import FIGURE_TAGS, MARKET_TAGS
 
 Quoted = dict[int, Quote]  # by the start of each span that it touches
 
@@ -38,8 +39,16 @@ def checked(text: str, reading: Reading) -> Turn:
     spans = without_talk(turn.spans, quoted)
     if decline := refusal([span for span in spans if span.tag != "unknown"]):
         raise declining(decline)
+    if any(map(is_plain, spans)):  # beside a sure company, a doubtful one is a word like any other
+        spans = [
+            replace(span, tag="unknown", match=None)
+            if span.tag == "company" and not (is_plain(span) or span.start in quoted)
+            else span
+            for span in spans
+        ]
     for at, span in enumerate(spans):
-        if span.tag == "unread" or (span.start not in quoted and is_needed(spans, at, quoted)):
+        is_left_out = span.tag == "unknown" and span.start not in quoted
+        if span.tag == "unread" or (is_left_out and may_matter(spans, at)):
             raise unread(span.text)
     read = [
         span
@@ -104,37 +113,26 @@ def is_talk(clause: Sequence[Span], core: Sequence[Span]) -> bool:
     return "company" not in tags or (stands_alone(core) and not tags & MARKET_TAGS)
 
 
-def is_needed(spans: Sequence[Span], at: int, quoted: Quoted) -> bool:
-    """Whether leaving the span out could make it another question."""
+def may_matter(spans: Sequence[Span], at: int) -> bool:
+    """Whether an unknown word that was left out could make it another question."""
     span = spans[at]
-    if span.tag == "company" and is_plain(span):
-        return not any(other.symbols == span.symbols and other.start in quoted for other in spans)
-    if span.tag in ("date", *NUMBER_TAGS):
-        return span.shape != "latest" and span.lower not in ("ever", "then", "record")
-    if span.tag not in ("unknown", "company"):
-        return False
-    before = span_at(spans, at - 1)
-    if re.search(r"\d", span.text):
-        return True
-    if (
-        span is spans[-1]
-        and not tagged(spans, "date")
-        and re.search(r"\b(at|on)( the)?$", text_of(spans[:at]))
-    ):
+    ends_on_it = span is spans[-1] and re.search(r"\b(at|on)( the)?$", text_of(spans[:at]))
+    if re.search(r"\d", span.text) or (ends_on_it and not tagged(spans, "date")):
         return True  # "its price at graduation"
     # A strange name near a company is another company, or the rest of its name: "Apple Bank".
-    if not any(is_plain(other) for other in spans[max(0, at - 2) : at + 3]):
+    near = [other for other in spans[max(0, at - 2) : at + 3] if is_plain(other)]
+    if not near or any(other.start > span.start and "(" in other.before for other in near):
         return False
     if is_english(span.text):
         return at > 0 and span.text[0].isupper() and not span.before.strip()
-    return span.text[0].isupper() or before.tag in ("and", "compare")
+    return span.text[0].isupper() or span_at(spans, at - 1).tag in ("and", "compare")
 
 
 def as_quoted(run: list[Span], quote: Quote | None) -> list[Span]:
     """The spans of one quote, or of none, with what was unknown in them now told."""
     unknown = tagged(run, "unknown")
     if quote is None:
-        return [idle(span) if span.tag in ("unknown", "company") else span for span in run]
+        return [idle(span) if span.tag == "unknown" else span for span in run]
     run = [replace(span, role=quote.role) for span in run]
     if not unknown:
         return run

@@ -16,19 +16,21 @@ ONE_DAY = ("latest", "day")
 
 def fields_of(want: Want, when: When, frame: Frame) -> Fields:
     fields = dict(want.slots)
-    if "lengths" in fields and not fields.keys() & {"derive", "stat"}:
+    is_of_an_average = "where" in fields or "stat" not in fields
+    if "lengths" in fields and "derive" not in fields and is_of_an_average:
         fields["derive"] = "moving_average"
     if "where" in fields:
         place_condition(fields, want, when)
     for interval in want.intervals:
-        if not is_a_yearly_rate(fields, interval, want, when):
+        if not is_a_yearly_rate(fields, interval, want, when, frame):
             place_interval(fields, interval, want, when)
     is_plain = not fields.keys() & {"series", "derive", "stat", "where"}
     if is_plain and not frame.stake and fields.get("dividends") in (None, "excluded"):
         fields |= by_default(fields, want, when, frame)
-    elif fields == {"series": "close"} and is_a_list(want, when, frame):
+    elif (fields == {"series": "close"} and is_a_list(want, when, frame)) or (fields == {"series": "dividend", "stat": "count"} and "how_often" in frame.cues):
         fields["stat"] = "history"
     place_moves(fields, want)
+    check_is_one_month(fields, when)
     if not (frame.whens or want.whens or frame.stake):
         check_needs_no_date(fields, want, frame)
     return fields
@@ -63,14 +65,16 @@ def is_the_period(interval: Interval, when: When) -> bool:
     return bool(phrase and when.shape == phrase.shape and phrase.length == (1, interval.step))
 
 
-def is_a_yearly_rate(fields: Fields, interval: Interval, want: Want, when: When) -> bool:
+def is_a_yearly_rate(
+    fields: Fields, interval: Interval, want: Want, when: When, frame: Frame
+) -> bool:
     """Sets the measure where "a year" names it: a return a year, or a year's dividends."""
     stat, form = fields.get("stat"), interval.form
     if form == "step":
         return False
     is_paid = fields.get("series") == "dividend" and not fields.keys() & {"derive", "stat", "limit"}
     if is_paid and form != "each" and when.shape in ONE_DAY:
-        if interval.step == "year":
+        if interval.step == "year" and not frame.stake:  # a holding's are a year's already
             fields["series"] = "annual_dividend"
         return True
     is_unnamed = not fields.keys() & {"series", "derive"} and want.hint not in ("price", "prices")
@@ -92,9 +96,11 @@ def place_interval(fields: Fields, interval: Interval, want: Want, when: When) -
     if form == "step":
         is_of_a_price = series.name in PRICES and not fields.keys() & {"derive", "direction"}
         # "In which month did it peak?" is answered by the day.
-        is_idle = stat in EXTREMES and is_of_a_price and "of_a_move" not in want.cues
+        is_idle = stat in EXTREMES and is_of_a_price and "of_a_price" in want.cues
         if (stat or "where" in fields) and not is_idle:
             fields["step"] = step
+        elif not stat and step != "day" and is_range and "plural" in want.cues and not is_one_row:
+            fields["per"] = step  # "its calendar year returns"
     elif form != "each" and is_measured_over(fields, interval):
         fields["step"] = step
     elif step == "day":
@@ -167,6 +173,22 @@ def place_moves(fields: Fields, want: Want) -> None:
     if "how_far" in want.cues and fields.get("derive") == "return" and not stat:
         del fields["derive"]  # "how low did it fall"
         fields.pop("direction", None)
+
+
+def check_is_one_month(fields: Fields, when: When) -> None:
+    """Its "average return in September" may be that of every September."""
+    phrase = when.start.phrase
+    is_a_season = (
+        phrase and phrase.shape == "calendar" and not (phrase.has_year or when.start.anchor)
+    )
+    if (
+        phrase
+        and is_a_season
+        and (fields.get("derive"), fields.get("stat")) == ("return", "average")
+    ):
+        raise ask_back(
+            f'Which year is "{phrase.text}"? I do not average over the same month of many years.'
+        )
 
 
 def check_needs_no_date(fields: Fields, want: Want, frame: Frame) -> None:

@@ -27,15 +27,22 @@ def holdings_of(stake: Stake, listings: list[Listing], now: Viewpoint) -> list[H
         if not (stake.paid or stake.bought or stake.is_joint is False):
             raise ask_back('When was each bought? Say "$500 in May 2010 and $300 in May 2011".')
     count = max(len(listings), len(sizes))
-    if len(stake.paid) not in (0, count):
+    if {len(stake.paid), len(stake.sold_at)} - {0, count}:
         raise ask_back("What was paid for each? Give one price for each purchase.")
     days = [period_of(moment, now).start for moment in stake.bought]
     legs = [
-        Leg(listing, price=price, bought=day, **({size.kind: size.value} if size else {}))
-        for listing, size, price, day in zip(
+        Leg(
+            listing,
+            price=price,
+            sold_at=sale,
+            bought=day,
+            **({size.kind: size.value} if size else {}),
+        )
+        for listing, size, price, sale, day in zip(
             spread(listings, count),
             spread(sizes or [None], count),
             spread(stake.paid or [None], count),
+            spread(stake.sold_at or [None], count),
             spread(days or [None], count),
             strict=True,
         )

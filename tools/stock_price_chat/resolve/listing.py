@@ -19,7 +19,6 @@ from mechsight_core.markets.names import core_of, is_english, key_of, words_of
 from mechsight_core.markets.source import PriceSource
 from mechsight_core.markets.symbols import may_be_symbol
 from mechsight_core.markets.venues import SUFFIXES, currency_of
-from mechsight_core.markets.yahoo import Yahoo
 from stock_price_chat.declines import ask_back, refuse
 from stock_price_chat.frames.frame import Name
 
@@ -52,14 +51,14 @@ def named_by(name: Name, source: PriceSource | None) -> Listing:
             f"{quoted(phrase)} is privately held as far as I know, so it has no share price."
         )
     choices = list(match.listings) if match else []
-    if isinstance(source, Yahoo) and (match is None or match.how == "guess"):
+    if source and (match is None or match.how == "guess"):
         found = source.search(phrase.removeprefix("$"))
         if named := [listing for listing in found if answers_to(listing, phrase)]:
             if len({core_of(words_of(listing.name)) for listing in named}) == 1:
                 return named[0]
             choices = named
         choices = choices or found
-    elif not choices and phrase.startswith("$") and SYMBOL.fullmatch(symbol):
+    if not choices and phrase.startswith("$") and SYMBOL.fullmatch(symbol):
         return Listing(symbol, symbol)  # so that the folder says which file it lacks
     if not choices:
         raise ask_back(f"I know no listed company called {quoted(phrase)}. What is its ticker?")

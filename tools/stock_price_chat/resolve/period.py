@@ -88,6 +88,8 @@ def whole_period(when: When, fields: Fields, frame: Frame, now: Viewpoint) -> Pe
     if when.runs_on or is_held_on(when, fields, frame):
         return Period(period.start, None, from_start_close=True)
     count, unit = length_of(when.start) or (0, "")
+    if when.shape == "trailing" and fields.get("per", "day") != "day":
+        return Period(holding(period.start, fields["per"]).first)  # so that its first row is whole
     if (
         count < 0
         and unit != "session"

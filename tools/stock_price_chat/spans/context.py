@@ -23,10 +23,23 @@ HOLDING_OR_PRICE = PRICE_TAGS | {"amount", "invest", "takings", "how_many"}
 
 
 def in_context(spans: Sequence[Span]) -> list[Span]:
-    spans = list(spans)
+    spans = [part for at in range(len(spans)) for part in as_a_level(spans, at)]
     for at in range(len(spans)):
         spans[at] = retagged(spans, at)
     return with_exchange_rate(spans)
+
+
+def as_a_level(spans: Sequence[Span], at: int) -> list[Span]:
+    """In "when did it close over 2000", that is no year."""
+    span, before = spans[at], span_at(spans, at - 1)
+    is_after_a_price = before.tag == "price" or before.sets("series", "close")
+    asks_when = tagged(spans, "when") or any(
+        s.sets("stat", "first", "last", "count") for s in spans
+    )
+    if not (re.fullmatch(r"over \d{4}", span.lower) and is_after_a_price and asks_when):
+        return [span]
+    side = Span("above", "over", span.start, span.start + len("over"), before=span.before)
+    return [side, Span("number", span.text[-4:], span.end - 4, span.end, before=" ")]
 
 
 def retagged(spans: Sequence[Span], at: int) -> Span:

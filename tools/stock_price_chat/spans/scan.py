@@ -20,6 +20,7 @@ from stock_price_chat.spans.amounts import number_at
 from stock_price_chat.spans.context import in_context, is_listed
 from stock_price_chat.spans.mentions import (
     company_at,
+    is_household_name,
     is_initial,
     is_ordinary,
     is_well_known,
@@ -98,11 +99,11 @@ def is_shouted(text: str) -> bool:
 def cut_with_word_tickers(text: str) -> list[Span]:
     """NOW and LOW are companies where no other is named, or where they stand in a list of them."""
     words = list(WORD.finditer(text))
-    plain = cut(text, words, ())
+    usual = cut(text, words, ())
     candidates = [w.start() for at, w in enumerate(words) if is_word_ticker(text, words, at)]
-    names = [range(span.start, span.end) for span in tagged(plain, "company")]
+    names = [range(span.start, span.end) for span in tagged(usual, "company", "group")]
     if not (candidates := [at for at in candidates if not any(at in name for name in names)]):
-        return plain
+        return usual
     spans = cut(text, words, candidates)
     companies = [at for at, span in enumerate(spans) if span.tag == "company"]
     kept = [spans[at].start for at in companies if is_listed(spans, at)]
@@ -130,7 +131,7 @@ def is_word_ticker(text: str, words: Words, at: int) -> bool:
         return False
     if word.lower() in lexicon() and not is_english(word) and before not in ("ticker", "symbol"):
         # MA is Mastercard, but not in "its 50-day MA". RSI is hardly ever Rush Street.
-        return is_well_known(match) and not re.fullmatch(r"the|its|day|d|\d+d?", before)
+        return is_household_name(match) and not re.fullmatch(r"the|its|day|d|\d+d?", before)
     return is_well_known(match) or (
         word.isupper() and before not in ("the", "a") and not is_shouted(text)
     )

@@ -41,7 +41,9 @@ def tags() -> dict[str, Tag]:
         elif line and not line.startswith("#"):
             for phrase in line.split(", "):
                 choices = (word.split("|") for word in phrase.split())
-                found.update((" ".join(words), tag) for words in product(*choices))
+                for words in map(" ".join, product(*choices)):
+                    if tag != "unsupported" or words not in lexicon():  # it has since been added
+                        found[words] = tag
     return found
 
 

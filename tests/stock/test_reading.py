@@ -1,3 +1,4 @@
+from types import SimpleNamespace
 from typing import get_args
 
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import strategies as st
 
 from mechsight_core.errors import ServiceError
 from mechsight_core.markets.listing import Listing
-
+from stock_price_chat.declines import Declined
+from stock_price_chat.measures import MEASURES
 from stock_price_chat.spans.amounts import number_at
 from stock_price_chat.spans.tags import Tag
 from stock_price_chat.spans.vocabulary import tags
@@ -20,19 +22,19 @@ from support.questions import reading, table, understood
         netflx closng price on febuary 3 2023 => NFLX close 2023-02-03
         opening print for Nike last Monday => NKE open 2025-09-15
         how low did Intel fall in Q2 2024 => INTC low 2024-04-01..2024-06-30
-        Adobe ATH => ADBE high 1900-01-01..
-        did Ford trade more shares than GM yesterday => F,GM volume 2025-09-16
+        Adobe ATH => ADBE high ever
+        did Ford trade more shares than GM yesterday => F,GM volume 2025-09-16 highest first
         has Amazon ever split => AMZN split
         what did Chevron pay out in 2023 => CVX dividend 2023-01-01..2023-12-31
-        which is bigger, Oracle or SAP => ORCL,SAP market_cap
+        which is bigger, Oracle or SAP => ORCL,SAP market_cap highest first
         mean close of XOM in May => XOM average 2025-05-01..2025-05-31
         Uber's closes over the past month => UBER history 2025-08-17..
         how did Costco do last year => COST return 2024-01-01..2024-12-31
         spy vs qqq ytd => SPY,QQQ return 2025-01-01..
         how does Visa compare to a year ago => V return 2024-09-17..
         I bought Nike on 3 March 2020, what's my return => NKE return 2020-03-03..
-        had I put ten grand in Adobe in 2015 => ADBE investment 2015-01-01.. 10000
-        value 5/5/24 of $50 in AMD bought 5/5/23 => AMD investment 2023-05-05..2024-05-05 50
+        had I put ten grand in Adobe in 2015 => [10000 ADBE] investment 2015-01-01..
+        value 5/5/24 of $50 in AMD bought 5/5/23 => [$50 AMD] investment 2023-05-05..2024-05-05
         In 2022, what was Nike on March 3? => NKE close 2022-03-03
         was Nike above $100 on Monday => NKE close 2025-09-15
         Nike, not the close, the open, on Monday => NKE open 2025-09-15
@@ -42,7 +44,7 @@ from support.questions import reading, table, understood
         how was 2022 for Nike => NKE return 2022-01-01..2022-12-31
         I was wondering about Nike's price => NKE close
         what date did Nike last split => NKE split
-        who had the highest return ytd, Nike or Intel => NKE,INTC return 2025-01-01..
+        who had the highest return ytd, Nike or Intel => NKE,INTC return 2025-01-01.. highest first
     """),
 )
 def test_a_question_is_read_as_its_measure_and_days(question, expected):
@@ -109,7 +111,7 @@ def test_small_talk_lends_the_question_only_what_it_points_to(question, expected
         "My RSUs vested on 12/11/2023. What was Nike at that day?",
         "Nike on 03/04/22 >> the day after",
         "Nike price >> what was it back then",
-        "Nike's high in 2023 >> and the volume that day?",
+        "Nike's high in 2023 >> and the volume the day after?",
     ],
 )
 def test_a_date_that_is_only_referred_to_is_asked_for(conversation):
@@ -152,83 +154,56 @@ def test_a_listing_s_tail_or_a_mangled_legal_form_is_part_of_the_name(name, symb
 
 
 @pytest.mark.parametrize(
-    ("follow_up", "expected"),
+    ("conversation", "left_over"),
     table("""
-        and the volume? => NKE volume 2022-03-03
-        same for Intel and AMD => INTC,AMD close 2022-03-03
-        how does that compare to Intel => NKE,INTC close 2022-03-03
-        thanks! >> and March 10? => NKE close 2022-03-10
-        the day before >> and the day before that => NKE close 2022-03-01
-        no, I meant 2023 => NKE close 2023-03-03
-        not Nike, Intel => INTC close 2022-03-03
-        how much is it down since then => NKE return 2022-03-03..
-        and now? => NKE close
-        and year to date? => NKE return 2025-01-01..
-        what's its market cap => NKE market_cap
-        What is Intel trading at? => INTC close
-        and Intel >> which was higher? => NKE,INTC close 2022-03-03
+        Nike during the pandemic => pandemic
+        Nike at 10:30am yesterday => 30am
+        Nike before the open on Monday => before the open
+        Nike just before the split => before the split
+        Nike and Qwxyz prices => Qwxyz
+        Apple Bank stock => Bank
+        how much is a Tesla => Tesla
+        how much did Nike make in 2023 => make
+        solana ETF price => solana
+        Nike results 2023 => results
+        the price of Apple Research => Research
+        ETH/BTC => BTC
+        Toyota's price on its home exchange => home exchange
+        Nike's return without its 10 best days => without
+        Nike's worst 5-day stretch => 5-day
+        Nike's 200-week moving average => in days
+        Nike on Mondays in 2024 => on Mondays
+        what do I need in Nike in 2020 to have $5,000 now => $5,000
+        $500 in Nike in 2020, then $50 a month => regular sums
+        Nike when I graduated >> and Intel? => the question before
     """),
 )
-def test_a_follow_up_keeps_what_it_does_not_replace(follow_up, expected):
-    assert reading(f"Nike on 3 March 2022 >> {follow_up}") == expected
+def test_what_is_left_over_is_asked_about_by_name(conversation, left_over):
+    outcome = understood(conversation).outcome
+    assert outcome.status == "clarify"
+    assert left_over in outcome.message
 
 
 @pytest.mark.parametrize(
-    ("conversation", "expected"),
+    ("question", "offer"),
     table("""
-        Nike on 03/04/22 >> 4 March => NKE close 2022-03-04
-        Marathon's high yesterday >> MARA => MARA high 2025-09-16
-        Nike's average price >> in May => NKE average 2025-05-01..2025-05-31
-        should I buy Nike >> just the price then => NKE close
-        $100 in Nike in 2020 >> what about $500 => NKE investment 2020-01-01.. 500
-        what was Nike worth >> on 3 March 2020 => NKE close 2020-03-03
-        Nike's return in 2023 >> what's it at now => NKE close
-        BP in London >> and Barclays? => BARC.L close
-        Nike volume on Monday >> Intel ytd => INTC return 2025-01-01..
-        Nike's return in 2023 >> how did Intel do? => INTC return 2023-01-01..2023-12-31
-        Nike's return in 2023 >> how is Intel doing? => INTC close
+        Nike's inflation-adjusted return in 2023 => Nike return in 2023
+        should I buy Intel? => Intel total return over the past year
+        Nike's volume during the pandemic => Nike volume
+        Nike next Friday => Nike price
     """),
 )
-def test_a_reply_completes_the_question_before_it(conversation, expected):
-    assert reading(conversation) == expected
+def test_a_refusal_offers_the_nearest_question_that_works(question, offer):
+    assert f'"{offer}"' in understood(question).outcome.message
+    assert reading(offer) not in ("clarify", "refuse")
 
 
-@pytest.mark.parametrize(
-    "conversation",
-    [
-        "Nike during the pandemic",
-        "Nike on March 3 and March 4",
-        "Nike's open and close yesterday",
-        "Nike at 10:30am yesterday",
-        "Nike before the open on Monday",
-        "Nike just before the split",
-        "Nike and Qwxyz prices",
-        "Apple Bank stock",
-        "how much is a Tesla",
-        "how much did Nike make in 2023",
-        "did Nike hit $400 in 2024",
-        "$100 a month in Nike since 2020",
-        "I bought Nike at $150 in 2021, how much am I up",
-        "what are 10 shares of Nike worth",
-        "solana ETF price",
-        "Nike results 2023",
-        "Nike's daily highs last week",
-        "Nike's annual return since 2020",
-        "which is cheapest, Nike or Intel",
-        "the price of Apple Research",
-        "ETH/BTC",
-        "Toyota's price on its home exchange",
-        "did Nike beat the market in 2023",
-        "what did Nike give per share in 2023",
-        "Nike's P/E >> and Intel?",
-        "what was the tariff, for Nike stock on Monday",
-        "Nike when I graduated >> and Intel?",
-    ],
-)
-def test_the_rules_pass_on_what_they_cannot_account_for(conversation):
-    *earlier, question = conversation.split(" >> ")
-    assert plan_by_rules(question, tuple(earlier)) is None
-    assert reading(conversation) == "clarify"
+def test_help_lists_the_measures_and_shows_questions_that_work():
+    lines = understood("help").outcome.message.splitlines()
+    examples = [line.strip() for line in lines if line.startswith(" ")]
+    assert examples
+    assert all(reading(example) not in ("clarify", "refuse") for example in examples)
+    assert all(name.replace("_", " ") in " ".join(lines) for name in MEASURES)
 
 
 @pytest.mark.parametrize(
@@ -238,13 +213,12 @@ def test_the_rules_pass_on_what_they_cannot_account_for(conversation):
         where will Nike be in June => refuse => future prices
         Nike next Friday => refuse => future prices
         how high could Nike go => refuse => future prices
-        how far is Nike from its all-time high => refuse => do not have that figure
         tell me a joke => refuse => only answer questions about market prices
-        Nike's P/E => refuse => do not have that figure
-        Nike's highest close in 2023 => refuse => do not have that figure
-        Nike in euros => refuse => do not convert
+        Nike's short interest => refuse => no figures for 'short interest'
+        Nike's Treynor ratio => clarify => what 'Treynor ratio' means
+        $900 in Nike and Intel in 2020 => clarify => How much of each
+        Nike's close in FY2020 => clarify => fiscal years only for reported figures
         Lego share price => refuse => privately held
-        Twitter stock => refuse => left the stock market in 2022
         closing price on Monday => clarify => Which company
         Marathon stock => clarify => Marathon Petroleum (MPC)
         Qwxyz Widgets stock => clarify => no listed company called 'Qwxyz Widgets'
@@ -259,8 +233,18 @@ def test_a_refusal_or_question_back_gives_its_reason(question, status, message):
     assert message in outcome.message
 
 
+def test_a_company_that_has_left_the_market_has_no_later_price():
+    outcome = understood("Twitter stock", source=source_with()).outcome
+    assert outcome.status == "refuse"
+    assert "left the stock market in 2022" in outcome.message
+
+
 def test_every_heading_of_the_vocabulary_is_a_tag():
     assert set(tags().values()) <= set(get_args(Tag))
+
+
+def source_with(search=lambda _: [], listing=lambda _: None):
+    return SimpleNamespace(search=search, listing=listing)
 
 
 def test_search_is_asked_only_for_a_name_that_the_directory_lacks():
@@ -270,17 +254,21 @@ def test_search_is_asked_only_for_a_name_that_the_directory_lacks():
         asked.append(name)
         return [Listing("QWX.DE", "Qwxyz Widgets AG")]
 
-    assert reading("Nike stock", search=search) == "NKE close"
-    assert reading("Qwxyz stock", search=search) == "QWX.DE close"
+    assert reading("Nike stock", source=source_with(search)) == "NKE close"
+    assert reading("Qwxyz stock", source=source_with(search)) == "QWX.DE close"
     assert asked == ["Qwxyz"]
 
 
+def test_capitals_are_a_symbol_if_the_source_has_it_and_else_a_typo():
+    source = source_with(listing=lambda symbol: Listing(symbol, "Telsa Mining"))
+    assert reading("TELSA on Monday", source=source) == "TELSA close 2025-09-15"
+    assert reading("TELSA on Monday", source=source_with()) == "TSLA close 2025-09-15"
+
+
 def test_a_search_hit_under_another_name_is_only_offered():
-    outcome = understood("Qwxyz stock", search=lambda _: [Listing("QQ", "Quick Quote")]).outcome
-    assert (outcome.status, outcome.message) == (
-        "clarify",
-        "By 'Qwxyz', do you mean Quick Quote (QQ)?",
-    )
+    source = source_with(lambda _: [Listing("QQ", "Quick Quote")])
+    outcome = understood("Qwxyz stock", source=source).outcome
+    assert outcome == Declined("clarify", "By 'Qwxyz', do you mean Quick Quote (QQ)?")
 
 
 def test_a_search_outage_is_not_an_unknown_company():
@@ -288,7 +276,7 @@ def test_a_search_outage_is_not_an_unknown_company():
         raise ServiceError("Yahoo is down.")
 
     with pytest.raises(ServiceError):
-        understood("Qwxyz stock", search=search)
+        understood("Qwxyz stock", source=source_with(search))
 
 
 @pytest.mark.parametrize(
@@ -299,22 +287,27 @@ def test_a_search_outage_is_not_an_unknown_company():
         ("300 euros", (300, "EUR")),
         ("twenty-five thousand dollars", (25_000, "USD")),
         ("a grand", (1000, None)),
-        ("$0", None),
+        ("C$40", (40, "CAD")),
+        ("0.125", (0.125, None)),
     ],
 )
 def test_a_sum_is_read_with_its_currency(phrase, expected):
-    assert read_amount(phrase) == expected
+    number = number_at(phrase, 0)
+    assert (number.value, number.code, number.text) == (*expected, phrase)
+
+
+PARTS = ["Nike", "$V", "LOW", "$5", "7", "60%", "3 May", "2020", "50-day", "since", "its", "and"]
 
 
 @given(
     st.lists(
         st.sampled_from(sorted(tags()))
-        | st.sampled_from(["Nike", "$V", "LOW", "$5", "3 May", "2020", "(", ",", "?", ">>"])
+        | st.sampled_from([*PARTS, "(", ",", "?", ">>"])
         | st.text(min_size=1, max_size=4),
         max_size=9,
     ).map(" ".join)
 )
-def test_any_question_ends_in_a_decline_or_a_period_that_has_begun(text):
+def test_any_question_ends_in_a_decline_or_in_periods_that_have_begun(text):
     outcome = understood(f"Nike {text} ?").outcome
-    start = getattr(outcome, "period", None) and outcome.period.start
-    assert start is None or str(start) <= "2025-09-17"
+    for ask in getattr(outcome, "asks", ()):
+        assert str(ask.when.start or "") <= "2025-09-17" or MEASURES[ask.series].looks_ahead
