@@ -109,7 +109,7 @@ def test_a_model_s_refusal_repeats_only_the_user_s_words(proposing):
         how many yen is a euro => subject yen => EURJPY=X close
         Hey Google, what's Nike at? => subject Nike => NKE close
         Sony price in Tokyo => subject Sony => 6758.T close
-        Nike's grimmest week => subject Nike; measure grimmest = lowest => NKE return lowest of weeks ever
+        Nike's direst week => measure direst = lowest => NKE return lowest of weeks ever
         Nike's opening price on Monday => subject Nike => NKE open 2025-09-15
         Nike and Intel prices => subject Nike => NKE,INTC close
         $9 in Nike since 2020 => measure Nike; paid $9 => [$9 NKE] investment 2020-01-01..
@@ -131,7 +131,7 @@ def test_a_loose_or_partial_reading_is_made_whole(proposing, question, quoted, e
         Hey Google, what's Nike at? => subject Google; subject Nike
         Nike and Qwxyz prices => subject Nike
         Nike's lawsuits in 2023 => subject Nike; when 2023
-        Nike's hedged return in 2023 => subject Nike; measure hedged return = return; when 2023
+        Nike's levered return in 2023 => subject Nike; measure levered return = return; when 2023
         Nike's Treynor score => subject Nike; measure Treynor score
         should I buy Nike => subject Nike
         solana ETF price => subject solana

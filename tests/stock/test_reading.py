@@ -171,7 +171,12 @@ def test_a_listing_s_tail_or_a_mangled_legal_form_is_part_of_the_name(name, symb
         Toyota's price on its home exchange => home exchange
         Nike's return without its 10 best days => without
         Nike's worst 5-day stretch => 5-day
-        Nike's 200-week moving average => in days
+        Nike's return in 2023 excluding January => excluding
+        how much did Nike gain in 2023 beyond the index => beyond
+        did Nike outperform in 2023 => Compared with what
+        when did Nike crash in 2022 => when
+        Nike's typical morning dip in 2024 => morning
+        $500 in Nike in 2020, and sold half in 2022 => half
         Nike on Mondays in 2024 => on Mondays
         what do I need in Nike in 2020 to have $5,000 now => $5,000
         $500 in Nike in 2020, then $50 a month => regular sums

@@ -35,6 +35,7 @@ def test_words_for_several_measures_compose_into_one(question, expected):
     ("question", "expected"),
     table("""
         Nike's 20 and 50 day averages => NKE moving_average 20; NKE moving_average 50
+        Nike's 200-week moving average => NKE moving_average 200 of weeks
         Nike sma200 => NKE moving_average 200
         Nike RSI(9) => NKE rsi 9
         is Nike under its 100-day => NKE moving_average 100
@@ -62,7 +63,7 @@ def test_a_number_goes_with_the_measure_that_it_qualifies(question, expected):
         Nike from its 2021 peak => NKE return since (close highest 2021-01-01..2021-12-31)
         Nike from its peak to its low in 2020 => NKE drawdown 2020-01-01..2020-12-31
         Nike in the month after its split => NKE return +1 month since (split)
-        volume on Nike's best day => NKE volume since (return highest of days ever) until (return highest of days ever)
+        volume on Nike's best day => NKE volume on (return highest of days ever)
         what was Nike at its peak => NKE high ever
         Nike's 1-year high as of 3 March 2020 => NKE high 2019-03-03..2020-03-03
     """),
@@ -84,7 +85,6 @@ def test_a_day_may_be_one_that_the_prices_tell(question, expected):
         $25/week into Nike since 2022 => [$25 NKE every week] investment 2022-01-01..
         5 NKE at $90 and 3 more at $60 => [5x NKE@90 + 3x NKE@60] investment
         bought 5 NKE at $90 and sold at $99 => [5x NKE@90 sold@99] investment
-        $10 in Nike in 2020 and $20 in 2021 => [$10 NKE 2020-01-01 + $20 NKE 2021-01-01] investment 2020-01-01..
         my 5 Nike shares on 3 May 2022 => [5x NKE] investment 2022-05-03
         my 5 Nike shares from 3 May 2022, value now? => [5x NKE] investment 2022-05-03..
         got 5 NKE on 3 May 2022, my profit? => [5x NKE] investment 2022-05-03..
@@ -111,9 +111,15 @@ def test_each_sum_count_and_price_stays_with_its_company(question, expected):
         which has the lowest beta, Nike or Intel => NKE,INTC beta -1 year lowest first
         Nike's beta against the Nasdaq => NKE beta against ^IXIC -1 year
         do Nike and Intel move together => NKE correlation against INTC -1 year
+        FAANG except Meta and not Apple, ytd => AMZN,NFLX,GOOGL return 2025-01-01..
         best of FAANG ytd => META,AAPL,AMZN,NFLX,GOOGL return 2025-01-01.. highest first
         highest close of Nike and Intel ytd => NKE,INTC close highest 2025-01-01..
     """),
 )
 def test_lists_of_measures_dates_and_companies_are_more_asks(question, expected):
     assert reading(question) == expected
+
+
+def test_each_purchase_keeps_its_own_day():
+    holding = "[$10 NKE 2020-01-01 + $20 NKE 2021-01-01]"
+    assert reading("$10 in Nike in 2020 and $20 in 2021") == f"{holding} investment 2020-01-01.."

@@ -51,8 +51,8 @@ def described(ask):
         ask.currency,
         days(ask.when),
         ask.offset and f"{ask.offset.count:+} {ask.offset.unit}",
-        ask.since and f"since ({described(ask.since)})",
-        ask.until and f"until ({described(ask.until)})",
+        ask.since and f"{'on' if ask.since == ask.until else 'since'} ({described(ask.since)})",
+        ask.until != ask.since and ask.until and f"until ({described(ask.until)})",
     ]
     return " ".join(filter(None, parts))
 

@@ -8,6 +8,7 @@ from mechsight_core.markets.names import is_english
 from stock_price_chat.declines import WHICH_COMPANY, WHICH_DATES, CannotAnswer, ask_back, declining
 from stock_price_chat.frames import frame_of
 from stock_price_chat.frames.frame import Frame, Name, Part
+from stock_price_chat.frames.left_over import check_has_two_sides
 from stock_price_chat.frames.merge import leans_back, merge, names_a_figure, says_something
 from stock_price_chat.planners.check import checked
 from stock_price_chat.planners.reading import Decline, Planner
@@ -65,6 +66,7 @@ def frame_after(
     for part, message in LOST.items():
         if part in frame.lost:
             raise ask_back(message)
+    check_has_two_sides(frame)
     return frame
 
 

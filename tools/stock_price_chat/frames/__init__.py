@@ -1,10 +1,9 @@
 """Step 3 of `understand`: a turn's checked spans become a Frame, which `merge` sets after the last.
 
 `compounds` and `found` join neighbouring spans. `subjects`, `stakes`, `ranks`, `wants` and `times`
-then each take their own kind. Any of them raises CannotAnswer for a span that it cannot place.
+then each take their own kind, and `left_over` sees that the rest is idle. Any of them raises
+CannotAnswer for a span that it cannot place.
 """
-
-import re
 
 from mechsight_core.markets.currencies import CODES
 from mechsight_core.markets.names import words_of
@@ -14,16 +13,14 @@ from stock_price_chat.frames.dating import dated
 from stock_price_chat.frames.found import with_found_days
 from stock_price_chat.frames.frame import Frame, Moment, Name, Want
 from stock_price_chat.frames.hints import cues_of, with_implied
+from stock_price_chat.frames.left_over import check_nothing_is_left
 from stock_price_chat.frames.ranks import rank_of
 from stock_price_chat.frames.row import Row, row_of
 from stock_price_chat.frames.stakes import stake_of
 from stock_price_chat.frames.subjects import names_of, placed, subjects_of
 from stock_price_chat.frames.wants import groups_of, wants_of
 from stock_price_chat.planners.turn import Turn
-from stock_price_chat.spans.span import Span, tagged, tags_of
-
-ONE_DAY = re.compile(r"\b(split|day|date|my|our|his|her)\b|presplit")  # a range cannot stand for it
-NEVER_IDLE = ("time", "risk_free", "instalment", "or_more", "or_less", "not")
+from stock_price_chat.spans.span import tagged, tags_of
 
 
 def frame_of(turn: Turn) -> Frame:
@@ -31,6 +28,8 @@ def frame_of(turn: Turn) -> Frame:
     row = with_found_days(with_compounds(row_of(spans)))
     tags = tags_of(row) | tags_of(tagged(spans, "personal"))
     subjects, against = subjects_of(row)
+    ruled_out = tuple(names_of(span)[0] for span in tagged(turn.ruled_out, "company"))
+    subjects = tuple(name for name in subjects if name.key not in [one.key for one in ruled_out])
     stake, row = stake_of(row)
     rank, row = rank_of(row, len(subjects))
     groups = groups_of(row)
@@ -50,11 +49,9 @@ def frame_of(turn: Turn) -> Frame:
         tags=tags,
         cues=cues_of(spans) | ({"aside"} if turn.has_aside else set()),
         place=placed(Name(""), row) if has_place else None,
-        ruled_out=tuple(names_of(span)[0] for span in tagged(turn.ruled_out, "company")),
+        ruled_out=ruled_out,
     )
-    for span in row:
-        if not is_accounted_for(span, frame):
-            raise unread(span.text)
+    check_nothing_is_left(row, frame)
     return frame
 
 
@@ -64,31 +61,3 @@ def currency_of(row: Row) -> str | None:
     if len(codes) > 1:
         raise unread(" and ".join(span.text for span in spans))
     return next(iter(codes), None)
-
-
-def is_accounted_for(span: Span, frame: Frame) -> bool:
-    """Words that stand for a day or shift it, such as "on the day of", need that day."""
-    whens = (*frame.whens, *(when for want in frame.wants for when in want.whens))
-    shapes = {when.shape for when in whens} - {"latest"}
-    stake = frame.stake
-    if span.tag in NEVER_IDLE:
-        is_bought = stake and (shapes or stake.paid or stake.bought)
-        return bool(is_bought and span.lower in ("since", "ever since", "after"))
-    if span.tag == "before_bell":
-        return not shapes
-    if span.tag == "how_long":
-        return any(
-            want.sets("stat", "drawdown", "streak", "recovery", "doubling") for want in frame.wants
-        )
-    if span.tag not in ("beside_date", "step") or "day" in shapes:
-        return True
-    if stake and "split" in span.lower:
-        return True
-    if " " not in span.lower or span.tag == "step":
-        # A lone "day" stands for nothing in "its best day" or "is it up on the day".
-        is_today = frame.tags & {"latest", "present", "date"} and not shapes
-        if is_today or any(want.names_its_day for want in frame.wants):
-            return True
-        if not frame.subjects and not frame.whens and span.tag == "step":
-            return True  # "and the month?"
-    return bool(shapes) and not ONE_DAY.search(span.lower)

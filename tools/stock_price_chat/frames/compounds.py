@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from mechsight_core.dates import read_phrase
 from stock_price_chat.asks import Condition
-from stock_price_chat.declines import ask_back, unread
+from stock_price_chat.declines import unread
 from stock_price_chat.frames.row import (
     Rewrite,
     Row,
@@ -92,10 +92,7 @@ def with_lengths(span: Span, lengths: Sequence[int]) -> list[Span]:
 def lengths_before(row: Row, at: int) -> Rewrite:
     lengths, end = listed_lengths(row, at, is_a_length)
     if not lengths:
-        after = span_at(row, at + 1)
-        if is_adjective(row[at]) and adjoins(after) and takes(after, "lengths"):
-            raise ask_back(f'I count the {after.text} in days. Say, for example, "200-day".')
-        return None
+        return longer_steps(row[at], span_at(row, at + 1))
     first, has_unit = row[at], row[end - 1].tag == "date"
     for last in range(end, min(end + 3, len(row))):  # "50-day closing price average"
         if not adjoins(row[last]):
@@ -114,6 +111,22 @@ def lengths_before(row: Row, at: int) -> Rewrite:
     is_short = re.search(r"\b(its|the|their|s)$", first.lead) or tagged(row, "above", "below")
     if has_unit and is_alone and is_short and USUAL_AVERAGES.issuperset(lengths):
         return end - at, with_lengths(measure(first), lengths)
+    return None
+
+
+def longer_steps(span: Span, after: Span) -> Rewrite:
+    """As in "200-week average"."""
+    if (
+        span.date
+        and span.date.length
+        and is_adjective(span)
+        and adjoins(after)
+        and takes(after, "lengths")
+    ):
+        count, unit = span.date.length
+        if unit not in ("week", "month"):
+            raise unread(f"{span.text} {after.text}")
+        return 2, [measure(replace(after, lead=span.lead), lengths=(count,), step=unit)]
     return None
 
 

@@ -18,6 +18,8 @@ Spans = Sequence[Span]
 TRADING_VERBS = frozenset({"trade", "traded", "trades", "trading", "moved", "sold"})
 ABOUT_THE_FIRM = frozenset("who whose listed good bad public own explain describe".split())
 HOLDERS = frozenset("i we investors shareholders holders investor shareholder".split())
+EXTREMES = {"high": "from_high", "highest": "from_high", "low": "from_low", "lowest": "from_low"}
+FROM_IT = re.compile(r"\bhow (far|close|much)\b.* (from|off|to) (it|that|there)\b")
 # Words of the turn that later steps weigh, each under a name for what it signals.
 CUES = {
     "opens_with_and": r"^((ok|okay|so|thanks|cool|great|nice|oh) )*(and|or|plus)\b",
@@ -67,6 +69,10 @@ def with_implied(want: Want, spans: Spans, stake: Stake | None) -> Want:
     if counts_shares(spans) and "series" not in slots:
         kept = {slot: slots[slot] for slot in slots.keys() - {"derive", "direction"}}
         return replace(want, slots={**kept, "series": "volume"})
+    if (end := EXTREMES.get(slots.get("series") or slots.get("stat", ""))) and FROM_IT.search(
+        text_of(spans)
+    ):
+        return replace(want, slots={"stat": end})  # "its high, and how far is it from that?"
     if want.slots == {"series": "dividend"} and asks_how_it_did(spans):
         return replace(want, slots={"derive": "return", "dividends": "reinvested"})
     is_open = slots.keys() <= {"stat", "dividends", "limit"}
@@ -127,9 +133,8 @@ def may_be_no_price(spans: Spans) -> bool:
     if "how_many" in tags and "currency" not in tags and "points" not in words:
         return True
     is_a_trade = words & {"trade", "traded"} and "how much" in words and not words & {"at", "for"}
-    is_mid_day = words_in(spans[2:]) & {"morning", "afternoon"}
     is_relative = words & {"more", "less", "far", "how far"} and not tags & PRICE_TAGS
-    if is_a_trade or is_mid_day or is_relative:
+    if is_a_trade or is_relative:
         return True
     is_odd = words & ABOUT_THE_FIRM or "personal" in tags or words_in(spans[-1:]) == {"do"}
     return bool(is_odd) and not tags & {*PRICE_TAGS, "share", "date", "higher"}

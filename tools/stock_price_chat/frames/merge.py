@@ -35,9 +35,7 @@ def leans_back(turn: Frame) -> bool:
         return True
     if turn.tags & {"compare", "beat"} and len(turn.subjects) == 1 and not turn.against:
         return (
-            (len(turn.whens) < 2
-            and len(turn.wants) < 2
-            and not names_a_figure(turn))
+            (len(turn.whens) < 2 and len(turn.wants) < 2 and not names_a_figure(turn))
             or "beat" in turn.tags
             or "it" in turn.cues
         )

@@ -47,10 +47,11 @@ def when_after(previous: When, when: When, last: Frame, turn: Frame) -> When:
         # After "5 May 2020", "and 2021?" means that day in 2021; after "yesterday" it does not.
         keeps_day = is_a_correction or (previous.start.has_written_year and not last.stake)
         if keeps_day and not any(want.named for want in turn.wants):
-            return replace(when, start=replace(start, anchor=previous.start, keeps_day=True))
-    elif is_a_correction and previous.shape == "day" and (phrase := start.phrase):
-        if phrase.length == (1, "month") and not phrase.has_year:
-            raise unread(phrase.text)  # after "3 March", "I meant May" may be 3 May
+            start = replace(start, anchor=previous.start, keeps_day=True)
+    phrase = start.phrase
+    is_a_month = phrase and phrase.length == (1, "month") and not phrase.has_year
+    if phrase and is_a_month and is_a_correction and previous.shape == "day":
+        raise unread(phrase.text)  # after "3 March", "I meant May" may be 3 May
     return replace(when, start=leaning_on(previous, start))
 
 
@@ -104,12 +105,8 @@ def wants_the_latest(last: Frame, turn: Frame, merged: Frame) -> bool:
     if want.sets("series", "dividend", "split"):
         return is_new and (shape == "day" or is_present)
     if want.sets("stat", "from_high", "from_low"):
-        return (
-            (is_new
-            and is_present
-            and "it" not in turn.cues)
-            or (is_new
-            and shape in ("calendar", "between"))
+        return (is_new and is_present and "it" not in turn.cues) or (
+            is_new and shape in ("calendar", "between")
         )
     is_of_the_period = (
         "stat" in want.slots

@@ -65,7 +65,8 @@ def whens_of(
                 f'I could not tell how "{earlier.text}" and "{span.text}" go together. '
                 'Say "from ... to ..." for a range, or part two dates with "and".'
             )
-        if moment.is_a_year and whens[-1].shape == "day" and not is_held:  # "3 May 2022 and 2023"
+        follows_a_day = whens[-1].shape == "day" or whens[-1].start.keeps_day
+        if moment.is_a_year and follows_a_day and not is_held:  # "3 May 2022 and 2023"
             moment = replace(moment, anchor=whens[-1].start, keeps_day=True)
         whens.append(When(moment, runs_on=runs_on(span)))
     has_now = nows and not is_held and any(are_joined(row, nows[0], one.span) for one in dates)

@@ -191,7 +191,7 @@ def _runs(holds: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
     "stat",
     "when a condition held",
     phrases="""streak, streaks, longest streak|run|stretch, in a row, consecutive, straight,
-        longest, consecutively, back to back, days running, longest string""",
+        longest, consecutively, days running, longest string""",
     absorbs=("highest", "lowest", "count"),
     undated="all",
     examples=("IBM's longest losing streak in 2011",),

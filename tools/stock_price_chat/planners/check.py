@@ -123,8 +123,10 @@ def may_matter(spans: Sequence[Span], at: int) -> bool:
     near = [other for other in spans[max(0, at - 2) : at + 3] if is_plain(other)]
     if not near or any(other.start > span.start and "(" in other.before for other in near):
         return False
+    if at == 0:  # where any word has a capital
+        return span_at(spans, 1).tag in ("and", "compare") or "," in span_at(spans, 1).before
     if is_english(span.text):
-        return at > 0 and span.text[0].isupper() and not span.before.strip()
+        return span.text[0].isupper() and not span.before.strip()
     return span.text[0].isupper() or span_at(spans, at - 1).tag in ("and", "compare")
 
 

@@ -35,7 +35,7 @@ measure below. Each has a role:
 - currency: the one to answer in
 means: for a measure quote, the name below that it stands for, or "" if none does. Otherwise "".
 
-Measures combine: "ugliest month" is `lowest` and a month, "typical turnover" `average` and `volume`.
+Measures combine: "ugliest month" is `lowest` of months, and "usual turnover" `average` `volume`.
 """
 
 

@@ -27,7 +27,8 @@ def fields_of(want: Want, when: When, frame: Frame) -> Fields:
     is_plain = not fields.keys() & {"series", "derive", "stat", "where"}
     if is_plain and not frame.stake and fields.get("dividends") in (None, "excluded"):
         fields |= by_default(fields, want, when, frame)
-    elif (fields == {"series": "close"} and is_a_list(want, when, frame)) or (fields == {"series": "dividend", "stat": "count"} and "how_often" in frame.cues):
+    is_a_rhythm = fields == {"series": "dividend", "stat": "count"} and "how_often" in frame.cues
+    if is_a_rhythm or (fields == {"series": "close"} and is_a_list(want, when, frame)):
         fields["stat"] = "history"
     place_moves(fields, want)
     check_is_one_month(fields, when)
@@ -116,6 +117,8 @@ def place_interval(fields: Fields, interval: Interval, want: Want, when: When) -
 def is_measured_over(fields: Fields, interval: Interval) -> bool:
     """As "the average monthly return" is, where "the monthly average price" is a table."""
     stat = fields.get("stat")
+    if "lengths" in MEASURES[fields.get("derive", "return")].takes and interval.form == "stepwise":
+        return interval.step != "day"  # "its weekly RSI"
     if stat in (None, "history"):
         return "where" in fields
     is_a_table = interval.leads and stat in ("average", *EXTREMES) and "derive" not in fields
@@ -163,6 +166,13 @@ def asks_what_it_cost(want: Want, when: When, frame: Frame) -> bool:
 
 def place_moves(fields: Fields, want: Want) -> None:
     stat, series = fields.get("stat"), fields.get("series")
+    if (
+        stat in ("average", "median")
+        and "direction" in fields
+        and "of_a_price" in want.cues
+        and "days" in want.cues
+    ):
+        raise unread("its price on such days")
     if stat == "lowest" and "direction" in fields:
         if "worst" not in want.cues:
             raise unread("the smallest move")

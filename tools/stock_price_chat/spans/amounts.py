@@ -23,7 +23,8 @@ AMOUNT = re.compile(
     r"(?:(?P<digits>(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,13})(?:\.\d{1,8})?)(?![.,]?\d)"
     rf"|(?P<spelled>(?:{WORDS})\b(?:(?<=ty)[ -](?:{'|'.join(SMALL_NUMBERS)})\b)?))"
     rf"(?P<scales>(?: ?(?:{'|'.join(SCALES)})\b(?![&'-])){{0,2}})"
-    rf"(?: ?(?P<percent>%|per ?cent\b|pct\b)|(?: ?(?P<after>{SIGN}(?! ?\w)|(?:{CURRENCY})\b))?(?!\w))",
+    rf"(?: ?(?P<percent>%|per ?cent\b|pct\b)"
+    rf"|(?: ?(?P<after>{SIGN}(?! ?\w)|(?:{CURRENCY})\b))?(?!\w))",
     re.IGNORECASE,
 )
 

@@ -24,6 +24,8 @@ REQUEST = re.compile(
     r"\b(what|whats|how|need|want|wanted|like|know|wonder\w*|mean|meant|curious|interested|after"
     r"|looking|said|asked|check|find)\b"
 )
+EXCLUDES = re.compile("except|excluding|without|skip|minus|ignore")
+CAN_BE_TAKEN_BACK = ("company", "date", "measure", "price", "venue", "currency")
 NEVER_TALK = frozenset({*NUMBER_TAGS, "currency", "venue", "group", "shared", "instalment"})
 
 
@@ -167,7 +169,9 @@ def without_negated(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
         if span.tag == "not":
             negation = span
         elif negation and span.tag not in ("filler", "share"):
-            if span.tag not in ("company", "date", "measure", "price", "venue", "currency"):
+            # "Not January" takes a date back, but "excluding January" asks for something else.
+            can_go = ("company",) if EXCLUDES.fullmatch(negation.lower) else CAN_BE_TAKEN_BACK
+            if span.tag not in can_go:
                 kept.append(negation)
                 kept.append(span)
             negated.append(span)

@@ -67,7 +67,8 @@ def tag_here(spans: Sequence[Span], at: int) -> Tag | None:
         return "future"  # "how high could Tesla go"
     if span.tag == "personal" and AT_AN_EVENT.search(text_of(spans[max(0, at - 3) : at])):
         return "beside_date"  # "its price at the meeting"
-    if (span.lower, after.tag) in UNREAD:
+    is_a_time = span.lower in ("morning", "afternoon") and tagged(spans[:at], "company")
+    if is_a_time or (span.lower, after.tag) in UNREAD:
         return "unread"
     if may_mean_more(spans, at):
         return "unknown"

@@ -1,7 +1,8 @@
 """Names that stand for one or more listings."""
 
+SEVEN = "AAPL MSFT GOOGL AMZN NVDA META TSLA"
 MEMBERS = {
-    "magnificent seven, magnificent 7, mag seven, mag 7, mag7": "AAPL MSFT GOOGL AMZN NVDA META TSLA",
+    "magnificent seven, magnificent 7, mag seven, mag 7, mag7": SEVEN,
     "faang": "META AAPL AMZN NFLX GOOGL",
     "fang stocks": "META AMZN NFLX GOOGL",
     "faamg, gafam, mamaa": "META AAPL AMZN MSFT GOOGL",

@@ -64,7 +64,8 @@ def respelled(word: str) -> str | None:
 
     most = 1 if len(word) < 8 else 2
     best = extractOne(word.lower(), OFTEN_MISSPELT, scorer=OSA.distance, score_cutoff=most)
-    return best[0] if best else None
+    is_near = best and (best[1] < 2 or best[0][0] == word[0].lower())  # "leverage" is no "average"
+    return best[0] if best and is_near else None
 
 
 def respelled_filler(word: str) -> str | None:
