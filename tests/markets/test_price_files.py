@@ -54,6 +54,17 @@ SAVED_AS = {
     "japanese": "日付,終値,出来高(千株),調整後終値\n2024年3月14日,1234.5,70,9\n",
     "chinese, in lots": "日期,收盘,成交量(手)\n2024/3/14,1234.5,700\n",
     "chinese, in myriads": "日期,收盘价,交易量\n2024-3-14,1234.5,7万\n",
+    "taiwanese": '日期,成交股數,收盤價\n113/03/14,"70,000","1,234.50"\n',
+    "thai": "วันที่,ราคาปิด,ปริมาณ\n14/03/2567,1234.5,70000\n",
+    "korean sheets": "Date,Close,Volume\n2024. 3. 14 오후 3:30:00,1234.5,70000\n",
+    "chinese, in myriads of lots": "日期,收盘,成交量(万手)\n2024/3/14,1234.5,0.07\n",
+    "german, in millions": "Datum;Schluss;Volumen\n14.03.2024;1.234,5;0,07 Mio.\n",
+    "download of two": "Price,Close,Close,Volume,Volume\nTicker,A,ACME,A,ACME\nDate,,,,\n"
+    "2024-03-14,9,1234.5,9,70000\n",
+    "download of two, by ticker": "Ticker,A,A,ACME,ACME\nPrice,Close,Volume,Close,Volume\n"
+    "2024-03-14,9,9,1234.5,70000\n",
+    "a column a symbol": "Date,OTHER,ACME,Volume\n2024-03-14,9,1234.5,70000\n",
+    "epoch, as a float": "time,close,volume\n1710423000000.0,1234.5,70000\n",
     "day numbers": "date,close (USD),volume\n45365,1234.5,70K\nTotal,,70000\n",
     "thousands": "Date,Close (split-adjusted),Volume (000s)\n2024-03-14,1234.5,70\n",
     "thousands, by a mark": "Date,Close,Volume ('000)\n2024-03-14,1234.5,70\n",
@@ -84,6 +95,23 @@ def test_a_coins_day_ends_at_midnight_and_its_volume_is_money(form, tmp_path):
     assert (bar.day, bar.close, bar.volume) == (PI_DAY, 71396.5, 6e10)
 
 
+@pytest.mark.parametrize(("volume", "turnover"), [(700, 86e6), (700, 86e3), (70_000, 86e6)])
+def test_chinese_lots_are_told_from_shares_by_the_turnover(volume, turnover, tmp_path):
+    text = f"日期,收盘,成交量,成交额\n2024-03-14,1234.5,{volume},{turnover}\n"
+    assert load(tmp_path, text, "600519.SS").bars[0].volume == 70_000
+
+
+@pytest.mark.parametrize("symbol", ["BTC-USD", "^GDAXI"])
+def test_a_price_that_is_usually_in_thousands_is_not_read_as_a_fraction(symbol, tmp_path):
+    with pytest.raises(SetupError, match="thousands or decimals"):
+        load(tmp_path, "Date,Close\n2024-03-14,63.800\n", symbol)
+
+
+def test_epoch_seconds_reach_back_before_1970(tmp_path):
+    loaded = load(tmp_path, "time,close\n-34200,1\n52200,1\n1710423000,1\n")
+    assert [bar.day for bar in loaded.bars] == [date(1969, 12, 31), date(1970, 1, 1), PI_DAY]
+
+
 def test_a_volume_in_coins_is_not_given_as_money(tmp_path):
     (bar,) = load(tmp_path, "time,close,Volume\n1710374400,71396.5,51234.2\n", "BTC-USD").bars
     assert bar.volume is None
@@ -102,7 +130,14 @@ def test_a_volume_in_coins_is_not_given_as_money(tmp_path):
         ("Date,Close\n2024-03-04,$1.5\n2024-03-05,€1.4\n", "line 3.*one currency"),
         ("Date,Close\n2024-02-30,1\n", "is not a date"),
         ("Date,Close\nMarch 2024,1\n", "is not a date"),
-        ("Date,Close\n113/03/14,1\n", "is not a date"),
+        ("Date,Close\n2024-03-14,1\n0224-03-15,1\n2024-03-18,1\n", "line 3.*is not a date"),
+        ("time,close\n1710423000,1\n17soon,1\n", "line 3.*is not a date"),
+        ("time,close\n1710423000,1\n1710423000000000,1\n1710509400,1\n", "line 3.*is not a date"),
+        ("Date,Ticker,Close\n2024-03-04,MSFT,1\n", "prices of MSFT"),
+        (
+            table("Date,Close", "{day},1", [walk(year=2020 + n)[0] for n in range(5)]),
+            "a row a year",
+        ),
         ("Date,Close\n2024-03-04,1\n2024-03-04,2\n", "two different closes"),
         ("Date,Close\n2024-03-04,1,234.5\n", "more cells than the header"),
         ("Date,Adj Close\n2024-03-04,1\n", "not a traded price"),
@@ -171,6 +206,7 @@ def utc(day, hour, zone):
         ("7203.T", lambda day: int(utc(day, 0, "Asia/Tokyo").timestamp())),
         ("BHP.AX", lambda day: int(utc(day, 10, "Australia/Sydney").timestamp()) * 1000),
         ("VOD.L", lambda day: utc(day, 0, "Europe/London").isoformat()),
+        ("VOD.L", lambda day: f"{utc(day, 0, 'Europe/London'):%F %T}"),
         ("ACME", lambda day: int(utc(day, 0, "UTC").timestamp())),
         ("ACME", lambda day: utc(day, 0, "Europe/Berlin").isoformat()),
         ("ACME", lambda day: utc(day, 16, "America/New_York").astimezone(ZoneInfo("Asia/Tokyo"))),

@@ -22,6 +22,7 @@ SCALES = {
 }  # fmt: skip
 DIGITS_AND_MARKS = str.maketrans("", "", "0123456789.,-\n")
 SPACES = str.maketrans("−", "-", " \t'’")
+SHAPE = str.maketrans("123456789", "0" * 9)
 SWAP_MARKS = str.maketrans(",.", ".,")
 MISPLACED_COMMA = re.compile(
     r",(?:(?<!\d,)|(?<=\d{4},)|(?<=\.\d,)|(?<=\.\d\d,)|(?<=\.\d{3},)|(?!\d{3}(?!\d)|\d\d,))"
@@ -56,13 +57,14 @@ class Figures:
         if (others := set(text.translate(DIGITS_AND_MARKS))) <= {"$"}:
             return text.replace("$", ""), "$" if others else None
         text = unicodedata.normalize("NFKC", text).translate(SPACES)
+        text = re.sub(r"(?<=[^\W\d])\.", "", text)  # as in Mio. and Rs.
         words = dict.fromkeys(re.findall(r"[^\d\n.,()+-]+", text))
         if not (units := [word for word in words if re.fullmatch(UNIT, word, re.IGNORECASE)]):
             return text, None
         if len(units) > 1:
             row = text.count("\n", 0, text.index(units[1]))
             raise BadCell(row, self.cells[row], f"is not in {units[0]}. Keep to one currency.")
-        return re.sub(rf"(?<![^\W\d]){re.escape(units[0])}(?![^\W\d])\.?", "", text), units[0]
+        return re.sub(rf"(?<![^\W\d]){re.escape(units[0])}(?![^\W\d])", "", text), units[0]
 
 
 def read_numbers(column: Figures, mark: str, scale: float = 1) -> list[float | None]:
@@ -70,7 +72,8 @@ def read_numbers(column: Figures, mark: str, scale: float = 1) -> list[float | N
         return plain
     text = column.text.translate(SWAP_MARKS) if mark == "," else column.text
     if "," in text:
-        if found := MISPLACED_COMMA.search(text):
+        shapes = "\n".join(set(text.translate(SHAPE).split("\n")))  # few, so quick to search
+        if MISPLACED_COMMA.search(shapes) and (found := MISPLACED_COMMA.search(text)):
             raise _not_a_number(column, text.count("\n", 0, found.start()))
         text = text.replace(",", "")
     cells = text.split("\n")
@@ -98,8 +101,8 @@ def _number(cell: str, scale: float) -> float | None:
         return None
     if cell[0] == "(" and cell[-1] == ")":
         cell = f"-{cell[1:-1]}"
-    digits = cell.rstrip("ktsdmiobnr万萬亿億.")
-    if suffix := cell[len(digits) :].strip("."):
+    digits = cell.rstrip("ktsdmiobnr万萬亿億")
+    if suffix := cell[len(digits) :]:
         scale = SCALES.get(suffix, math.nan)
     if not math.isfinite(value := float(digits) * scale):
         raise ValueError(cell)

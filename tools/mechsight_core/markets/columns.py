@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import accumulate, repeat
 from math import inf
 from operator import mul, truediv
@@ -12,9 +13,10 @@ from typing import Any
 from mechsight_core.markets.bars import Bar, Bars
 
 Values = list[float | None]
+LARGE_MOVE = 1.2  # a 5-for-4 split, on a day when the price rose
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True)
 class Columns:
     days: list[date]  # oldest first, each once
     open: Values
@@ -31,10 +33,12 @@ class Columns:
         rows = list(rows)
         return Columns(*([column[row] for row in rows] for column in self._all()))
 
-    def moves_over(self, factor: float) -> list[int]:
-        """The rows whose close lies beyond this factor of the one before, up or down."""
-        ratios, least = enumerate(map(truediv, self.close, self.close[1:]), start=1), 1 / factor
-        return [row for row, ratio in ratios if not least < ratio < factor and 0 < ratio < inf]
+    @cached_property
+    def large_moves(self) -> list[int]:
+        """The rows whose close lies far from the one before, up or down."""
+        ratios = enumerate(map(truediv, self.close, self.close[1:]), start=1)
+        least, most = 1 / LARGE_MOVE, LARGE_MOVE
+        return [row for row, ratio in ratios if not least < ratio < most and 0 < ratio < inf]
 
     def reversed(self) -> "Columns":
         return Columns(*(column[::-1] for column in self._all()))

@@ -7,16 +7,18 @@ from datetime import date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
-from zoneinfo import ZoneInfo
 
-from mechsight_core.markets.cells import BadCell
+from mechsight_core.markets.cells import SHAPE, BadCell
 from mechsight_core.markets.exchanges import Exchange
 
 UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 SPREADSHEET_EPOCH = date(1899, 12, 30)
-YEARS = range(1790, 2200)  # others are of another calendar, such as Taiwan's or Thailand's
+BUDDHIST_YEARS = range(2450, 2700)  # Thailand's, 543 ahead
+MINGUO_YEARS = range(100, 200)  # Taiwan's, 1,911 behind
 MOST_DATE_CHARS = 80
-SHAPE = str.maketrans("123456789", "0" * 9)
+DAY_SECONDS = 86_400
+EPOCH_TIME = re.compile(r"\s*-?\d{9,19}(\.\d+)?\s*")
+COUNT = re.compile(r"\s*-?\d{1,19}(\.\d+)?\s*")
 # How each month's name begins in the main European languages.
 MONTHS = (
     "jan|jän|ene|gen|sty|oca|янв", "feb|fév|fev|lut|şub|фев", "mar|mär|mrz|mrt|maa|мар",
@@ -24,7 +26,7 @@ MONTHS = (
     "jul|juil|lug|lip|tem|июл", "aug|aoû|aou|ago|sie|ağu|авг", "sep|set|wrz|eyl|сен",
     "oct|okt|ott|out|paź|eki|окт", "nov|lis|kas|ноя", "dec|dez|déc|dic|des|gru|ara|дек",
 )  # fmt: skip
-CLOCK = re.compile(r"(?:T|,? +|(?<=\d{4}):)(?=\d\d?:\d\d)")
+CLOCK = re.compile(r"(?:T|,? +(?:오[전후] |[上下]午 ?)?|(?<=\d{4}):)(?=\d\d?:\d\d)")
 ZONED_TIME = re.compile(
     r"(\d\d?):(\d\d)[\d:.]* ?([AP]M)? ?(?:(?:Z|UTC|GMT)|(?:UTC|GMT)? ?([+-]\d\d?):?(\d\d)?)", re.I
 )
@@ -35,51 +37,74 @@ def read_days(
     cells: Sequence[str], order: str | None, exchange: Exchange
 ) -> tuple[list[date], bool]:
     """The days, and whether they came with times. `order` is "day-first" or "month-first"."""
+    if EPOCH_TIME.fullmatch(cells[0]) or EPOCH_TIME.fullmatch(cells[-1]):
+        return _epoch_days(cells, exchange), True
     with suppress(ValueError):
-        days = _usual_days(cells, order, exchange)
-        if days and min(days).year in YEARS and max(days).year in YEARS:
-            return days, cells[0].isdigit()
+        if (days := _usual_days(cells, order)) and days[0].year not in BUDDHIST_YEARS:
+            return days, False
     parts = [CLOCK.split(cell[:MOST_DATE_CHARS].strip(), maxsplit=1) for cell in cells]
     numbers = [THREE_NUMBERS.fullmatch(part[0]) for part in parts]
     arrange = _arrangement([one and one.groups() for one in numbers], order, cells)
+    # London's midnights, written in UTC with no zone, are an hour early all summer.
+    zone = "Z" if {part[-1][:5] for part in parts} == {"00:00", "23:00"} else ""
     days = []
     try:
         for (text, *clock), found in zip(parts, numbers, strict=True):
-            day = arrange(*found.groups()) if found else _day(text, exchange)
-            if clock and (zoned := _zoned_time(clock[0])):
+            day = arrange(*found.groups()) if found else _day(text)
+            if clock and (zoned := _zoned_time(clock[0]) or _zoned_time(clock[0] + zone)):
                 day = _exchange_day(datetime.combine(day, zoned), exchange)
-            if day.year not in YEARS:
-                raise ValueError(text)
             days.append(day)
     except (ValueError, OverflowError):
-        row = len(days)
-        raise BadCell(row, cells[row], "is not a date. Write it like 2024-03-15.") from None
-    return days, len(parts[0]) > 1 or (parts[0][0].isdigit() and len(parts[0][0]) > 8)
+        raise not_a_date(cells, len(days)) from None
+    return days, len(parts[0]) > 1
 
 
-def _usual_days(cells: Sequence[str], order: str | None, exchange: Exchange) -> list[date] | None:
+def not_a_date(cells: Sequence[str], row: int) -> BadCell:
+    return BadCell(row, cells[row], "is not a date. Write it like 2024-03-15.")
+
+
+def _epoch_days(cells: Sequence[str], exchange: Exchange) -> list[date]:
+    """The zone is consulted once for each time of day, of which a file has few."""
+    try:
+        stamps = list(map(int, cells))
+    except ValueError:
+        for row in (row for row, cell in enumerate(cells) if not COUNT.fullmatch(cell)):
+            raise not_a_date(cells, row) from None
+        stamps = [int(float(cell)) for cell in cells]
+    digits = len(str(max(abs(stamps[0]), abs(stamps[-1]))))
+    if (unit := 1000 ** ((digits - 9) // 3)) > 1:  # down to nanoseconds
+        stamps = [at // unit for at in stamps]
+    try:
+        days_of_epoch = {
+            clock: _exchange_day(UNIX_EPOCH + timedelta(seconds=at), exchange).toordinal()
+            - at // DAY_SECONDS
+            for clock, at in {at % DAY_SECONDS: at for at in stamps}.items()
+        }
+        ordinals = [at // DAY_SECONDS + days_of_epoch[at % DAY_SECONDS] for at in stamps]
+        return list(map(date.fromordinal, ordinals))
+    except (ValueError, OverflowError):
+        raise not_a_date(cells, stamps.index(max(stamps, key=abs))) from None
+
+
+def _usual_days(cells: Sequence[str], order: str | None) -> list[date] | None:
     """A column that is all in one of the commonest spellings, read ten times as fast."""
-    shape, text = cells[0].translate(SHAPE), "\n".join(cells)
-    if text.translate(SHAPE).replace("+", "-") + "\n" == f"{shape}\n".replace("+", "-") * len(
-        cells
-    ):
-        if shape == "0000-00-00":
-            return list(map(date.fromisoformat, cells))
-        if shape.startswith("0000-00-00") and text.count(f"{shape[10]}00:00:00") == len(cells):
-            return list(map(date.fromisoformat, map(itemgetter(slice(10)), cells)))
-        if re.fullmatch("00[-/.]00[-/.]0000", shape):
-            parts = text.replace(shape[2], "\n").split("\n")
-            first, second, years = parts[0::3], parts[1::3], parts[2::3]
-            if order == "day-first" or (not order and max(first) > "12"):
-                first, second = second, first
-            if order or max(second) > "12":
-                iso = map("-".join, zip(years, first, second, strict=True))
-                return list(map(date.fromisoformat, iso))
-    if all(map(str.isdigit, cells)) and set(map(len, cells)) <= {9, 10}:
-        zones = timezone.utc, ZoneInfo(exchange.zone)  # midnight in UTC only names a day
-        return [
-            datetime.fromtimestamp(at, zones[at % 86_400 > 59]).date() for at in map(int, cells)
-        ]
+    text = "\n".join(cells) + "\n"
+    shapes = text.translate(SHAPE).replace("+", "-")
+    shape = shapes[: len(cells[0])]
+    if shapes != f"{shape}\n" * len(cells):
+        return None
+    if shape == "0000-00-00":
+        return list(map(date.fromisoformat, cells))
+    if shape.startswith("0000-00-00") and text.count(f"{shape[10]}00:00:00") == len(cells):
+        return list(map(date.fromisoformat, map(itemgetter(slice(10)), cells)))
+    if re.fullmatch("00[-/.]00[-/.]0000", shape):
+        parts = text.replace(shape[2], "\n").split()
+        first, second, years = parts[0::3], parts[1::3], parts[2::3]
+        if order == "day-first" or (not order and max(set(first)) > "12"):
+            first, second = second, first
+        if order or max(set(second)) > "12":
+            iso = map("-".join, zip(years, first, second, strict=True))
+            return list(map(date.fromisoformat, iso))
     return None
 
 
@@ -122,16 +147,18 @@ def _date(year: str, month: str | int, day: str) -> date:
     number = int(year)
     if len(year) == 2:
         number += 2000 if number + 2000 <= date.today().year else 1900
+    elif number in BUDDHIST_YEARS:
+        number -= 543
+    elif number in MINGUO_YEARS:
+        number += 1911
     return date(number, int(month), int(day))
 
 
-def _day(text: str, exchange: Exchange) -> date:
+def _day(text: str) -> date:
     if re.fullmatch(r"\d{8}", text):
         return _date(text[:4], text[4:6], text[6:])
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
         return SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))
-    if found := re.fullmatch(r"(\d{9,10})(\d{3}){0,3}(\.\d+)?", text):  # down to nanoseconds
-        return _exchange_day(UNIX_EPOCH + timedelta(seconds=int(found[1])), exchange)
     months = [month for word in re.findall(r"[^\W\d]{3,}", text) if (month := _month(word))]
     day, year = re.findall(r"\d+", text)
     if not months:

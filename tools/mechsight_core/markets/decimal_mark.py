@@ -11,10 +11,13 @@ DECIMAL_MARK = re.compile(
     r"[.,](?:(?<=\d{4}.)|(?<=\b0.)|(?!\d{3}(?!\d)))\d+(?![\d.,])|,\d{3}\.|\.\d{3},"
 )
 TWO_GROUPS = re.compile(r"([.,])\d{2,3}\1\d{3}")
+OFTEN_IN_THOUSANDS = re.compile(r"(BTC|ETH)-|GC=F|\^(?!TNX|TYX|FVX|IRX)")  # those four are yields
 NO_DECIMALS = ("JPY", "KRW", "IDR", "VND")  # no price in these has three
 
 
-def decimal_mark_of(sheet: Sheet, figures: Mapping[str, Figures], currency: str | None) -> str:
+def decimal_mark_of(
+    sheet: Sheet, figures: Mapping[str, Figures], symbol: str, currency: str | None
+) -> str:
     """The first cell that can be read only one way decides for the file."""
     for column in figures.values():
         if found := DECIMAL_MARK.search(column.text):
@@ -27,7 +30,7 @@ def decimal_mark_of(sheet: Sheet, figures: Mapping[str, Figures], currency: str 
         if _is_whole(name, figures[name].text, currency) and sheet.headings[name].scale == 1:
             return found[0].translate(SWAP_MARKS)
     for name, found in marks.items():
-        if found[0] == "," or figures[name].unit == "€" or not _is_plain_csv(sheet):
+        if found[0] == "," or figures[name].unit == "€" or not _is_plain_csv(sheet, symbol):
             row = figures[name].text.count("\n", 0, found.start())
             problem = "could be thousands or decimals. Set decimal_mark in index.json."
             raise BadCell(row, figures[name].cells[row], problem)
@@ -42,7 +45,9 @@ def _is_whole(name: str, text: str, currency: str | None) -> bool:
     return name == "close" and (currency in NO_DECIMALS or bool(has_passed))
 
 
-def _is_plain_csv(sheet: Sheet) -> bool:
-    """With no sign of a country that groups thousands by a dot."""
+def _is_plain_csv(sheet: Sheet, symbol: str) -> bool:
+    """With no sign of a country that groups thousands by a dot, nor of a price in thousands."""
+    if OFTEN_IN_THOUSANDS.match(symbol):
+        return False
     is_english = re.search("date|time|price", "".join(sheet.header).lower())
     return sheet.separator == "," and bool(is_english) and "." not in sheet.dates[0][:10]

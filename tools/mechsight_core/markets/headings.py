@@ -12,11 +12,12 @@ from mechsight_core.package_data import read_data
 MOST_HEADING_CHARS = 200
 SCALES = {
     1e3: r"(?<!\d)(?:1[,.]?)?000'?s?|thousands?|tsd|tausend|k|miles|milliers|千[股株]?|천주",
-    1e6: r"(?:1[,.]?)?000[,.]?000s?|millions?|millones|mio|mn|mln|mm?|百万[股株]?",
+    1e6: r"(?:1[,.]?)?000[,.]?000s?|millions?|millones|mio|mn|mln|mm?|百万[股株]?|万手",
     1e9: r"billions?|bn|mrd",
     1e2: r"00s|hundreds|手",
     1e4: r"万[股株]?",
     1e5: r"lakhs?",
+    1e7: r"crores?",
 }
 SCALE = re.compile(
     "|".join(rf"(?<![a-z\d,.])(?:x ?)?({words})(?![\w,]|\.\d)" for words in SCALES.values())
@@ -30,6 +31,7 @@ ADJUSTED = re.compile(
     r"\badj(?:usted)?|bereinigt\w*|a[jg]+i?ust\w+|rettificat\w|.复权|[调調]整.?|수정"
 )
 ANOTHER_FIGURE = re.compile(r"%|prev|prior|vortag|change|\bavg|average")
+LAST_RANK = 1000
 SHORT_HEADINGS = 3  # "c" is a close only among "t", "o", "h", "l" and "v"
 UNNAMED_DATES = ("", "price", "index", "unnamed0")  # as pandas and R head them
 
@@ -62,6 +64,12 @@ def read_header(cells: Sequence[str], symbol: str) -> dict[str, list[tuple[int, 
     return best
 
 
+def is_named(cell: str, symbol: str) -> bool:
+    """As BRK-B is by "brk.b" and "BRK-B.US", and TCS.NS by "TCS"."""
+    root = re.sub(r"\.\w+$|=[FX]$", "", symbol)
+    return _key(re.sub(r"(?i)\.us\W*$", "", cell)) in (_key(symbol), _key(root))
+
+
 @lru_cache(maxsize=1024)
 def _heading(cell: str, symbol: str) -> Heading | None:
     if (known := _known().get(_key(cell))) and not re.search("[%$€£¥₹₩]", cell):
@@ -69,6 +77,8 @@ def _heading(cell: str, symbol: str) -> Heading | None:
     text = EXPLANATION.sub("", unicodedata.normalize("NFKC", cell).lower().replace("_", " "))
     if ANOTHER_FIGURE.search(text):
         return None
+    if is_named(cell, symbol):  # a table with a column for each symbol
+        return Heading("close", LAST_RANK)
     root = re.split(r"[.=]", symbol.lower().lstrip("^"))[0]
     names = "|".join(re.escape(name).replace(r"\-", r"\W?") for name in (symbol.lower(), root))
     text = re.sub(rf"^(?:\w+/|x(?=\d))?(?:{names})(?=\W)|(?<=\W)(?:{names})\W*$", "", text)

@@ -1,26 +1,22 @@
 """A CSV file of daily prices, as a data site, a broker, a library or a spreadsheet saves it."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
-from itertools import compress, groupby
-from operator import ge, le, sub
-from typing import cast
+from itertools import compress, islice
 
 from mechsight_core.errors import SetupError, quoted
-from mechsight_core.markets.cells import (
-    BadCell,
-    Figures,
-    read_numbers,
-)
+from mechsight_core.markets.catalog import catalog
+from mechsight_core.markets.cells import BadCell, Figures, read_numbers
 from mechsight_core.markets.columns import Columns, Values
+from mechsight_core.markets.daily import daily_columns
 from mechsight_core.markets.day_cells import read_days
 from mechsight_core.markets.decimal_mark import decimal_mark_of
-from mechsight_core.markets.exchanges import EVERY_DAY, Exchange
+from mechsight_core.markets.exchanges import EVERY_DAY
+from mechsight_core.markets.headings import is_named
 from mechsight_core.markets.history import DAY
 from mechsight_core.markets.price_index import Entry
 from mechsight_core.markets.sheet import Sheet, read_sheet
@@ -28,8 +24,7 @@ from mechsight_core.markets.splits import MOST_SPLITS
 from mechsight_core.markets.units import currency_meant, whole_currency
 
 NUMBERS = ("close", "open", "high", "low", "volume")
-LONG_STEPS = {"week": range(5, 11), "month": range(26, 36), "quarter": range(87, 96)}
-LEAST_LONG_STEPS = 3
+LOT = 100  # shares, in China
 SPLIT_TERMS = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(?::|/|-?for-?)\s*([1-9]\d*(?:\.\d+)?)\s*")
 
 
@@ -65,12 +60,14 @@ def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
         cells["volume"], headings["volume"] = cells["money_volume"], headings["money_volume"]
     figures = {column: Figures(cells[column]) for column in NUMBERS if column in cells}
     currency = _currency(sheet, figures["close"].unit, entry, name)
-    mark = entry.decimal_mark or decimal_mark_of(sheet, figures, currency)
+    mark = entry.decimal_mark or decimal_mark_of(sheet, figures, entry.symbol, currency)
     values = {
         column: read_numbers(one, mark, headings[column].scale) for column, one in figures.items()
     }
-    if is_coin and "money_volume" not in cells and _counts_coins(values):
+    if is_coin and _counts_coins(values):
         del values["volume"]
+    if currency == "CNY" and "money_volume" in cells and _counts_lots(values, cells, mark):
+        values["volume"] = [one and one * LOT for one in values["volume"]]
     days = _days(sheet, entry, name)
     splits, amount = cells.get("splits") or cells.get("traded_splits"), partial(_amount, mark=mark)
     paid = set(cells.get("dividends", ()))
@@ -83,7 +80,7 @@ def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
         return None
 
     return PriceFile(
-        columns=_daily(_columns(days, values), entry.exchange, name),
+        columns=daily_columns(days, values, sheet.dates, entry.exchange, name),
         currency=currency,
         splits=_splits(splits, days, mark),
         dividends=_events(cells.get("dividends"), days, amount),
@@ -113,13 +110,24 @@ def _splits(cells: Sequence[str] | None, days: list[date], mark: str) -> dict[da
 
 def _own_rows(sheet: Sheet, symbol: str, name: str) -> Sheet:
     """A file of several symbols names one in each row."""
-    symbols = [cell.strip().upper() for cell in sheet.cells.get("symbol", ())]
-    if len(set(symbols) - {""}) < 2:
+    symbols = sheet.cells.get("symbol", ())
+    named = {cell.strip().upper() for cell in set(symbols)} - {""}
+    if len(named) < 2:
+        for other in named:
+            if not is_named(other, symbol) and _is_another_company(other, symbol):
+                raise SetupError(f"{name} holds the prices of {other}, not {symbol}. Rename it.")
         return sheet
-    if not (rows := [row for row, one in enumerate(symbols) if one == symbol]):
+    own = {cell for cell in set(symbols) if is_named(cell, symbol)}
+    if not (rows := [row for row, one in enumerate(symbols) if one in own]):
         raise SetupError(f"{name} holds several symbols, but not {symbol}. Save one symbol a file.")
     cells = {column: [one[row] for row in rows] for column, one in sheet.cells.items()}
     return replace(sheet, cells=cells, lines=[sheet.lines[row] for row in rows])
+
+
+def _is_another_company(ticker: str, symbol: str) -> bool:
+    """Sources have codes of their own, above all outside the US, so only a known one counts."""
+    known = catalog().tickers.get(ticker) if symbol.isalpha() else None
+    return known is not None and known.kind == "stock" and symbol not in (known.symbol, ticker)
 
 
 def _currency(sheet: Sheet, in_cells: str | None, entry: Entry, name: str) -> str | None:
@@ -138,6 +146,18 @@ def _counts_coins(values: Mapping[str, Values]) -> bool:
     """One venue's volume in coins, which would pass for money: under a hundred coins' worth."""
     volumes, closes = (sum(filter(None, values.get(name, ()))) for name in ("volume", "close"))
     return 0 < volumes < 100 * closes
+
+
+def _counts_lots(
+    values: Mapping[str, Values], cells: Mapping[str, Sequence[str]], mark: str
+) -> bool:
+    """Chinese sources count lots without saying so. The turnover, in yuan or thousands, tells."""
+    rows = zip(values["close"], values.get("volume", ()), cells["money_volume"], strict=False)
+    for close, volume, money in islice((row for row in rows if all(row)), 1):
+        with suppress(BadCell):
+            times = (_amount(money, mark) or 0) / (close or 1) / (volume or 1) / LOT
+            return any(0.5 < times * unit < 2 for unit in (1, 1e3, 1e4))
+    return False
 
 
 def _days(sheet: Sheet, entry: Entry, name: str) -> list[date]:
@@ -167,53 +187,6 @@ def _days(sheet: Sheet, entry: Entry, name: str) -> list[date]:
                 "exchange's own dates, or set timezone in index.json."
             )
     return days
-
-
-def _columns(days: list[date], values: Mapping[str, Values]) -> Columns:
-    unknown: Values = [None] * len(days)
-    opens, highs, lows = (
-        [price or None for price in column] if not all(column) else column  # 0 is a price they lack
-        for column in (values.get(name, unknown) for name in ("open", "high", "low"))
-    )
-    closes = values["close"]
-    columns = Columns(
-        days, opens, highs, lows, cast(list[float], closes), values.get("volume", unknown)
-    )
-    if all(closes) and not any(map(ge, days, days[1:])):
-        return columns
-    if all(closes) and not any(map(le, days, days[1:])):
-        return columns.reversed()
-    rows: dict[date, int] = {}
-    for row, (day, close) in enumerate(zip(days, closes, strict=True)):
-        if close and closes[rows.setdefault(day, row)] != close:
-            raise BadCell(row, day.isoformat(), "has two different closes. Keep one row a day.")
-    return columns.keep(rows[day] for day in sorted(rows))
-
-
-def _daily(columns: Columns, exchange: Exchange, name: str) -> Columns:
-    """Without the rows that are no day's trading: a week's or a month's, or a weekend filled in."""
-    days, closes, unwanted = columns.days, columns.close, set[int]()
-    ordinals = list(map(date.toordinal, days))
-    steps = list(map(sub, ordinals[1:], ordinals))
-    counts = Counter(steps)
-    for period, lengths in LONG_STEPS.items():
-        count = sum(counts[length] for length in lengths)
-        if count >= max(LEAST_LONG_STEPS, 0.7 * len(steps)):
-            raise SetupError(f"{name} has a row a {period}. Download daily prices.")
-        row = 0
-        for is_long, run in groupby(
-            steps if count > LEAST_LONG_STEPS else (), lengths.__contains__
-        ):
-            size = len(list(run))
-            unwanted.update(range(row, row + size) if is_long and size > LEAST_LONG_STEPS else ())
-            row += size
-    if counts[1] > 0.9 * len(steps) and exchange.calendar != EVERY_DAY:
-        unwanted.update(
-            row
-            for row in range(1, len(days))
-            if closes[row] == closes[row - 1] and exchange.day_off(days[row])
-        )
-    return columns.keep(sorted(set(range(len(days))) - unwanted)) if unwanted else columns
 
 
 def _events(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from mechsight_core.errors import SetupError
-from mechsight_core.markets.headings import Heading, read_header
+from mechsight_core.markets.headings import Heading, is_named, read_header
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30
@@ -41,6 +41,8 @@ def read_sheet(text: str, name: str, symbol: str) -> Sheet:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
         line, separator, header, found = _find_header(text, name, symbol)
+        if len(found["close"]) > 1 and (tickers := _ticker_row(text, line, separator)):
+            found = {column: _own(alike, tickers, symbol) for column, alike in found.items()}
         for column, alike in found.items():
             if len(alike) > 1 and column in ("open", "high", "low", "close"):
                 raise SetupError(f"{name} has several {column} columns. Save one symbol a file.")
@@ -73,6 +75,19 @@ def _find_header(
                 if "adjusted" in found:
                     cause = "has only an adjusted close, which is not a traded price. Add Close."
     raise SetupError(f"{name} {cause}")
+
+
+def _ticker_row(text: str, header: re.Match[str], separator: str) -> list[str] | None:
+    """yfinance's `download` names each column's symbol in a row above or below the header."""
+    around = text[: header.start()].splitlines()[-1:] + text[header.end() :].split("\n", 1)[:1]
+    return next((one.split(separator) for one in around if one.startswith("Ticker")), None)
+
+
+def _own(
+    alike: list[tuple[int, Heading]], tickers: Sequence[str], symbol: str
+) -> list[tuple[int, Heading]]:
+    own = [pair for pair in alike if is_named("".join(tickers[pair[0] : pair[0] + 1]), symbol)]
+    return own or alike
 
 
 class _Body:
@@ -166,7 +181,7 @@ def _has_lost_digits(cell: str, above: Sequence[str]) -> bool:
         return False
     decimals = {len(found[0]) if (found := re.search(r"[.,]\d*$", one)) else 0 for one in above}
     own = len(found[0]) if (found := re.search(r"[.,]\d*$", cell)) else 0
-    if len(above) == ROWS_COMPARED and len(decimals) == 1 and own < min(decimals):
+    if len(above) == ROWS_COMPARED and own < min(decimals) and (len(decimals) == 1 or not own):
         return True
     wholes = [int(found[0][:20]) for one in above if (found := re.match(r"\d+", one))]
     return own == 1 or (cell.isdecimal() and 5 * int(cell[:20]) < min(wholes, default=0))

@@ -12,7 +12,6 @@ from mechsight_core.markets.columns import Columns
 from mechsight_core.markets.history import DAY, Dividend, Jump, Split
 
 LEAST_JUMP = 1.42  # a smaller split can hide among real moves, unless its day is known or quiet
-LEAST_QUIET_DROP = 1.2  # 5 for 4, on a day when the price rose
 LEAST_LIQUID_VOLUME = 10_000  # a share that hardly trades can move far on a quiet day
 NEAR = 10  # bars on each side that show what is ordinary
 LONGEST_STEP = 14 * DAY  # over a longer gap, any move may be real
@@ -50,7 +49,7 @@ def restating(
             fall = columns.close[row - 1] - columns.close[row]
             explained |= {row} if 0 < fall < 2 * payout.amount else set()
     jumps = []
-    for row in columns.moves_over(LEAST_QUIET_DROP):
+    for row in columns.large_moves:
         is_quiet = _is_quiet(columns, row)
         if row in explained or not (is_quiet or _may_be_a_split(columns, row)):
             continue
@@ -74,7 +73,8 @@ def restating(
 def splits_in_adjusted(columns: Columns, adjusted: Callable[[date], float | None]) -> list[Split]:
     """Where Close jumps by a round ratio and Adj Close does not, the file shows its own split."""
     found = []
-    for row in columns.moves_over(LEAST_JUMP)[:MOST_SPLITS]:
+    rows = [row for row in columns.large_moves if abs(_drop(columns, row)) > math.log(LEAST_JUMP)]
+    for row in rows[:MOST_SPLITS]:
         before, after = adjusted(columns.days[row - 1]), adjusted(columns.days[row])
         if before and after and 1 / LEAST_JUMP < before / after < LEAST_JUMP:
             ratio = columns.close[row - 1] / columns.close[row] * after / before
