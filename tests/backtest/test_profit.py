@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mechsight.backtest.cases import Case
-from mechsight.backtest.profit import place_bet, profit
+from mechsight.backtest.profit import place_bet, profit, wager
 
 NOW = datetime(2026, 3, 1, tzinfo=timezone.utc)
 
@@ -80,9 +80,14 @@ def test_yes_and_no_are_mirror_images_and_no_more_than_the_stake_is_lost(
 
 
 def test_the_return_is_profit_over_stakes_and_its_interval_counts_events():
-    once = [(case(0.5, float(n % 4 > 0), event=str(n)), 0.7) for n in range(100)]
+    once = [wager(case(0.5, float(n % 4 > 0), event=str(n)), 0.7) for n in range(100)]
     roi, often = (profit("", bets).at_price.roi for bets in (once, once * 5))
 
     assert roi.value == pytest.approx(0.5)
     assert roi.high - roi.low == pytest.approx(2 * 1.96 * 0.0866, rel=0.1)
     assert (often.low, often.high) == pytest.approx((roi.low, roi.high))
+
+
+def test_a_run_of_wins_on_favourites_is_given_no_interval():
+    bets = [wager(case(0.95, event=str(number)), 0.99) for number in range(30)]
+    assert profit("", bets).at_price.roi.low is None

@@ -210,6 +210,18 @@ def test_an_outage_at_polymarket_costs_nothing_and_loses_nothing(bench):
     assert (bench.results(), len(bench.asked)) == (before, 10)
 
 
+def test_one_market_that_cannot_be_looked_up_holds_up_no_other(bench):
+    open_markets(bench, 2)
+    bench.track()
+    bench.polymarket.markets[1].update(settled(0))
+    bench.polymarket.add(market(2))
+
+    bench.gamma_fault = lambda call: Response({}, 422) if call.path.endswith("bridge-0") else None
+    with pytest.raises(ToolError, match="Not every market was looked up"):
+        bench.track()
+    assert {n: row["payout"] for n, row in by_number(bench).items()} == {0: None, 1: 0, 2: None}
+
+
 def test_a_backtest_and_a_track_record_never_share_a_folder(bench):
     with pytest.raises(ToolError, match="holds no track record"):
         bench.track(settle_only=True)

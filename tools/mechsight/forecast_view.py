@@ -4,13 +4,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mechsight.polymarket.event import MOST_OUTCOMES, EventForecast
+from mechsight.polymarket.event import MOST_OUTCOMES, EventForecast, Outcome
 from mechsight.polymarket.market import Event, Market
 from mechsight_core.serve import Metadata
 from prediction_sentence_embedding.result import Forecast
 
 WIDTH = 88
-LABEL_WIDTH = 52
+LABEL_WIDTH = 44
 MOST_EVENT_SOURCES = 8
 THE_REST = "Any other"
 
@@ -50,23 +50,19 @@ def forecast_lines(
 
 def event_lines(event: Event, forecast: EventForecast) -> Iterator[str]:
     yield textwrap.fill(event.title, WIDTH) + "\n"
-    rows = [
-        (_label(each.market), each.p_yes, each.market.price, each.market.bid, each.market.ask)
-        for each in forecast.outcomes
-    ]
+    rows = [(_label(each.market), each.p_yes, _figures(each)) for each in forecast.outcomes]
     if forecast.rest:
-        rows.append((THE_REST, *forecast.rest, None, None))
+        rows.append((THE_REST, forecast.rest[0], [forecast.rest[1]]))
     width = max(len(row[0]) for row in rows)
-    yield f"{'':<{width}}  Forecast   Price     Bid     Ask"
-    for label, p_yes, *prices in rows:
+    yield f"{'':<{width}}  Forecast   Price     Bid     Ask  Without the price"
+    for label, p_yes, figures in rows:
         ours = "failed" if p_yes is None else f"{p_yes:.1%}"
-        cells = "".join(f"{'' if price is None else f'{price:.1%}':>8}" for price in prices)
+        cells = "".join(f"{'' if each is None else f'{each:.1%}':>8}" for each in figures)
         yield f"{label:<{width}}  {ours:>8}{cells}".rstrip()
-    yield ""
     if not event.has_one_winner:
-        yield "More than one of these may happen, so they need not sum to 100%."
+        yield "\nMore than one of these may happen, so they need not sum to 100%."
     if forecast.left_out:
-        yield f"Left out, past the {MOST_OUTCOMES} of highest price: {forecast.left_out}."
+        yield f"\nLeft out, past the {MOST_OUTCOMES} of highest price: {forecast.left_out}."
     yield from _failed_searches(forecast.research)
     if forecast.research.get("queries"):
         answers = (each.answer.metadata.get("sources", ()) for each in forecast.outcomes)
@@ -100,6 +96,12 @@ def event_json(event: Event, forecast: EventForecast) -> dict[str, Any]:
 
 def market_json(market: Market) -> dict[str, Any]:
     return {"price": market.price, "bid": market.bid, "ask": market.ask, "closes": market.end_date}
+
+
+def _figures(outcome: Outcome) -> list[float | None]:
+    market, forecast = outcome.market, outcome.answer.forecast
+    unpriced = forecast.pooled.without_market if forecast else None
+    return [market.price, market.bid, market.ask, unpriced]
 
 
 def _label(market: Market, *, shorten: bool = True) -> str:

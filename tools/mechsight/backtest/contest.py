@@ -1,12 +1,12 @@
 """The forecaster beside its rivals on one set of questions: scores and profits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from mechsight.backtest.cases import Case
 from mechsight.backtest.ledger import Answer
-from mechsight.backtest.profit import Profit, is_tradable, profit
+from mechsight.backtest.profit import Profit, Wager, is_tradable, profit, wager
 from mechsight.backtest.scores import Score, score
 
 FORECASTER, UNPRICED, MARKET = "Forecaster", "Without the price", "Market"
@@ -23,6 +23,19 @@ class Entry:
     case: Case
     answer: Answer
     p_yes: float
+    wagers: dict[str, Wager]  # by bettor; empty where no trader could bet
+
+
+def settled_entries(cases: Sequence[Case], answers: Mapping[str, Answer]) -> list[Entry]:
+    entries = []
+    for case in cases:
+        answer = answers[case.key]
+        if answer.p_yes is not None and case.payout is not None:
+            views = (answer.p_yes, answer.p_without_market, case.logged_p_yes)
+            bettors = zip(BETTORS, views, strict=True) if is_tradable(case) else ()
+            wagers = {name: wager(case, p_yes) for name, p_yes in bettors if p_yes is not None}
+            entries.append(Entry(case, answer, answer.p_yes, wagers))
+    return entries
 
 
 def contenders(entries: Sequence[Entry]) -> dict[str, Forecasts]:
@@ -67,9 +80,9 @@ def scores_of(field: dict[str, Forecasts]) -> list[Score]:
     ]
 
 
-def profits_of(field: dict[str, Forecasts]) -> list[Profit]:
+def profits_of(entries: Sequence[Entry]) -> list[Profit]:
     return [
-        profit(name, field[name])
+        profit(name, wagers)
         for name in BETTORS
-        if any(is_tradable(case) for case, _ in field.get(name, []))
+        if (wagers := [entry.wagers[name] for entry in entries if name in entry.wagers])
     ]

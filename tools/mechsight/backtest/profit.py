@@ -1,6 +1,6 @@
 """What an Olas trader would have won, by the rules of mech-predict's `benchmark/roi_sim.py`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mechsight.backtest.cases import Case
@@ -10,6 +10,8 @@ LEAST_BELIEF = 0.5  # in the side that is bought
 MOST_SPREAD = 0.10
 LEAST_PRICE, MOST_PRICE = 0.01, 0.99
 BANKROLL, MOST_STAKE = 100.0, 2.5
+# Resampling a run of wins on favourites never meets the loss that would undo them.
+LEAST_OF_EACH = 3  # events with a win, and with a loss, for an interval
 PLACES = 9  # or floats would make 0.55 - 0.54 more than 0.01
 
 
@@ -30,6 +32,9 @@ class Bet:
     case: Case
     stake: float
     profit: float
+
+
+Wager = tuple[Bet | None, Bet | None]  # on one forecast: at its price, and with costs
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,25 +88,26 @@ def place_bet(case: Case, p_yes: float, *, with_costs: bool = False) -> Bet | No
     return Bet(case, stake, stake * (payout / price - 1))
 
 
-def place_bets(forecasts: Iterable[tuple[Case, float]], *, with_costs: bool = False) -> list[Bet]:
-    return [bet for case, p in forecasts if (bet := place_bet(case, p, with_costs=with_costs))]
+def wager(case: Case, p_yes: float) -> Wager:
+    bet = place_bet(case, p_yes)
+    return bet, bet and place_bet(case, p_yes, with_costs=True)
 
 
-def profit(name: str, forecasts: Sequence[tuple[Case, float]]) -> Profit:
-    return Profit(
-        name,
-        rows=sum(is_tradable(case) for case, _ in forecasts),
-        at_price=_takings(place_bets(forecasts)),
-        with_costs=_takings(place_bets(forecasts, with_costs=True)),
-    )
+def profit(name: str, wagers: Sequence[Wager]) -> Profit:
+    at_price, with_costs = ([bet for bet in bets if bet] for bets in zip(*wagers, strict=True))
+    return Profit(name, len(wagers), _takings(at_price), _takings(with_costs))
 
 
 def _takings(bets: Sequence[Bet]) -> Takings:
     stakes, profits = [bet.stake for bet in bets], [bet.profit for bet in bets]
+    roi = ratio(profits, stakes, [bet.case.event for bet in bets]) if bets else None
+    ends = [{bet.case.event for bet in bets if (bet.profit > 0) == won} for won in (True, False)]
+    if roi and min(map(len, ends)) < LEAST_OF_EACH:
+        roi = Estimate(roi.value, None, None)
     return Takings(
         bets=len(bets),
         won=sum(each > 0 for each in profits),
         staked=sum(stakes),
         profit=sum(profits),
-        roi=ratio(profits, stakes, [bet.case.event for bet in bets]) if bets else None,
+        roi=roi,
     )

@@ -1,13 +1,12 @@
 """The report's profit curves, as coordinates for its SVG."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 
 import numpy as np
 
-from mechsight.backtest.contest import BETTORS, FORECASTER, Forecasts
-from mechsight.backtest.profit import is_tradable, place_bets
+from mechsight.backtest.contest import BETTORS, Entry
 
 WIDTH, HEIGHT = 480, 300
 LEFT, RIGHT, TOP, BOTTOM = 66, 472, 12, 268
@@ -18,22 +17,21 @@ MOST_LEVELS = 6
 class Chart:
     lines: dict[str, str]  # each bettor's points
     levels: list[tuple[str, float]]  # a sum, and its height
-    first_day: date
-    last_day: date
+    first: str  # when the first question was asked
+    last: str
     width: int = WIDTH
     height: int = HEIGHT
     left: int = LEFT
     right: int = RIGHT
 
 
-def draw_profits(field: dict[str, Forecasts]) -> Chart | None:
+def draw_profits(entries: Sequence[Entry]) -> Chart | None:
     """One step a question, since a day's questions are often asked within minutes."""
-    cases = [case for case, _ in field.get(FORECASTER, []) if is_tradable(case)]
-    cases.sort(key=lambda case: case.as_of)
+    steps = sorted((entry for entry in entries if entry.wagers), key=lambda entry: entry.case.as_of)
     curves = {}
     for name in BETTORS:
-        if won := {bet.case.key: bet.profit for bet in place_bets(field.get(name, []))}:
-            curves[name] = np.cumsum([0.0, *(won.get(case.key, 0.0) for case in cases)])
+        if any(bets := [name in step.wagers and step.wagers[name][0] for step in steps]):
+            curves[name] = np.cumsum([0.0, *(bet.profit if bet else 0.0 for bet in bets)])
     if not curves:
         return None
 
@@ -45,8 +43,8 @@ def draw_profits(field: dict[str, Forecasts]) -> Chart | None:
     def height(amount: float) -> float:
         return round(BOTTOM - (amount / step - lowest) / (highest - lowest) * (BOTTOM - TOP), 1)
 
-    shown = np.linspace(0, len(cases), min(len(cases), RIGHT - LEFT) + 1).round().astype(int)
-    across = LEFT + shown / len(cases) * (RIGHT - LEFT)
+    shown = np.linspace(0, len(steps), min(len(steps), RIGHT - LEFT) + 1).round().astype(int)
+    across = LEFT + shown / len(steps) * (RIGHT - LEFT)
     return Chart(
         lines={
             name: " ".join(
@@ -58,8 +56,8 @@ def draw_profits(field: dict[str, Forecasts]) -> Chart | None:
             (f"{'-' if level < 0 else ''}${abs(level) * step:,}", height(level * step))
             for level in range(lowest, highest + 1)
         ],
-        first_day=cases[0].as_of.date(),
-        last_day=cases[-1].as_of.date(),
+        first=f"{steps[0].case.as_of:%Y-%m-%d %H:%M}",
+        last=f"{steps[-1].case.as_of:%Y-%m-%d %H:%M}",
     )
 
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from jinja2 import Environment, StrictUndefined
 
 from mechsight.backtest.cases import Case
-from mechsight.backtest.contest import FORECASTER, Forecasts, contenders, decided
+from mechsight.backtest.contest import Entry, Forecasts, decided
 from mechsight.backtest.ledger import Answer
 from mechsight.backtest.profit import dollars
 from mechsight.backtest.profit_chart import draw_profits
-from mechsight.backtest.summary import Summary, settled_entries
+from mechsight.backtest.summary import Summary
 from mechsight_core.package_data import read_data
 from mechsight_core.request import printable
 from prediction_sentence_embedding.question import Question, unwrap
@@ -19,9 +19,12 @@ MOST_MISSES, MOST_UNSETTLED = 15, 30
 
 
 def report_html(
-    title: str, summary: Summary, cases: Sequence[Case], answers: Mapping[str, Answer]
+    title: str,
+    summary: Summary,
+    cases: Sequence[Case],
+    answers: Mapping[str, Answer],
+    entries: Sequence[Entry],
 ) -> str:
-    field = contenders(settled_entries(cases, answers))
     unsettled = [
         (case, p_yes)
         for case in cases
@@ -34,8 +37,10 @@ def report_html(
     page = templates.from_string(read_data(__package__, "report.html.jinja")).render(
         title=title,
         summary=summary,
-        chart=draw_profits(field),
-        misses=_worst_by_event(decided(field.get(FORECASTER, [])))[:MOST_MISSES],
+        chart=draw_profits(entries),
+        misses=_worst_by_event(decided([(each.case, each.p_yes) for each in entries]))[
+            :MOST_MISSES
+        ],
         unsettled=unsettled[:MOST_UNSETTLED],
         dollars=dollars,
         wording=_wording,

@@ -24,7 +24,7 @@ class Estimate:
 
     def __str__(self) -> str:
         interval = "" if self.low is None else f" ({self.low:.3f} to {self.high:.3f})"
-        return f"{self.value:.3f}{interval}"
+        return f"{self.value:.3f}{interval}".replace("-0.000", "0.000")
 
     def as_percent(self) -> str:
         interval = "" if self.low is None else f" ({self.low:+.1%} to {self.high:+.1%})"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mechsight.backtest import report, results
 from mechsight.backtest.cases import Case
+from mechsight.backtest.contest import settled_entries
 from mechsight.backtest.ledger import Answer, Ledger, Setup
 from mechsight.backtest.runner import Refresh, Runner
 from mechsight.backtest.spending import Cap
@@ -85,11 +86,11 @@ def write_outputs(
     answers: Mapping[str, Answer],
     notes: Sequence[str],
 ) -> Summary:
-    summary = summarise(cases, answers, setup, spent_usd=ledger.spent_usd, notes=notes)
+    entries = settled_entries(cases, answers)
+    summary = summarise(cases, answers, entries, setup, spent_usd=ledger.spent_usd, notes=notes)
     _write_whole(ledger.folder / results.FILE_NAME, results.results_text(cases, answers, setup))
-    _write_whole(
-        ledger.folder / report.FILE_NAME, report.report_html(title, summary, cases, answers)
-    )
+    page = report.report_html(title, summary, cases, answers, entries)
+    _write_whole(ledger.folder / report.FILE_NAME, page)
     return summary
 
 

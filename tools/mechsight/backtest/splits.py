@@ -53,8 +53,10 @@ def split_scores(entries: Sequence[Entry]) -> dict[str, list[Part]]:
     for title, name_of in SPLITS.items():
         groups = _grouped(entries, [name_of(entry) or UNKNOWN for entry in entries])
         if len(groups) > 1:
-            fields = ((name, contenders(group)) for name, group in groups.items())
-            parts = (Part(name, scores_of(field), profits_of(field)) for name, field in fields)
+            parts = (
+                Part(name, scores_of(contenders(group)), profits_of(group))
+                for name, group in groups.items()
+            )
             splits[title] = [part for part in parts if part.scores]
     return splits
 

@@ -61,17 +61,10 @@ class Summary:
         return facts if self.yes_rate is None else {**facts, "Resolved Yes": f"{self.yes_rate:.1%}"}
 
 
-def settled_entries(cases: Sequence[Case], answers: Mapping[str, Answer]) -> list[Entry]:
-    return [
-        Entry(case, answer, answer.p_yes)
-        for case in cases
-        if (answer := answers[case.key]).p_yes is not None and case.payout is not None
-    ]
-
-
 def summarise(
     cases: Sequence[Case],
     answers: Mapping[str, Answer],
+    entries: Sequence[Entry],
     setup: Setup,
     *,
     spent_usd: float,
@@ -79,7 +72,6 @@ def summarise(
 ) -> Summary:
     """Every case must have an answer, though it may be a failure."""
     latest = [answers[case.key] for case in cases]
-    entries = settled_entries(cases, answers)
     field = contenders(entries)
     scored = {name: decided(field.get(name, [])) for name in (FORECASTER, MARKET)}
     _, outcomes, events = as_columns(scored[FORECASTER])
@@ -103,7 +95,7 @@ def summarise(
         latency_median_s=float(median_s),
         latency_p95_s=float(p95_s),
         scores=scores_of(field),
-        profits=profits_of(field),
+        profits=profits_of(entries),
         splits=split_scores(entries),
         reliability={name: reliability(*as_columns(each)) for name, each in scored.items() if each},
         warnings=list(notes),

@@ -49,17 +49,12 @@ def _profit_table(profits: Sequence[Profit]) -> str:
 def _split_table(title: str, parts: Sequence[Part]) -> str:
     def row(part: Part) -> list[object]:
         ours, market, bets = part.scores[0], part.score(MARKET), part.profit(FORECASTER)
-        roi = bets and bets.at_price.roi
+        gain, roi = market and market.gain, bets and bets.at_price.roi
         name = " ".join(part.name.split())[:MOST_NAME_CHARS]
-        return [
-            name,
-            f"{ours.rows:,}",
-            ours.brier,
-            market and market.gain,
-            roi and roi.as_percent(),
-        ]
+        takings = [bets and f"{bets.at_price.bets:,}", roi and roi.as_percent()]
+        return [name, f"{ours.rows:,}", ours.brier, gain, *takings]
 
-    return _table([title, "n", "Brier", "Gain over the market", "Return"], *map(row, parts))
+    return _table([title, "n", "Brier", "Gain over the market", "Bets", "Return"], *map(row, parts))
 
 
 def _table(*rows: Sequence[object]) -> str:

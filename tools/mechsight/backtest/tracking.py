@@ -15,7 +15,7 @@ from mechsight.backtest import session
 from mechsight.backtest.cases import Case
 from mechsight.backtest.ledger import LIVE, Ledger, Setup
 from mechsight.backtest.repooling import repooled
-from mechsight.backtest.runner import Runner, still_to_ask
+from mechsight.backtest.runner import MOST_FAILURES_IN_A_ROW, Runner, still_to_ask
 from mechsight.backtest.session import Ending, Plan
 from mechsight.polymarket.address import Address
 from mechsight.polymarket.client import Polymarket
@@ -52,9 +52,9 @@ def run_track(plan: Plan, choice: Choice | None) -> Ending:
 
     record, stopped = _Record(ledger, Polymarket(settings)), None
     try:
-        record.settle()
+        stopped = record.settle()
         if choice:
-            stopped = record.forecast(plan, settings, choice)
+            stopped = record.forecast(plan, settings, choice) or stopped
     except ToolError as error:  # what has settled is still worth a report
         stopped = str(error)
 
@@ -81,36 +81,35 @@ class _Record:
     def passed_over(self) -> list[str]:
         return [f"Markets {why}: {count:,}." for why, count in self._passed.items()]
 
-    def settle(self) -> None:
-        """One look-up that fails does not keep the others from settling; an outage ends it."""
-        keys = [
-            key
+    def settle(self) -> str | None:
+        """Return why any look-up failed. A few do not keep the others from settling."""
+        unsettled = {
+            key: self._quote(key)[0]
             for key, answer in self._ledger.answers.items()
             if not answer.error and key not in self._ledger.payouts
-        ]
-
-        def look_up(key: str) -> Market | ServiceError | None:
-            try:
-                return self._polymarket.afresh(self._quote(key)[0])
-            except ServiceError as error:
-                return error
-
-        threads, failures = ThreadPoolExecutor(LOOK_UPS_AT_ONCE), 0
+        }
+        threads, trouble, failures = ThreadPoolExecutor(LOOK_UPS_AT_ONCE), None, 0
         try:
-            for key, market in zip(keys, threads.map(look_up, keys), strict=True):
-                failures = failures + 1 if isinstance(market, ServiceError) else 0
-                if isinstance(market, ServiceError):
-                    if failures == min(len(keys), LOOK_UPS_AT_ONCE):
-                        raise market
-                    self._passed["that could not be looked up, so not settled"] += 1
-                elif market is None:
-                    self._passed["no longer listed, so not settled"] += 1
-                elif (payout := market.payout_of(self._quote(key)[0].outcomes[0])) is not None:
-                    self._ledger.settle(key, payout)
-                elif market.status == "disputed":
-                    self._passed["in dispute, so not yet settled"] += 1
+            calls = [threads.submit(self._polymarket.afresh, each) for each in unsettled.values()]
+            for (key, quoted), call in zip(unsettled.items(), calls, strict=True):
+                try:
+                    self._take_note(key, quoted, call.result())
+                    failures = 0
+                except ServiceError as error:
+                    trouble, failures = f"Not every market was looked up. {error}", failures + 1
+                    if failures == MOST_FAILURES_IN_A_ROW:
+                        break
         finally:
             threads.shutdown(cancel_futures=True)
+        return trouble
+
+    def _take_note(self, key: str, quoted: Market, market: Market | None) -> None:
+        if market is None:
+            self._passed["no longer listed, so not settled"] += 1
+        elif (payout := market.payout_of(quoted.outcomes[0])) is not None:
+            self._ledger.settle(key, payout)
+        elif market.status == "disputed":
+            self._passed["in dispute, so not yet settled"] += 1
 
     def forecast(self, plan: Plan, settings: Settings, choice: Choice) -> str | None:
         setup = session.read_setup(plan, settings, LIVE)
