@@ -37,8 +37,8 @@ def draw_profits(entries: Sequence[Entry]) -> Chart | None:
 
     least, most = min(map(np.min, curves.values())), max(map(np.max, curves.values()))
     step = _round_step((most - least) / (MOST_LEVELS - 1))
-    lowest = math.floor(least / step)
-    highest = max(math.ceil(most / step), lowest + 1)
+    lowest: int = math.floor(least / step)
+    highest: int = max(math.ceil(most / step), lowest + 1)
 
     def height(amount: float) -> float:
         return round(BOTTOM - (amount / step - lowest) / (highest - lowest) * (BOTTOM - TOP), 1)

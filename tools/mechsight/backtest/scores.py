@@ -145,7 +145,8 @@ def _times_drawn(count: int) -> list[NDArray[np.uint8]]:
 
 
 def _divide(above: Floats, below: Floats) -> Floats:
-    return above / np.where(below == 0, np.nan, below)
+    quotients: Floats = above / np.where(below == 0, np.nan, below)
+    return quotients
 
 
 def _estimate(values: Floats) -> Estimate:

@@ -37,8 +37,8 @@ class Polymarket:
             event = read_event(fields)
         if address.market:
             listed = (m for m in (event.markets if event else ()) if m.slug == address.market)
-            market = next(listed, None) or self._market("slug", address.market)
-            event = market and Event(market.question, market.rules, False, frozenset(), [market])
+            found = next(listed, None) or self._market("slug", address.market)
+            event = Event(found.question, "", False, frozenset(), [found]) if found else None
         if not (event and event.markets):
             name = quoted(address.market or address.event)
             raise BadRequest(f"Polymarket has no market named {name}. Check the address.")
