@@ -10,7 +10,7 @@ from mechsight_core.package_data import read_data
 
 
 class Config(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     base_model: str  # a hub name or a folder, with Llama's architecture
     start_from: str = ""  # the folder of an adapter whose LoRA matrices to start from
@@ -20,7 +20,7 @@ class Config(BaseModel):
     warmup_steps: PositiveInt
     decay_steps: PositiveInt  # the last steps, over which the learning rate falls to zero
     learning_rate: PositiveFloat
-    lora_rank: PositiveInt  # on every linear layer; of the embeddings, only the markers' are trained
+    lora_rank: PositiveInt  # on every linear layer; the markers' embeddings are trained whole
     lines_per_step: PositiveInt  # on each device
     line_tokens: int = Field(ge=128)  # rows are packed into lines of this length
     response_every: PositiveInt  # one row in this many is trained through to its response
