@@ -3,7 +3,7 @@
     python scripts/fit_pooling.py gpt4_forecasts.jsonl.gz MARKETS.jsonl.gz...
 
 The first file gives the slope: it has the GPT-4 forecasts of Halawi et al. 2024 (arXiv 2402.18563).
-It names no questions, so its folds may share some. All files give the weights; the others' rows have
+It names no questions, so its folds may share some. All files give the weights. The others hold
 question, platform, event_id, market_prob, outcome, and a model's samples or p_yes. Copy the last
 line into the forecaster's pooling/calibration.py.
 """

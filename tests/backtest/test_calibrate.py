@@ -5,7 +5,7 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from mechsight.backtest.fitting import fit, fit_logistic, held_out_fits
+from mechsight.backtest.fitting import fit, fit_logistic, fit_weights, held_out_fits
 from mechsight.backtest.observations import Observation, read_observations
 from mechsight.commands.calibrate import calibrate
 from mechsight_core.errors import ToolError
@@ -37,7 +37,7 @@ def brier(rows, forecast):
     return fmean((forecast(row) - row.outcome) ** 2 for row in rows)
 
 
-@pytest.mark.parametrize("market", [{}, {"market_prob": 0.5, "market_liquidity_usd": 10}])
+@pytest.mark.parametrize("market", [{}, {"market_prob": 0.5, "platform": "omen"}])
 def test_calibrating_an_overconfident_model_beats_the_base_rate_on_unseen_rows(tmp_path, market):
     out = tmp_path / "calibration.json"
     calibrate(write(tmp_path / "seen.jsonl", overconfident(800, seed=1), **market), out)
@@ -88,7 +88,49 @@ def test_the_model_weighs_by_what_it_adds_to_the_price(market_knows, least, most
         outcome = draw.random() < probability(truth)
         rows.append(Observation((probability(model),), outcome, str(number), probability(price)))
 
-    assert least <= fit(rows).model_weight <= most
+    assert least <= fit(rows).weight("other", "event") <= most
+
+
+def priced(count, knows, **fields):
+    """Forecasts by a model that knows either much more than the market, or nothing."""
+    draw = random.Random(count)
+    for number in range(count):
+        truth = draw.gauss(0, 2)
+        model, price = (truth, truth / 4) if knows else (draw.gauss(0, 3), truth)
+        yield {
+            "samples": [probability(model)],
+            "outcome": draw.random() < probability(truth),
+            "market_prob": probability(price),
+            "event_id": f"{fields} {number}",
+            "model": "mine",
+            **fields,
+        }
+
+
+def calibrated(folder, rows):
+    (folder / "results.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    calibrate(folder, folder / "fit.json")
+    return load_calibration(Settings({"calibration": str(folder / "fit.json")}), "mine")
+
+
+def test_weights_are_refitted_by_platform(tmp_path):
+    rows = [*priced(900, True, platform="polymarket"), *priced(300, False, platform="omen")]
+    fitted = calibrated(tmp_path, rows)
+    assert fitted.weight("polymarket", "event") > fitted.weight("omen", "event") + 0.3
+
+
+def test_version_1_results_are_refitted_by_the_kind_of_their_questions(tmp_path):
+    games = priced(900, True, version=1, question="Rovers vs. Wanderers")
+    fitted = calibrated(
+        tmp_path, [*games, *priced(300, False, version=1, question="Will it open?")]
+    )
+    assert fitted.weight("other", "game") > fitted.weight("other", "event") + 0.3
+
+
+def test_a_kind_with_few_events_stays_near_the_common_weight():
+    lucky = [Observation((0.95,), True, f"game {n % 2}", 0.4, kind="game") for n in range(200)]
+    fitted = fit_weights(lucky, SHIPPED)
+    assert abs(fitted.offsets.get("game", 0)) <= 0.05
 
 
 def test_the_logistic_fit_matches_scikit_learn():
@@ -112,7 +154,7 @@ def test_the_logistic_fit_matches_scikit_learn():
         ),
         ([{"samples": [0.2], "outcome": 1, "model": name} for name in "ab"], "mixes 2 models"),
         ([{"samples": [20], "outcome": 1}], "line 1: samples is '20'"),
-        ([{"samples": [0.2], "outcome": 1, "version": 2}], "Upgrade"),
+        ([{"samples": [0.2], "outcome": 1, "version": 99}], "Upgrade"),
     ],
 )
 def test_other_files_are_refused_with_the_cause(tmp_path, rows, message):

@@ -1,12 +1,12 @@
-from datetime import date
+from datetime import date, datetime, timezone
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prediction_sentence_embedding.question import Question, unwrap, with_context
+from prediction_sentence_embedding.question import Question, unwrap, with_context, with_deadline
 from prediction_sentence_embedding.question.timeframe import read_timeframe
-from support.forecasting import in_template
+from support.forecasting import forecast, in_template
 
 TODAY = date(2027, 3, 10)
 JSON = st.recursive(
@@ -82,6 +82,38 @@ def test_outcomes_other_than_yes_and_no_are_kept():
         ("between May 5 and 12", "2027-05-12"),
         ("within 30 days", "2027-04-09"),
         ("within 30 days of the vote", None),
+        ("within 3 months", "2027-06-10"),
+        ("within two weeks, according to its owner", "2027-03-24"),
+        ("in the next year", "2028-03-10"),
+        ("within 48 hours", "2027-03-12"),
+        ("at the lowest level in 3 months", None),
+        ("in July or August", "2027-08-31"),
+        ("in February or March 2027", "2027-03-31"),
+        ("in Q1, Q2, or Q3", "2027-09-30"),
+        ("in Q1, Q2, or Q3 of 2028", "2028-09-30"),
+        ("in either 2027 or 2028", "2028-12-31"),
+        ("on May 5 or 6", "2027-05-06"),
+        ("on May 5, May 6 or May 7, 2027", "2027-05-07"),
+        ("at -58.5 06 Mar 2028", "2028-03-06"),
+        ("- April 2, 8PM ET", "2027-04-02"),
+        ("at the 21 September 2027 vote by June 30", "2027-06-30"),
+        ("after April 9, 2027", None),
+        ("to the January 6 rioters", None),
+        ("March 26-1", "2027-04-01"),
+        ("March 26-April 1", "2027-04-01"),
+        ("in the week of March 8", "2027-03-14"),
+        ("and finish week of March 8 above $180", "2027-03-12"),
+        ("to Hello Tomorrow (Mara Lind) at the awards", None),
+        ("on Saturday Night Live", None),
+        ("in March Madness", None),
+        ("to “Back in 2030” at the awards", None),
+        ("tomorrow", "2027-03-11"),
+        ("to the Teo Marsh born in 1990", None),
+        ("to a child born in 2026", None),
+        ("more often than in 2026", None),
+        ("more often in 2027 than in 2026", "2027-12-31"),
+        ("and beat the record set in 2026", None),
+        ("as in the figures for 2026", "2026-12-31"),
         ("between 2029 and 2028", None),
         ("at the 2027 Harbor Open", None),
         ("in the 2026–2027 season", None),
@@ -91,6 +123,50 @@ def test_outcomes_other_than_yes_and_no_are_kept():
 )
 def test_the_deadline_is_the_last_day_that_counts(words, expected):
     assert deadline(f"Will it happen {words}?") == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "known", "expected"),
+    [
+        ("by June 30, 2027, 11:59 PM PT", {}, "2027-06-30T23:59:59-07:00"),
+        ("by 5 p.m. EST on June 30", {}, "2027-06-30T17:00:00-04:00"),
+        ("by June 30, 11 pm CET", {}, "2027-06-30T23:00:00+02:00"),
+        ("on June 30 at noon (UTC+5:30)", {}, "2027-06-30T12:00:00+05:30"),
+        ("by midnight UTC on June 30", {}, "2027-06-30T23:59:59+00:00"),
+        ("by 2027-06-30T18:00:00Z", {}, "2027-06-30T18:00:00+00:00"),
+        ("by June 30 (Pacific Time)", {}, "2027-06-30T23:59:59-07:00"),
+        ("- June 30, 6:30PM-6:45PM ET", {}, "2027-06-30T18:45:00-04:00"),
+        ("before July 1, 2027, 12:00 AM ET", {}, "2027-06-30T23:59:59-04:00"),
+        ("between June 1, 9 AM ET and June 30, 5 PM ET", {}, "2027-06-30T17:00:00-04:00"),
+        ("to the 9 am train by June 30", {}, "2027-06-30T23:59:59-12:00"),
+        ("by June 30", {"rules": "By June 30, 2027, 6 PM ET."}, "2027-06-30T18:00:00-04:00"),
+        ("by June 30", {"rules": "From May 1, 9 AM JST."}, "2027-06-30T23:59:59+09:00"),
+        ("by June 30", {"platform": "polymarket"}, "2027-06-30T23:59:59-04:00"),
+        (
+            "on June 30",
+            {"platform": "polymarket", "kind": "temperature"},
+            "2027-06-30T23:59:59-12:00",
+        ),
+    ],
+)
+def test_a_deadline_keeps_its_hour_and_zone(words, known, expected):
+    question = Question(f"Will it happen {words}?", **known)
+    now = datetime(2027, 3, 10, 12, tzinfo=timezone.utc)
+    assert with_deadline(question, now).ends_at.isoformat() == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "now", "expected"),
+    [
+        ("June 30, 2026, 11:59 PM PT", "2026-07-01T02:00Z", "PDT (5 hours left)"),
+        ("June 30, 2026, 11:59 PM PT", "2026-07-01T09:00Z", "(passed 2 hours ago)"),
+        ("June 30, 2026, 9 AM JST", "2026-06-30T00:20Z", "(passed 20 minutes ago)"),
+        ("June 30, 2026", "2026-07-01T02:00Z", "still running"),
+        ("June 30, 2026", "2026-07-01T13:00Z", "(passed 1 day ago)"),
+    ],
+)
+def test_a_day_is_not_over_while_it_runs_where_the_market_is(words, now, expected):
+    assert expected in forecast(f"Will it open by {words}?", context_date=now).prompt
 
 
 def test_a_range_that_has_begun_opens_in_the_past():
@@ -128,7 +204,8 @@ def test_a_full_date_is_read_in_any_usual_spelling(day, spelling):
     assert deadline(f"Will it open by {day:{spelling}}?") == day.isoformat()
 
 
-WORDS = "by before between and to - end of start in on February 29 31 March 1900 2099 Q4 next year"
+WORDS = """by before between and to - end of start in on February 29 31 March 1900 2099 Q4 next year
+    or , week 5pm 25:61 UTC+99 within 999 years"""
 
 
 @given(

@@ -20,7 +20,7 @@ NO_KEY = (
 
 
 class NoModel(SetupError):
-    """There is neither a key nor the embedded model, so only a computed prior can answer."""
+    """There is neither a key nor the embedded model."""
 
 
 class Forecaster(Protocol):

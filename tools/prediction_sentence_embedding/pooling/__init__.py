@@ -54,7 +54,7 @@ class Pooled:
 
 
 def weigh(estimates: Sequence[Estimate], question: Question, calibration: Calibration) -> Pooled:
-    """Pool the estimates with the market's price. With no estimate, that price is given."""
+    """Pool the estimates, if there are any, with the market's price."""
     prior = _prior(estimates)
     return pool(
         [each.p_yes for each in estimates if each.role in ("model", "base_rate")],
@@ -80,7 +80,7 @@ def needs_no_model(estimates: Sequence[Estimate], question: Question) -> bool:
 
 
 def pool_forecasts(samples: Sequence[float], market_prob: float | None = None) -> float:
-    """The probability delivered for these samples on a news event, under the shipped calibration."""
+    """The probability delivered for these samples on a news event, as shipped."""
     if len(samples) == 0:
         raise ValueError(NOT_PROBABILITIES)
     return pool(samples, market_prob=market_prob).p_yes

@@ -59,6 +59,10 @@ def implied_outcomes(text: str, rules: str) -> Outcomes | None:
         return f"{side[1]} covers", "It does not"
     is_title = len(text) < MOST_TITLE_CHARS and not ASKS_WHETHER.match(text)
     sides = SIDES.fullmatch(text) if is_title else None
-    if sides and not IS_A_CLAIM.search(f"{sides['one']} {sides['other']}"):
+    if (
+        sides
+        and " - " not in sides["other"]
+        and not IS_A_CLAIM.search(f"{sides['one']} {sides['other']}")
+    ):
         return sides["one"], sides["other"]
     return None

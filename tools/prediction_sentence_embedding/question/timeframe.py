@@ -9,7 +9,6 @@ from typing import Literal
 from mechsight_core.dates import WrittenDate, find_dates
 from mechsight_core.dates.spans import moved
 from prediction_sentence_embedding.question.clock import (
-    CLOCK,
     LONE_ZONE,
     MARK,
     Clock,
@@ -17,16 +16,6 @@ from prediction_sentence_embedding.question.clock import (
     without_clocks,
 )
 from prediction_sentence_embedding.question.spelling import is_in_a_name, respelt
-
-__all__ = [
-    "CLOCK",
-    "DAY",
-    "MOST_RULES_CHARS",
-    "Timeframe",
-    "is_only_time",
-    "latest_by",
-    "read_timeframe",
-]
 
 Kind = Literal["by", "during", "at"]  # any time until, any time within, or at the very end
 
@@ -80,6 +69,11 @@ TIME_WORDS = re.compile(
     r"beginning|last|final|trading|day|week|market|between|from|and|to|again|inclusive|"
     r"et|est|edt|utc|gmt)\b"
 )
+TIME_PHRASE = re.compile(
+    rf"(?i)(?:,? ?\b(?:on|or|before|by|prior to|until|through|at|as of|in|during|between|from|and"
+    rf"|to(?= {MARK})|no later than|at any (?:time|point)"
+    rf"|(?:the )?(?:end|start) of)\b){{0,5}},? ?{MARK}"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +118,15 @@ def is_only_time(text: str, today: date) -> bool:
         return False
     rest = f"{text[: dates[0].start]} {text[dates[-1].end :]}"
     return not TIME_WORDS.sub("", rest.replace(MARK, "")).strip(" ,.()")
+
+
+def without_dates(text: str, today: date) -> str:
+    """The text less its dates, their clocks and the small words that lead up to them."""
+    text = respelt(without_clocks(text)[0], today)
+    for one in reversed(find_dates(text, today)):
+        if not is_in_a_name(text, one):
+            text = f"{text[: one.start]}{MARK}{text[one.end :]}"
+    return " ".join(TIME_PHRASE.sub("", text).split())
 
 
 def latest_by(day: date, last: date) -> date:
