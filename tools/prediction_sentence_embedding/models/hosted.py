@@ -81,12 +81,7 @@ class HostedForecaster:
         return write_queries(model, self._fitted(question), self.request.as_of)
 
     def evidence_tokens(self, question: Question, price_note: str) -> int:
-        from prediction_sentence_embedding.models.replies import Sample
-
-        # A server reads the schema to its model where we do not.
-        system = instructions(question) + schema_note(Sample)
-        used = count_tokens(system + self._prompt(question, "", price_note))
-        room = self.context_tokens - used - CHAT_OVERHEAD_TOKENS - self.reply_tokens
+        room = self._room(self._fitted(question), price_note)
         if room < LEAST_EVIDENCE_TOKENS:
             raise SetupError(
                 "The question leaves no room for evidence. Send a shorter one, "
@@ -114,14 +109,23 @@ class HostedForecaster:
     def _prompt(self, question: Question, evidence: str, price_note: str) -> str:
         return write_prompt(self._fitted(question), self.request.as_of, evidence, price_note)
 
+    def _room(self, question: Question, price_note: str) -> int:
+        """The tokens left for evidence. A server reads the schema to its model where we do not."""
+        from prediction_sentence_embedding.models.replies import Sample
+
+        prompt = write_prompt(question, self.request.as_of, "", price_note)
+        used = count_tokens(instructions(question) + schema_note(Sample) + prompt)
+        return self.context_tokens - used - CHAT_OVERHEAD_TOKENS - self.reply_tokens
+
     def _fitted(self, question: Question) -> Question:
         if count_tokens(question.with_outcomes()) > MOST_QUESTION_TOKENS:
             raise BadRequest(
                 f"The question is over {MOST_QUESTION_TOKENS:,} tokens. Send a shorter one."
             )
-        rules, most = question.rules, min(MOST_RULES_TOKENS, (self.context_tokens - 1500) // 4)
-        while (tokens := count_tokens(rules)) > most:
-            rules = rules[: len(rules) * (most - 10) // tokens]
+        spare = self._room(replace(question, rules=""), "") - LEAST_EVIDENCE_TOKENS
+        rules, most = question.rules, min(MOST_RULES_TOKENS, spare // 2)
+        while rules and (tokens := count_tokens(rules)) > most:
+            rules = rules[: len(rules) * max(most - 10, 0) // tokens]
         return replace(question, rules=rules)
 
 

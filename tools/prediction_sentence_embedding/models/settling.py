@@ -8,10 +8,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import chain
 
 from mechsight_core.dates import find_dates
 from prediction_sentence_embedding.evidence.quoting import Evidence
-from prediction_sentence_embedding.evidence.sentences import sentence_splitter
+from prediction_sentence_embedding.evidence.sentences import split_sentences
 from prediction_sentence_embedding.models.entailment import Inference
 from prediction_sentence_embedding.models.reporting import (
     ENDING,
@@ -104,8 +105,8 @@ def _fresh_sentences(evidence: Evidence, today: date) -> Iterator[tuple[str, Pag
     """By the day of publication: an old story is not made fresh by an update."""
     for source in evidence.sources:
         if (day := source.page.published) and today - day <= FRESH:
-            split, before = sentence_splitter(), ""
-            for sentence in (one for passage in source.passages for one in split(passage)):
+            before = ""
+            for sentence in chain.from_iterable(map(split_sentences, source.passages)):
                 whole = f"{before} {sentence}" if REFERS_BACK.match(sentence) else sentence
                 yield whole.strip(), source.page, day
                 before = sentence
