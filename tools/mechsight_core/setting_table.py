@@ -49,8 +49,8 @@ FORECASTER = (
     Setting("query_model", "writes queries; on another server, `forecast_model`", "gpt-6-luna"),
     Setting(
         "local_model",
-        "the embedded model, by hub name or folder",
-        "HuggingFaceTB/SmolLM2-360M-Instruct",
+        "the embedded entailment model, by hub name or folder",
+        "cross-encoder/nli-deberta-v3-small",
     ),
     Setting("samples", "calls for each forecast", "3", bounds=(1, 15)),
     Setting("strong_samples", "the same for `-strong`; `samples` + 2 if unset", bounds=(1, 15)),
