@@ -44,6 +44,10 @@ def quoted(question, *pages, **budget):
         ("<div><b>Cases</b><div><i>2</i><i>,</i><i>0</i><i>7</i><i>3</i></div></div>", "2,073"),
         ('<div><b>Cases</b><span data-count="2073">0</span></div>', "Cases: 2073"),
         ('<div><b>Cases</b><b aria-hidden="true">2,073</b><i class="sr-only">x</i></div>', "2,073"),
+        ("<p><label>Votes<br> cast:</label> <b>2,073</b></p>", "Votes cast: 2,073"),
+        ("<div><p>Up</p><p>12</p><p>Down</p><p>3</p></div>", "Up: 12 | Down: 3"),
+        ("<p><time datetime=2026-06-05>Friday</time><br>Snow: 9 cm", "Friday 2026-06-05 | Snow"),
+        ("<p>1. Ferry, 41<br>2. Iron, 30<br>3. Snap, 26</p>", "1. Ferry, 41\n2. Iron, 30\n3."),
         ("<aside><div><p>Signatures</p><p>48,213</p></div></aside>", "Signatures: 48,213"),
         ("<h2>Top films</h2><ol><li>Ferry<li>Iron<li>Snap</ol>", "1. Ferry\n2. Iron\n3. Snap"),
         (
@@ -126,6 +130,7 @@ POSTS = {"17:40 GMT": "The ceasefire is still in force, the presidency says.", "
         "<h3>{0}</h3><p>{1}</p>{2}",
         '<div class="post"><time>{0}</time><p>{1}</p>{2}</div>',
         "<article><h2>From the quay</h2><p>{1}</p>{2}<footer><time>{0}</time></footer></article>",
+        "<li><h4>{0}</h4>{1}{2}</li>",
         '<li><div class="byline"><a href="/p">{0}</a></div><div><p>{1}</p>{2}</div></li>',
     ],
 )

@@ -221,6 +221,7 @@ def test_a_relative_update_counts_from_when_the_page_was_fetched_or_saved():
 def test_a_footer_that_speaks_of_the_page_dates_it():
     note = "<footer><ul><li>This page was last edited on 20 June 2026, at 10:15.</ul></footer>"
     assert page(outside=note).modified == date(2026, 6, 20)
+    assert page("<footer>Updated 20 June 2026</footer>").modified == date(2026, 6, 20)
 
 
 UPDATES = [

@@ -20,7 +20,8 @@ TITLE = -1  # the paragraph that a title is said to be in
 WRAPPED = re.compile(r"(?<=[\w,;])\n(?=[a-z])(?!.{0,200} \| )")  # in mid-sentence, as in a PDF
 RULE = re.compile(r"[-=|: +]{3,}")
 DAY = re.compile(rf"(?:{WEEKDAY}|today|tonight|tomorrow)\b.{{0,20}}", re.IGNORECASE)
-OPENS_WITH_LABEL = re.compile(r"[^.:]{2,30}:|\W?\d\d?[:.]\d\d")
+OPENS_WITH_TIME = re.compile(r"\W{0,2}\d\d?:\d\d")
+OPENS_WITH_LABEL = re.compile(rf"[^.:]{{2,30}}:|{OPENS_WITH_TIME.pattern}")
 BARE_FIGURE = re.compile(r"(?!\d+[.)] \w)[^\w]{0,4}\d[\W\d]{0,30}[^\W\d]{0,8}\W?")
 
 Kind = Literal["heading", "stamp", "row", "item", "label", "prose"]
@@ -151,6 +152,8 @@ def _paragraphs(run: list[_Line], before: list[_Line], trail: _Trail) -> Iterato
     is_named = before and (before[-1].kind == "heading" or DAY.fullmatch(above[0].text))
     for line in run:
         first = line.sentences[0]
+        if OPENS_WITH_TIME.match(first.text):
+            trail.stamp = ()  # it is an entry of its own
         is_brief = len(run) <= SHORT_SECTION_LINES or (
             line is run[0] and _size(line) <= MOST_ITEM_CHARS
         )

@@ -22,13 +22,15 @@ from prediction_sentence_embedding.pages.written_dates import (
 OPENING_LINES = 5
 MOST_LINE_CHARS = 120  # of a byline, or of the start of a paragraph with a dateline
 MOST_GAP_CHARS = 70  # from "updated" to the end of its date
+MOST_LABEL_WORDS = 3  # before "as of"
 MOST_UPDATES = 40  # from each end of a page
 
 IN_ADDRESS = [
     re.compile(spelling, re.IGNORECASE)
     for spelling in (
         r"(?<!\d)(?P<year>20\d\d)[-/_.](?P<month>\d\d?|[a-z]{3,9})[-/_.](?P<day>\d\d?)(?![\da-z])",
-        r"(?<![\da-z])(?P<year>20\d\d)/?(?P<month>[01]\d)[-/]?(?P<day>[0-3]\d)(?![\da-z])",
+        r"(?<![\da-z])(?P<year>20\d\d)/?(?P<month>[01]\d)[-/]?(?P<day>[0-3]\d)"
+        r"(?:[0-2]\d[0-5]\d[0-5]\d)?(?![\da-z])",
         r"(?<![\da-z])(?P<day>\d\d?)[-_](?P<month>[a-z]{3,9})[-_](?P<year>20\d\d)(?!\d)",
         r"(?<![a-z])(?P<month>[a-z]{3,9})[-_](?P<day>\d\d?)[-_](?P<year>20\d\d)(?!\d)",
         r"(?<!\d)(?P<day>\d\d)[-_](?P<month>\d\d)[-_](?P<year>20\d\d)(?!\d)",
@@ -43,16 +45,18 @@ PUBLISHED_FIELD = re.compile(r"(?:date|pub(?:lish(?:ed)?|lication)?|created|post
 CHANGED_FIELD = re.compile(r"updat|mod|edit|revis")
 
 UPDATED = re.compile(
-    r"(?<![a-z])(?:updated?|modified|edited|revised|reviewed|refreshed|amended|corrected|correction"
-    r"|lastmod|as of|aktualisiert|a[ck]?tualizad[oa]|actualización|mise? à jour|modifié|aggiornato"
+    r"(?<![a-z])(?:(?:last)?(?:updated?|modified)|edit(?:ed)?|revised|reviewed|refreshed|amended"
+    r"|corrected|correction|republished|last changed?|lastmod"
+    r"|as of|aktualisiert|a[ck]?tualizad[oa]|actualización|mise? à jour|modifié|aggiornato"
     r"|bijgewerkt|обновлено)(?![a-z])|更新|수정"
 )
 # What may stand between "updated" and its date, besides a time of day.
 FILLER = re.compile(
     rf"[\W_]|\b(?:{WEEKDAY}|on|at|as of|date|time|last|the|about|over|in|am|um|le|el|em|il|op"
-    r"|[ecmp][sd]?t|gmt|utc|\d{4} [a-z]{3}|\d\d?)\b|于|时间|日",
+    r"|less than|eastern|central|pacific|local|[ecmp][sd]?t|gmt|utc|\d{4} [a-z]{3}|\d\d?)\b|于|时间|日",
     re.IGNORECASE,
 )
+NOUNS = ("update", "edit", "correction")
 BY_WHOM = re.compile(r"^ by (?:[\w.@'-]+ ){1,3}?(?=on |at )")
 COMING = re.compile(r"\b(?:next|be|upcoming|due|scheduled|expected|until)\W+(?:\w+\W+)?$")
 OF_SOMETHING_ELSE = re.compile(r"\b(?:was|were|been|is|are|has|have|had|[a-z]+ed)(?: last)? $")
@@ -61,16 +65,20 @@ OF_THIS_PAGE = re.compile(
     r"(?:was|has been)(?: last)? $"
 )
 STARTS_A_CLAUSE = re.compile(r"(?:^|[^\w\s]|\d|\b(?:last|latest|date|and|[ap]m|[a-z]{1,3}t))\s*$")
-REPORTS_THE_PAST = re.compile(r"\W*:(?![^.]*\b(?:will|be|is|are|to|for)\b)[^.]*ed\b[^.]* on $")
+REPORTS_THE_PAST = re.compile(
+    r"\W*:(?![^.]*\b(?:will|be|is|are|to|for)\b)[^.]*ed\b[^.]*(?: on |\. \()$"
+)
 
 SAYS_PUBLISHED = re.compile(
-    r"\b(?:published|posted|released|issued|written|filed|created|^\W*dated?)"
+    r"\b(?:published|posted|released|immediate release|issued|written|filed|created|^\W*dated?)"
     r"(?: by (?:\S+ ){1,4}?)?(?: time| date| online)?$",
     re.IGNORECASE,
 )
 BYLINE = re.compile(
     r"\W*(?i:by) [A-Z].*|.*[|·•].*|(?:[A-Z][\w.]*,? ){0,2}[A-Z]{3,}(?:,? [\w.]+){0,2}"
 )
+PLACE = re.compile(r"(?:[A-Z][\w.]*,? ){0,3}[A-Z][\w.]*")
+TOLD = re.compile(r":(?:(?!\b(?:will|be|is|are|to)\b)[^.]){0,60}(?:ed|said)\b")
 AFTER_DATELINE = re.compile(r"\W*$| ?(?:[-–—|·•(/)]|\.\.\.|…|,? by )", re.IGNORECASE)
 NAMES_AN_EVENT = re.compile(
     r"\b(?:next|upcoming|deadline|when|schedule|starts?|opens?|ends?|event|forecast|due)\b|:$",
@@ -132,9 +140,10 @@ def updates(
         written = any_date(after[:MOST_GAP_CHARS], saved_at, published)
         if written and _is_filler(after[: written.start]):
             is_reported = OF_SOMETHING_ELSE.search(before) and not OF_THIS_PAGE.search(before)
-            if word == "as of" and not _is_filler(after[written.end :]):
-                continue  # "As of 1 July, the law changes"
-            if word in ("update", "correction") and not STARTS_A_CLAUSE.search(before):
+            is_label = len(before.split()) <= MOST_LABEL_WORDS and _is_filler(after[written.end :])
+            if (word == "as of" and not is_label) or (is_reported and not written.is_exact):
+                continue  # "As of 1 July, the law changes"; "The law was amended in May"
+            if word in NOUNS and not STARTS_A_CLAUSE.search(before):
                 continue  # "The bank gives an update on 20 June"
             (other if is_reported else own).append(_narrowed(written, published))
         elif word == "update" and after.lstrip("*) ").startswith(":"):
@@ -198,7 +207,10 @@ def dateline(text: str, saved_at: datetime | None) -> Written | None:
             is_bare = (not lead or BYLINE.fullmatch(lead)) and not (
                 " | " in above and " | " in line
             )
-            stands_alone = AFTER_DATELINE.match(rest.lstrip(",")) or _is_filler(rest)
+            is_bare = is_bare or (PLACE.fullmatch(lead) and re.match(" [-–—] ", rest))
+            stands_alone = (
+                AFTER_DATELINE.match(rest.lstrip(",")) or _is_filler(rest) or TOLD.match(rest)
+            )
             if not NAMES_AN_EVENT.search(lead) and (
                 (SAYS_PUBLISHED.search(lead) and len(lead.split()) <= 6 and " be " not in lead)
                 or (is_bare and stands_alone and not NAMES_AN_EVENT.search(above))

@@ -26,7 +26,7 @@ UNIT_HOURS = {"s": 0, "m": 1 / 60, "h": 1, "d": 24, "w": 168, "mo": 730, "y": 87
 WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
 CLOCK = (
     r"(?<![\d:.+])(?P<hour>[012]?\d)"
-    r"(?:[:h](?P<minute>[0-5]\d)(?::\d\d(?:\.\d+)?)?|(?= ?[ap]\.?m\b))"
+    r"(?:(?:[:h]|\.(?=\d\d ?[ap]\.?m\b))(?P<minute>[0-5]\d)(?::\d\d(?:\.\d+)?)?|(?= ?[ap]\.?m\b))"
     r"(?: ?(?P<half>[ap])\.?m\b\.?)?"
     rf"(?: ?\(?(?P<zone>{'|'.join(ZONES)})\b\)?)?(?: ?(?P<offset>[+-][01]\d):?(?P<rest>[03]0|45))?"
 )
@@ -36,7 +36,7 @@ AGO = re.compile(
     r"(?:,? \d\d? ?[a-z]{1,7})? ago|just now|moments ago|today|(?P<yesterday>yesterday))\b",
     re.IGNORECASE,
 )
-_DAY = r"(?<![\d:])(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|º|\.)?"
+_DAY = r"(?<!\d)(?<!\d:)(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|º|\.)?"
 _MONTH = r"(?P<month>[^\s\d.,،/:|()\[\]-]{2,12})\.?"
 _YEAR = r"(?P<year>199\d|20\d\d)(?!\d)"
 _CLOCK_BETWEEN = r"(?: \d\d?:\d\d(?::\d\d)?(?: [A-Z]{2,4})?,?)?"
@@ -47,6 +47,7 @@ WITH_YEAR = [
         # Arabic may name the month twice.
         rf"{_DAY}[ /-]?(?:de |of |\w+ / )?{_MONTH}[,،]?[ /-]?(?:del? )?{_YEAR}",
         rf"(?<!\w){_MONTH}[ -]{_DAY}(?:, ?|[ -]|(?= \d\d?:)){_CLOCK_BETWEEN} ?{_YEAR}",
+        r"(?<![\w,.$£€])(?P<year>20\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)(?![\d,.]?\d)",
         rf"{_DAY} tháng (?P<month>\d\d?),? (?:năm )?{_YEAR}",
         rf"(?<!\d){_YEAR}\.?[ /-]{_MONTH}[ /-]{_DAY}(?![\d:])",
         r"(?<![\d./-])(?P<day>\d\d?) ?(?P<mark>[-/.]) ?(?P<month>\d\d?) ?(?P=mark) ?"

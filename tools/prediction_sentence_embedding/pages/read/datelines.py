@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 from prediction_sentence_embedding.pages.cleaning import one_line
 from prediction_sentence_embedding.pages.read.declared import read_value
 from prediction_sentence_embedding.pages.read.lines import Line
+from prediction_sentence_embedding.pages.read.teasers import TeaserTest
 from prediction_sentence_embedding.pages.shapes import CELL_GAP, SENTENCE_END
 from prediction_sentence_embedding.pages.signs import NAMES_AN_EVENT, UPDATED, dateline
 from prediction_sentence_embedding.pages.written_dates import DIGIT, Written, full_date, time_ago
@@ -23,8 +24,9 @@ MOST_LEAD_WORDS = 9  # a byline, a weekday, "Published on"
 MOST_TRIES = 150
 NO_DATELINE = re.compile(r"\b(?:by|until|before|after|from|since|of|for|joined|born):? $|©")
 PAGE_CHANGED = re.compile(r"\bpage (?:was )?(?:last )?(?:edited|updated|modified|reviewed).{0,70}")
-MOST_FOOTERS = 3
-MOST_FOOTER_CHARS = 20_000
+MOST_FOOTERS = 10
+MOST_FOOTER_PARTS = 500
+MOST_FOOTER_CHARS = 5_000
 
 
 def near_headline(lines: list[Line], at: int, saved_at: datetime | None) -> Written | None:
@@ -44,11 +46,14 @@ def anywhere(lines: list[Line], headline_at: int) -> Written | None:
     )
 
 
-def footer_notes(tree: HtmlElement) -> list[str]:
-    """A site's footer speaks of the page only where it says so: "This page was last edited"."""
-    footers = islice(tree.iter("footer"), MOST_FOOTERS)
-    texts = (one_line(footer.text_content()[:MOST_FOOTER_CHARS]).lower() for footer in footers)
-    return [found[0] for text in texts if (found := PAGE_CHANGED.search(text))]
+def footer_notes(tree: HtmlElement, in_teaser: TeaserTest) -> Iterator[str]:
+    """The article's footer speaks of the page. The site's does only where it says so."""
+    for footer in islice(tree.iter("footer"), MOST_FOOTERS):
+        text = one_line(" ".join(islice(footer.itertext(), MOST_FOOTER_PARTS))[:MOST_FOOTER_CHARS])
+        if not in_teaser(footer):
+            yield text
+        elif found := PAGE_CHANGED.search(text.lower()):
+            yield found[0]
 
 
 def _datelines(lines: list[Line], saved_at: datetime | None) -> Iterator[Written]:

@@ -37,7 +37,7 @@ class Dating:
         self._html = html
         self._in_teaser = teaser_test(tree)
         self._declared = declared_dates(tree, scripts, self._in_teaser)
-        self._footer_notes = footer_notes(tree)
+        self._footer_notes = list(footer_notes(tree, self._in_teaser))
         self._address = own_address(tree)
         self._language = tree.get("lang", "").lower().replace("_", "-")
 

@@ -14,7 +14,9 @@ from prediction_sentence_embedding.pages.shapes import (
     ITEM,
     SENTENCE_END,
     is_label,
+    is_stamp,
 )
+from prediction_sentence_embedding.pages.written_dates import DIGIT
 
 INLINE = frozenset(
     """a abbr acronym b bdi bdo big button cite code data dfn em font i img ins kbd label mark meter
@@ -29,6 +31,7 @@ MOST_RECORD_CHARS = 260
 OPENS_A_FIGURE = re.compile(r"[A-Z]{0,3}[$£€¥₹₿]|[+−#~<>≈(]")
 CLOSES_A_FIGURE = re.compile(r"[.,]\d+\S*|[%°+)][CF]?|[kKMB]|bn|st|nd|rd|th|[.,:]|\^\S+")
 ORNAMENT = re.compile(r"[|•·›»]")
+IN_THIS_PAGE = re.compile(r"#\w")
 RANK = re.compile(r"#?\d{1,4}\.?(?: |$)")
 
 
@@ -107,7 +110,9 @@ class _Reader:
     def _read_inside(
         self, element: HtmlElement, block: HtmlElement, in_link: bool, *, as_cells: bool = False
     ) -> None:
-        in_link = in_link or (element.tag == "a" and element.get("href", "#")[:1] != "#")
+        in_link = in_link or (
+            element.tag == "a" and not IN_THIS_PAGE.match(element.get("href", "#top"))
+        )
         self._add(element.text, in_link)
         follows_element = False
         for child in element:
@@ -192,7 +197,7 @@ def _would_fuse(before: str, child: HtmlElement, follows_element: bool) -> bool:
     """Two things side by side, such as "Total" and "12", or "12" and "3", and not one word."""
     last, first = before[-1], (child.text or " ")[0]
     if child.tag in ("sup", "sub") or not (last.isalnum() and first.isalnum()):
-        return False
+        return first.isupper() and bool(SENTENCE_END.search(before[-6:]))
     if last.isdigit() and first.isdigit():
         return len(child.text) > 1 or len(before) > 1 or not follows_element
     return first.isdigit() or (first.isupper() and not last.isupper())
@@ -213,26 +218,35 @@ def _is_record(lines: list[Line], tag: str) -> bool:
             return False
         if line.kind == "text" and not is_label(line.text):
             return False
+    if sum(bool(ITEM.match(line.text)) for line in lines) > 1:
+        return False
     records = [line for line in lines if line.kind == "record"]
     widths = Counter(line.text.count(CELL_GAP) for line in records if CELL_GAP in line.text)
     is_grid = any(count > 1 for count in widths.values())
     if lines[0].is_heading:
-        return not records or (tag == "li" and not is_grid)
-    is_series = len(records) > 1 and lines[0].kind == "record"
+        return not is_stamp(lines[0].text) and (not records or (tag == "li" and not is_grid))
+    is_ranked = RANK.match(lines[0].text) and lines[0].kind == "text"
+    is_series = len(records) > (1 if lines[0].kind == "record" else 2) and not is_ranked
     return tag == "li" or not (is_series or is_grid)
 
 
 def _joined(lines: list[Line], box: HtmlElement) -> Line:
     cells = _whole_figures([line.text for line in lines if not ORNAMENT.fullmatch(line.text)])
-    gap = CELL_GAP
-    if len(cells) == 2 and not any(CELL_GAP in cell for cell in cells):
-        first, second = (bool(FIGURE_FIRST.match(cell)) for cell in cells)
-        if cells[0].endswith(":") or (first and not second and " " not in cells[0]):
-            gap = " "
-        elif (second and not first) or lines[0].box.tag == "dt":
-            gap = ": "
+    text = _in_pairs(cells, is_term=lines[0].box.tag == "dt") or CELL_GAP.join(cells)
     linked = sum(line.linked for line in lines)
-    return Line(gap.join(cells) or lines[0].text, box, linked, "record" if cells[1:] else "text")
+    return Line(text or lines[0].text, box, linked, "record" if cells[1:] else "text")
+
+
+def _in_pairs(cells: list[str], *, is_term: bool) -> str | None:
+    """Labels and figures by turns, as "Cases: 12 | Deaths: 3", or a lone "12 Cases"."""
+    pairs = list(zip(cells[::2], cells[1::2], strict=False))
+    if len(cells) % 2 or any(CELL_GAP in cell for cell in cells):
+        return None
+    shapes = {(bool(FIGURE_FIRST.match(a)), bool(FIGURE_FIRST.match(b))) for a, b in pairs}
+    if is_term or shapes == {(False, True)} or all(label.endswith(":") for label, _ in pairs):
+        return CELL_GAP.join(f"{label.removesuffix(':')}: {value}" for label, value in pairs)
+    is_counter = shapes == {(True, False)} and len(pairs) == 1 and " " not in cells[0]
+    return " ".join(cells) if is_counter else None
 
 
 def _whole_figures(pieces: list[str]) -> list[str]:
@@ -246,6 +260,8 @@ def _whole_figures(pieces: list[str]) -> list[str]:
             last[-1:].isdigit() and CLOSES_A_FIGURE.fullmatch(piece)
         ):
             cells[-1] += piece
+        elif piece[0].islower() and last[-1:].isalpha() and not DIGIT.search(last + piece):
+            cells[-1] += f" {piece}"  # a label that runs over two lines
         else:
             cells.append(piece)
     return cells

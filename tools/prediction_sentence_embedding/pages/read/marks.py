@@ -42,10 +42,7 @@ def spell_out_marks(tree: HtmlElement) -> None:
         if not gauge.text and NUMBER.fullmatch(value := gauge.get("value", "")):
             gauge.text = f" {value} of {gauge.get('max', '1')[:TAIL_CHARS]} "
     for clock in tree.iter("time"):
-        # "2h ago" says nothing once the page has been put away.
-        shown = (clock.text or "").strip()
-        if not len(clock) and (AGO.match(shown) or not DIGIT.search(shown)):
-            clock.text = readable_time(clock.get("datetime", "")) or clock.text
+        _fill_clock(clock)
     for element in [*NOTE_LINKS(tree), *tree.xpath("//span[@class or @style][not(*)]")]:
         if _is_raised(element):
             element.tag = "sup"
@@ -62,6 +59,17 @@ def _fill_counter(counter: HtmlElement) -> None:
     is_counter = counter.get("aria-valuenow") or "count" in f"{counter.attrib}"
     if figure and (shown == "0" or (not shown and is_counter)) and counter.tag not in ("td", "a"):
         counter.text = figure
+
+
+def _fill_clock(clock: HtmlElement) -> None:
+    """Neither "2h ago" nor "Tuesday" names a day once the page has been put away."""
+    shown, moment = (clock.text or "").strip(), readable_time(clock.get("datetime", ""))
+    if len(clock) or not moment:
+        return
+    if not shown or AGO.match(shown):
+        clock.text = moment
+    elif not DIGIT.search(shown):
+        clock.text = f"{clock.text.rstrip()} {moment}"
 
 
 def readable_time(moment: str) -> str:
