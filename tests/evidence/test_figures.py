@@ -48,6 +48,7 @@ def quoted(question, *pages, **budget):
         ("<div><p>Up</p><p>12</p><p>Down</p><p>3</p></div>", "Up: 12 | Down: 3"),
         ("<p><time datetime=2026-06-05>Friday</time><br>Snow: 9 cm", "Friday 2026-06-05 | Snow"),
         ("<p>1. Ferry, 41<br>2. Iron, 30<br>3. Snap, 26</p>", "1. Ferry, 41\n2. Iron, 30\n3."),
+        (f"<h2>Top films</h2><ul>{'<li><a href=/a>Ferry</a>' * 3}</ul>", "Top films\n- Ferry"),
         ("<aside><div><p>Signatures</p><p>48,213</p></div></aside>", "Signatures: 48,213"),
         ("<h2>Top films</h2><ol><li>Ferry<li>Iron<li>Snap</ol>", "1. Ferry\n2. Iron\n3. Snap"),
         (

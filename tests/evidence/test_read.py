@@ -204,6 +204,11 @@ def test_a_date_in_figures_is_read_as_the_pages_country_writes_it(language, mont
     assert read_page(html, URL).published.month == month
 
 
+def test_the_days_of_a_forecast_do_not_date_its_page():
+    days = "".join(f"<li><time datetime=2026-06-2{n}>2{n} June 2026</time> Rain" for n in range(5))
+    assert read_page(f"<h1>Weather</h1><ul>{days}</ul>", URL).last_day is None
+
+
 def test_the_day_shown_beats_the_same_moment_in_utc():
     html = '<meta itemprop="datePublished" content="2026-03-06T01:00Z"><h1>Bridge</h1>'
     read = read_page(f"{html}<p>March 5, 2026</p>{BODY}", URL)

@@ -128,3 +128,9 @@ WORDS = "updated Update: 20 June 2026 2026-02-30 6/7/26 25:61 9pm ago 999 years 
 def test_text_that_was_read_reads_the_same_again(words):
     page = read_text_page(" ".join(words), URL, SAVED_AT)
     assert read_text_page(page.text, URL, SAVED_AT) == page
+
+
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_any_line_ending_will_do(ending):
+    text = f"---\ndate: 2026-06-20\n---\n{NEWS}"
+    assert read_text_page(text.replace("\n", ending), URL) == read_text_page(text, URL)

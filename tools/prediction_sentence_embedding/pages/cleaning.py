@@ -76,7 +76,7 @@ def one_line(text: str) -> str:
 
 def clean_text(text: str) -> str:
     """One paragraph a line, cut to length, without noise or notices."""
-    text = text[:MOST_TEXT_CHARS]
+    text = text[:MOST_TEXT_CHARS].replace("\r", "\n")
     written = (TAB.sub(CELL_GAP, text) if "\t" in text else text).split("\n")
     lines = [
         one_line(line)

@@ -8,7 +8,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from prediction_sentence_embedding.pages.page import MOST_URL_CHARS, Page
-from prediction_sentence_embedding.pages.shapes import is_stamp
+from prediction_sentence_embedding.pages.shapes import CELL_GAP, is_stamp
 from prediction_sentence_embedding.pages.written_dates import (
     TIME_OF_DAY,
     WEEKDAY,
@@ -22,6 +22,7 @@ from prediction_sentence_embedding.pages.written_dates import (
 OPENING_LINES = 5
 MOST_LINE_CHARS = 120  # of a byline, or of the start of a paragraph with a dateline
 MOST_GAP_CHARS = 70  # from "updated" to the end of its date
+MOST_BYLINE_WORDS = 6
 MOST_LABEL_WORDS = 3  # before "as of"
 MOST_UPDATES = 40  # from each end of a page
 
@@ -53,7 +54,8 @@ UPDATED = re.compile(
 # What may stand between "updated" and its date, besides a time of day.
 FILLER = re.compile(
     rf"[\W_]|\b(?:{WEEKDAY}|on|at|as of|date|time|last|the|about|over|in|am|um|le|el|em|il|op"
-    r"|less than|eastern|central|pacific|local|[ecmp][sd]?t|gmt|utc|\d{4} [a-z]{3}|\d\d?)\b|于|时间|日",
+    r"|less than|eastern|central|pacific|local"
+    r"|[ecmp][sd]?t|gmt|utc|\d{4} [a-z]{3}|\d\d?)\b|于|时间|日",
     re.IGNORECASE,
 )
 NOUNS = ("update", "edit", "correction")
@@ -201,23 +203,24 @@ def dateline(text: str, saved_at: datetime | None) -> Written | None:
     above = ""
     for line in (each[:MOST_LINE_CHARS] for each in text.split("\n")[:OPENING_LINES]):
         written = full_date(line) or (time_ago(line, saved_at) if saved_at else None)
-        if written and not UPDATED.search(line[: written.start].lower()):
-            lead = _without_filler(line[: written.start])
-            rest = TIME_OF_DAY.sub("", line[written.end :].removeprefix("T")).removeprefix(" at")
-            is_bare = (not lead or BYLINE.fullmatch(lead)) and not (
-                " | " in above and " | " in line
-            )
-            is_bare = is_bare or (PLACE.fullmatch(lead) and re.match(" [-–—] ", rest))
-            stands_alone = (
-                AFTER_DATELINE.match(rest.lstrip(",")) or _is_filler(rest) or TOLD.match(rest)
-            )
-            if not NAMES_AN_EVENT.search(lead) and (
-                (SAYS_PUBLISHED.search(lead) and len(lead.split()) <= 6 and " be " not in lead)
-                or (is_bare and stands_alone and not NAMES_AN_EVENT.search(above))
-            ):
-                return written
+        if written and _dates_the_text(line[: written.start], line[written.end :], above):
+            return written
         above = line
     return None
+
+
+def _dates_the_text(before: str, after: str, above: str) -> bool:
+    lead = _without_filler(before)
+    if UPDATED.search(before.lower()) or NAMES_AN_EVENT.search(lead):
+        return False
+    if SAYS_PUBLISHED.search(lead):
+        return len(lead.split()) <= MOST_BYLINE_WORDS and " be " not in lead
+    if NAMES_AN_EVENT.search(above) or (CELL_GAP in above and CELL_GAP in before + after):
+        return False
+    rest = TIME_OF_DAY.sub("", after.removeprefix("T")).removeprefix(" at").lstrip(",")
+    if not lead or BYLINE.fullmatch(lead):
+        return bool(AFTER_DATELINE.match(rest) or TOLD.match(rest) or _is_filler(rest))
+    return bool(PLACE.fullmatch(lead) and re.match(" [-–—] ", rest))
 
 
 def _without_filler(lead: str) -> str:

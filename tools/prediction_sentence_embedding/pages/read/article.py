@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, takewhile
+from itertools import chain, groupby, takewhile
 
 from lxml.html import HtmlElement
 
@@ -34,32 +34,25 @@ def article_text(tree: HtmlElement, lines: list[Line], boxes: Boxes, title: str)
     story = [line for line in lines if line in article and line.is_prose]
     inside = set(_centre(tree, story, boxes).iter())
     central = [line for line in own if line.box in inside and boxes.place(line.box) is Place.OWN]
-    is_thin = _size(story) < LEAST_ARTICLE_CHARS
-    near = {*article, *central, *(own if _size(story) < LEAST_STORY_CHARS else ())}
-    entries = [
-        entry
-        for feed in find_feeds(own)
-        if any(not near.isdisjoint(each) for each in feed)
-        for entry in feed
-    ]
+    has_story, is_article = _size(story) >= LEAST_STORY_CHARS, _size(story) >= LEAST_ARTICLE_CHARS
+    near = {*article, *(central if has_story else own)}
+    feeds = (feed for feed in find_feeds(own) if not near.isdisjoint(chain(*feed)))
+    entries = list(chain(*feeds))
 
     chosen = article | _later_parts(lines, article)
-    chosen.update(
-        line for entry in entries for line in entry if not line.is_link or line is entry[0]
-    )
+    chosen.update(entry[0] for entry in entries)
+    chosen.update(line for line in chain(*entries) if not line.is_link)
     chosen.update(with_labels(data_lines(central, own), own))
-    if _size(story) < LEAST_STORY_CHARS:
-        chosen.update(line for line in own if line.is_prose)
-    if is_thin:
-        chosen.update(
-            line
-            for line in central
-            if line.is_prose or not (line.is_link or line.is_headline or is_byline(line.text))
-        )
+    chosen.update(() if has_story else (line for line in own if line.is_prose))
+    chosen.update(() if is_article else filter(_tells_something, central))
     for headline in (line for line in lines if line.is_heading and line.box is boxes.headline):
-        if title and (not is_thin or headline.text.casefold() in title.casefold()):
-            chosen.discard(headline)
+        if title and (is_article or headline.text.casefold() in title.casefold()):
+            chosen.discard(headline)  # the title stands for it
     return "\n".join(_written([line for line in lines if line in chosen], entries))
+
+
+def _tells_something(line: Line) -> bool:
+    return line.is_prose or not (line.is_link or line.is_headline or is_byline(line.text))
 
 
 def _size(lines: Iterable[Line]) -> int:

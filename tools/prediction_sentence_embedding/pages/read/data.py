@@ -13,6 +13,7 @@ MOST_FIGURE_WORDS = 9  # of a cell with a figure in it
 MOST_BYLINE_FIGURES = 10
 FIGURE = re.compile(r"\d+")
 MOST_LINES_TO_HEADING = 4
+NAMES_A_RANKING = re.compile(r"\btop (?!stor|news|head)|\brank|\bchart|leader|standings", re.I)
 COUNTER = re.compile(r"(?:[^|]+ \| )?[^|]+: \W?\d[^|]*|(?:[^|]+ \| )?\W?\d[\d,.]{2}\S* .+")
 ABOUT_THE_SITE = re.compile(
     r"\d comments?\b|^comments?\b|\d shares?$|^shares?\W+\d|min(?:ute)?s? read|read(?:ing)? time|©"
@@ -26,9 +27,11 @@ ABOUT_THE_SITE = re.compile(
 def data_lines(central: list[Line], others: list[Line]) -> set[Line]:
     """Away from the centre of the page, only a table or a plain counter is taken for data."""
     data = {line for line in others if line.kind == "row" or _is_counter(line)}
+    above = ""
     for is_item, run in groupby(central, lambda line: line.is_item):
         lines = list(run)
-        is_ranking = is_item and _is_ranking(lines)
+        is_ranking = is_item and _is_ranking(lines, above)
+        above = lines[-1].text
         data.update(line for line in lines if is_ranking or _is_figure(line) or _is_stated(line))
     return data
 
@@ -54,10 +57,11 @@ def _is_label(line: Line) -> bool:
     return not (line.is_prose or line.linked or is_byline(line.text))
 
 
-def _is_ranking(items: list[Line]) -> bool:
+def _is_ranking(items: list[Line], above: str) -> bool:
     if len(items) < LEAST_RANKED:
         return False
-    if all(DIGIT.match(str(item).removeprefix("- ").lstrip("#")) for item in items):
+    is_numbered = all(DIGIT.match(str(item).removeprefix("- ").lstrip("#")) for item in items)
+    if is_numbered or NAMES_A_RANKING.search(above):
         return sum(item.is_headline for item in items) < len(items) / 2
     return not any(item.linked or item.is_prose for item in items)
 

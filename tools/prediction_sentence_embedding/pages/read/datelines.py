@@ -1,9 +1,10 @@
 """The dates that a page shows to its readers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from itertools import islice
 
 from lxml.html import HtmlElement
@@ -21,6 +22,7 @@ ELSEWHERE = ("td", "th", "h1")
 LINES_ABOVE, LINES_BELOW = 3, 15  # the headline
 MOST_CELL_CHARS = 120
 MOST_LEAD_WORDS = 9  # a byline, a weekday, "Published on"
+LEAST_TIMETABLE = 3
 MOST_TRIES = 150
 NO_DATELINE = re.compile(r"\b(?:by|until|before|after|from|since|of|for|joined|born):? $|©")
 PAGE_CHANGED = re.compile(r"\bpage (?:was )?(?:last )?(?:edited|updated|modified|reviewed).{0,70}")
@@ -44,6 +46,20 @@ def anywhere(lines: list[Line], headline_at: int) -> Written | None:
     return next(
         _datelines([*lines[headline_at + 1 :], *reversed(lines[: max(headline_at, 0)])], None), None
     )
+
+
+def timetable(lines: list[Line]) -> dict[Line, date]:
+    """Like lines whose days run forwards list forecasts or fixtures, and do not date the page."""
+    short = (line for line in lines if not line.is_prose and DIGIT.search(line.text))
+    alike: dict[tuple[str, str], dict[Line, date]] = defaultdict(dict)
+    for line in islice(short, MOST_TRIES):
+        if written := full_date(line.text[:MOST_CELL_CHARS]):
+            alike[line.box.tag, line.box.get("class", "")][line] = written.days[0]
+    found: dict[Line, date] = {}
+    for dated in alike.values():
+        days = list(dated.values())
+        found |= dated if len(set(days)) >= LEAST_TIMETABLE and days == sorted(days) else {}
+    return found
 
 
 def footer_notes(tree: HtmlElement, in_teaser: TeaserTest) -> Iterator[str]:

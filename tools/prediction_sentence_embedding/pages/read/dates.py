@@ -9,7 +9,12 @@ from lxml.html import HtmlElement
 
 from prediction_sentence_embedding.pages.dates import believable, today
 from prediction_sentence_embedding.pages.page import Page
-from prediction_sentence_embedding.pages.read.datelines import anywhere, footer_notes, near_headline
+from prediction_sentence_embedding.pages.read.datelines import (
+    anywhere,
+    footer_notes,
+    near_headline,
+    timetable,
+)
 from prediction_sentence_embedding.pages.read.declared import declared_dates
 from prediction_sentence_embedding.pages.read.lines import Line
 from prediction_sentence_embedding.pages.read.markup import own_address, parse
@@ -44,13 +49,14 @@ class Dating:
     def dated(
         self, page: Page, lines: list[Line], headline: HtmlElement | None, saved_at: datetime | None
     ) -> Page:
-        own, at = self._own(lines, headline)
+        stated = self._declared.published or self._declared.perhaps_published
+        coming = {} if stated else timetable(lines)
+        own, at = self._own([line for line in lines if line not in coming], headline)
         shown = None if at is None else near_headline(own, at, saved_at)
-        published = (
-            self._published(page, shown)
-            or _marked_date(self._html)
-            or self._day(anywhere(own, -1 if at is None else at), page)
-        )
+        if not (published := self._published(page, stated, shown)):
+            marked = _marked_date(self._html)
+            further = self._day(anywhere(own, -1 if at is None else at), page)
+            published = marked if marked and marked not in coming.values() else further
         said = (
             line.text
             for line in own
@@ -59,7 +65,6 @@ class Dating:
             and line.kind != "row"
         )
         changes, _ = updates("\n".join([*said, *self._footer_notes]), saved_at, published)
-        stated = self._declared.published or self._declared.perhaps_published
         page = dated_by_text(replace(page, published=published), saved_at)
         page = with_signs(page, [*self._declared.changes, *changes], [stated] if stated else [])
         return replace(page, published=published)
@@ -80,9 +85,8 @@ class Dating:
         own = [line for line in lines if not self._in_teaser(line.box) or line in byline]
         return own, own.index(lines[at])
 
-    def _published(self, page: Page, shown: Written | None) -> date | None:
+    def _published(self, page: Page, stated: Written | None, shown: Written | None) -> date | None:
         addressed = address_dates(page.url)[0] or address_dates(self._address)[0]
-        stated = self._declared.published or self._declared.perhaps_published
         seen = addressed if shown and addressed in shown.days else self._day(shown, page)
         if not stated:
             return addressed or seen

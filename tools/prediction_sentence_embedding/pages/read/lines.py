@@ -26,6 +26,7 @@ HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 MOST_NAME_CHARS, MOST_NAME_WORDS = 20, 6
 MOST_SHOWN_LINES = 4_000
 MOST_ROW_CHARS = 100_000  # spans can make far more text than the page holds
+MOST_RANK = 1_000
 MOST_RECORD_LINES = 14
 MOST_RECORD_CHARS = 260
 OPENS_A_FIGURE = re.compile(r"[A-Z]{0,3}[$£€¥₹₿]|[+−#~<>≈(]")
@@ -97,10 +98,10 @@ class _Reader:
             self.lines += [Line(row, block, kind="row") for row in rows]
             self._row_chars += sum(map(len, rows))
         elif block.tag == "pre":
-            rows = (
+            typed = (
                 " ".join(row.split()) for row in block.text_content().split("\n")[:MOST_SHOWN_LINES]
             )
-            self.lines += [Line(row, block) for row in rows if row]
+            self.lines += [Line(row, block) for row in typed if row]
         else:
             self._read_inside(block, block, in_link, as_cells=_holds_cells(block))
             self._end_line(block)
@@ -172,8 +173,10 @@ class _Reader:
         if ITEM.match(first.text):
             return ""
         shown = RANK.match(first.text)
-        is_numbered = shown and (first.kind == "record" or shown[0].strip("#. ") == str(number))
-        return "- " if is_numbered and len(shown[0]) <= 4 else f"{number}. "
+        rank = int(shown[0].strip("#. ")) if shown else None
+        # A figure that opens an item may be its rank, or its title ("1917").
+        is_numbered = rank == number or (first.kind == "record" and rank and rank < MOST_RANK)
+        return "- " if is_numbered else f"{number}. "
 
 
 def _number(element: HtmlElement, name: str, default: int) -> int:
