@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from contextlib import suppress
 from datetime import datetime, timezone
 
@@ -66,6 +67,19 @@ def test_other_spellings_give_the_same_case(read):
     assert read({**retyped, "market_prob": "0.40"}) == read({**OURS, "market_prob": 0.4})
 
 
+@pytest.mark.parametrize("day", ["2026/03/15", "15 Mar 2026", "March 15, 2026", "15.03.2026"])
+def test_a_day_that_reads_one_way_may_be_spelt_any_way(read, day):
+    assert read({**OURS, "as_of": day}) == read(OURS)
+
+
+def test_a_markets_rows_share_its_event(read):
+    later = {**LOGGED, "requested_at": "2026-03-16"}
+    sibling = {**LOGGED, "market_id": "0xdef", "event_id": 7}
+    cases = read({**LOGGED, "event_id": 7}, later, sibling, {**OURS, "question": "Rain?"}).cases
+
+    assert sorted(Counter(case.event for case in cases).values()) == [1, 3]
+
+
 def test_rows_that_cannot_be_scored_are_counted(read):
     late = {**LOGGED, "requested_at": "2026-03-23T00:00:00Z"}
     file = read(LOGGED, LOGGED, late, {**LOGGED, "final_outcome": None}, {**OURS, "question": ""})
@@ -93,6 +107,7 @@ def test_a_market_is_known_by_its_id_or_else_by_its_wording(read):
     ("change", "message"),
     [
         ({"as_of": "03/04/2026"}, "as_of is '03/04/2026'. Write it as 2026-03-15"),
+        ({"as_of": "March 2026"}, "as_of is 'March 2026'"),
         ({"as_of": None}, "it has no as_of"),
         ({"as_of": "2150-01-01"}, "as_of is 2150-01-01, in the future"),
         ({"market_prob": 40}, "market_prob is '40'. Write it as a plain number from 0 to 1"),

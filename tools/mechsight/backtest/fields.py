@@ -2,7 +2,8 @@
 
 import json
 import math
-from datetime import datetime, timezone
+import re
+from datetime import datetime, time, timezone
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ OUTCOMES = {
     **dict.fromkeys(["1", "1.0", "true", "yes"], True),
     **dict.fromkeys(["0", "0.0", "false", "no"], False),
 }
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+SPELT_DAY = re.compile(r"(?=.*\b\d{4}\b)[\w ,./-]{8,30}")  # with a whole year, and no time
 
 
 class Fields:
@@ -59,8 +62,10 @@ class Fields:
 
     def time(self, *names: str) -> datetime | None:
         name, value = self._find(names)
+        if value is None:
+            return None
         try:
-            return None if value is None else read_time(str(value), name).astimezone(timezone.utc)
+            return read_time(_as_iso(str(value).strip()), name).astimezone(timezone.utc)
         except BadRequest as error:
             raise self.problem(str(error)) from None
 
@@ -85,3 +90,17 @@ class Fields:
     def _wrong(self, name: str, value: Any, wanted: str) -> BadRequest:
         shown = quoted(value if isinstance(value, str) else json.dumps(value))
         return self.problem(f"{name} is {shown}. Write it as {wanted}.")
+
+
+def _as_iso(text: str) -> str:
+    """A day spelt another way, unless it leaves a part out or reads two ways, as 03/04/2026."""
+    if ISO_DAY.match(text) or not SPELT_DAY.fullmatch(text):
+        return text
+    from dateutil.parser import parse
+
+    try:
+        one = parse(text, default=datetime(2000, 1, 1))
+        other = parse(text, default=datetime(2004, 3, 2), dayfirst=not text[:4].isdigit())
+    except (ValueError, OverflowError):
+        return text
+    return one.date().isoformat() if one == other and one.time() == time() else text

@@ -120,7 +120,9 @@ def _placements(p: Floats, y: Floats) -> Floats:
     """For a Yes, the share of Noes forecast lower; for a No, of Yeses higher. Ties count half."""
     rank = np.unique(p, return_inverse=True)[1]
     yes, no = np.bincount(rank, y) / y.sum(), np.bincount(rank, 1 - y) / (1 - y).sum()
-    return np.where(y == 1, (no.cumsum() - no / 2)[rank], (1 - yes.cumsum() + yes / 2)[rank])
+    lower, higher = no.cumsum() - no / 2, 1 - yes.cumsum() + yes / 2
+    placements: Floats = np.where(y == 1, lower[rank], higher[rank])
+    return placements
 
 
 def _totals(columns: Sequence[Floats], events: Sequence[str]) -> list[Floats]:

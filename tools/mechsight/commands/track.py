@@ -24,11 +24,15 @@ TRADERS_DAYS = 4
 def track(
     addresses: Annotated[
         list[str] | None,
-        Argument(help="Polymarket events or markets. With none, those that an Olas trader takes."),
+        Argument(
+            metavar="[ADDRESS]...",
+            help="Polymarket events or markets. With none, those that an Olas trader takes.",
+        ),
     ] = None,
     out: Annotated[Path, Option(help="Folder for the journal and report.")] = Path("runs/track"),
     category: Annotated[
-        list[str] | None, Option(help="A Polymarket tag, in place of the trader's. May repeat.")
+        list[str] | None,
+        Option(metavar="TAG", help="A Polymarket tag, in place of the trader's. May repeat."),
     ] = None,
     days: Annotated[
         int | None,
