@@ -56,6 +56,10 @@ def test_a_reply_completes_the_question_before_it(conversation, expected):
         Nike's best day >> and its worst? => NKE return lowest of days ever
         Nike's 50-day average >> and the 200? => NKE moving_average 200
         when did Nike first close above $50 >> and $90? => NKE close first above 90 ever
+        Nike's beta >> against the Dow => NKE beta against ^DJI -1 year
+        Nike's ATH >> how far off is it now => NKE high from_high ever
+        $9 in Nike since 2020 >> make it 75 => [$75 NKE] investment 2020-01-01..
+        $9 a month in Nike ytd >> weekly? => [$9 NKE every week] investment 2025-01-01..
         Nike's P/E >> and Intel? => INTC pe
         Nike's beta to the Dow >> Intel too => INTC beta against ^DJI -1 year
         $100 in Nike in 2020 >> and Intel? => [$100 INTC] investment 2020-01-01..

@@ -23,6 +23,11 @@ from support.questions import reading, table
         what does Nike pay out a year => NKE annual_dividend
         Nike's last four dividends => NKE dividend history limit 4 ever
         Nike's EPS last quarter => NKE eps of quarters
+        Nike ytd, counting its dividends => NKE return reinvested 2025-01-01..
+        when did Nike last cut its dividend => NKE dividend return last down ever
+        Nike's down days ytd => NKE return count down of days 2025-01-01..
+        has Nike gained in two years => NKE return 2023-09-17..
+        was Nike higher in 2023 than in 2021 => NKE return 2021-01-01..2023-12-31
         Nike in euros => NKE close EUR
         when will Nike report earnings => NKE earnings_date
     """),
@@ -90,6 +95,9 @@ def test_a_day_may_be_one_that_the_prices_tell(question, expected):
         got 5 NKE on 3 May 2022, my profit? => [5x NKE] investment 2022-05-03..
         I own 5 NKE; dividends in 2023? => [5x NKE] dividend_income 2023-01-01..2023-12-31
         £50 in Nike in 2020, held for 2 years => [GBP50 NKE] investment 2020-01-01..2022-01-01
+        how much bitcoin does $500 buy => [$500 BTC-USD] shares_held
+        my cost basis on Nike is $48, am I underwater? => [NKE@48] profit
+        started $9 a week in Nike in 2023 => [$9 NKE every week] investment 2023-01-01..
         how many Nike shares does $500 buy => [$500 NKE] shares_held
     """),
 )

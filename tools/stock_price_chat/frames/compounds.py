@@ -25,6 +25,7 @@ from stock_price_chat.spans.tags import NUMBER_TAGS
 
 USUAL_AVERAGES = frozenset({20, 50, 100, 200})  # what "its 50-day" is short for
 OF_A_SIZE = re.compile(r"than|least|most|over|exce|beyond|upwards")  # "fell more than $10"
+COUNTED = re.compile(r"\b(count|incl|factor|account|allowing)")
 CROSSES = re.compile(r"cross|br[oe]")
 MOST_ROWS = 600
 AND = Span("and", "and", 0, 0)
@@ -37,10 +38,32 @@ SIDES: dict[str, Literal["above", "below"]] = {
 
 
 def with_compounds(row: Row) -> list[Span]:
-    rules = (short_dates, lengths_before, lengths_after, crossing, risk_free_rate, condition, limit)
-    for rule in rules:
+    for rule in (
+        *(with_dividends, short_dates, lengths_before, lengths_after, crossing),
+        *(risk_free_rate, condition, limit, higher_than),
+    ):
         row = rewritten(row, rule)
     return list(row)
+
+
+def with_dividends(row: Row, at: int) -> Rewrite:
+    """Dividends that are "counted" or "taken into account" are a part of the return."""
+    span = row[at]
+    if span.slots == {"series": "dividend"} and COUNTED.search(span.lead):
+        return 1, [replace(span, slots={"dividends": "reinvested"})]
+    is_said_twice = "dividends" in span_at(row, at - 1).slots and adjoins(span)
+    return (1, []) if span.slots == {"series": "dividend"} and is_said_twice else None
+
+
+def higher_than(row: Row, at: int) -> Rewrite:
+    """A price or a dividend that is "higher in 2024 than in 2020" has changed between the two."""
+    dates = [span for span in tagged(row, "date") if span.shape in ("day", "calendar")]
+    is_between = len(dates) == 2 and dates[0].start < row[at].start < dates[1].start
+    if row[at].lower != "than" or not is_between or not tagged(row, "higher", "size"):
+        return None
+    if any(span.slots not in ({}, {"series": "close"}, {"series": "dividend"}) for span in row):
+        return None
+    return 1, [replace(measure(row[at], derive="return"), text="change", role="until")]
 
 
 def short_dates(row: Row, at: int) -> Rewrite:
@@ -108,7 +131,9 @@ def lengths_before(row: Row, at: int) -> Rewrite:
             break
     after = span_at(row, end)
     is_alone = after.tag != "measure" or not adjoins(after)
-    is_short = re.search(r"\b(its|the|their|s)$", first.lead) or tagged(row, "above", "below")
+    is_short = re.search(r"\b(its|the|their|s)$", first.lead) or tagged(
+        row, "above", "below", "compare"
+    )
     if has_unit and is_alone and is_short and USUAL_AVERAGES.issuperset(lengths):
         return end - at, with_lengths(measure(first), lengths)
     return None

@@ -1,11 +1,15 @@
 """Which dates of a turn belong to which measure, and which are the days of a purchase."""
 
+import re
 from dataclasses import replace
 
+from mechsight_core.dates import read_phrase
 from stock_price_chat.frames.frame import UNDATED, Moment, Stake, Want, When
 from stock_price_chat.frames.row import Row, between, is_adjective
 from stock_price_chat.frames.times import moments_of, whens_of
 from stock_price_chat.spans.span import Span, tagged, tags_of
+
+BESIDE = re.compile(r"(?:(?:in )?the|an?|(\w+)) ((?:trading )?\w+ (?:before|after))( .+)?")
 
 
 def dated(
@@ -21,6 +25,7 @@ def dated(
         row, is_held = [span for group in groups for span in group], False
 
     def dates_in(spans: Row, want: Want) -> tuple[When, ...]:
+        spans = list(map(as_a_window, spans)) if want.is_a_change else spans
         return whens_of(spans, is_held=is_held, is_a_change=want.is_a_change, anchor=anchor)
 
     with_dates = [at for at, group in enumerate(groups) if tagged(group, "date", "found")]
@@ -38,6 +43,13 @@ def dated(
         )
         wants[at] = replace(want, whens=whens or (UNDATED,))
     return wants, (), stake
+
+
+def as_a_window(span: Span) -> Span:
+    """A move "10 days after 2 April" is that of the ten days, where a price is the tenth's."""
+    found = BESIDE.fullmatch(span.lower) if span.shape == "day" else None
+    window = found and read_phrase(f"the {found[1] or 1} {found[2]}{found[3] or ' that'}")
+    return replace(span, date=window) if window and window.shape == "window" else span
 
 
 def is_tied_to_its_measure(group: Row) -> bool:

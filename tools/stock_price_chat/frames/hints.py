@@ -20,6 +20,7 @@ ABOUT_THE_FIRM = frozenset("who whose listed good bad public own explain describ
 HOLDERS = frozenset("i we investors shareholders holders investor shareholder".split())
 EXTREMES = {"high": "from_high", "highest": "from_high", "low": "from_low", "lowest": "from_low"}
 FROM_IT = re.compile(r"\bhow (far|close|much)\b.* (from|off|to) (it|that|there)\b")
+DISTANCE = re.compile(r"\bhow (far|close)\b|\b(above|below|under|off|from) (it|that|there)\b")
 # Words of the turn that later steps weigh, each under a name for what it signals.
 CUES = {
     "opens_with_and": r"^((ok|okay|so|thanks|cool|great|nice|oh) )*(and|or|plus)\b",
@@ -28,6 +29,9 @@ CUES = {
     "it": r"\b(it|that|this)\b",
     "how": r"\bhow\b",
     "how_often": r"\bhow often (does|do|is|are)\b",
+    "how_long": r"\bhow long\b",
+    "against": r"\b(against|relative to|to the|with the)\b",
+    "started": r"\b(start|started|began|begin)\b",
     "did": r"\b(did|has)\b(?!.* at\b)",
     "so_far": r"\b(has|have|am i|i am)\b",
     "would": r"\b(if|would)\b",
@@ -58,7 +62,7 @@ def hint_of(group: Spans, spans: Spans) -> Hint | None:
     return "show" if "show" in tags else "compare" if tags & {"compare", "which"} else None
 
 
-def with_implied(want: Want, spans: Spans, stake: Stake | None) -> Want:
+def with_implied(want: Want, spans: Spans, stake: Stake | None, *, is_found: bool) -> Want:
     """The only want of a turn, with the measure that its everyday words add up to."""
     slots = dict(want.slots)
     if want.sets("series", "market_cap") and (stake or "per_share" in cues_of(spans)):
@@ -79,8 +83,15 @@ def with_implied(want: Want, spans: Spans, stake: Stake | None) -> Want:
     is_open = is_open and want.sets("stat", None, "highest", "lowest", "average", "history")
     if is_open and (found := implied(spans)):
         return replace(want, slots={**slots, **found})
+    if not slots and not tagged(spans, "company", "group"):  # what only a follow-up can mean
+        if "how_many" in tags_of(spans) and "shares" in words_in(spans):
+            return replace(want, slots={"series": "shares_held"})
+        if DISTANCE.search(text_of(spans)):
+            return replace(want, cues=want.cues | {"distance"})
     is_a_reply = not tagged(spans, "company", "group") and "when" in want.cues
-    if not (slots or is_a_reply or "in_percent" in want.cues) and may_be_no_price(spans):
+    if not (slots or is_found or is_a_reply or "in_percent" in want.cues) and may_be_no_price(
+        spans
+    ):
         weak = tagged(spans, "takings", "reach", "above", "below", "how_many", "when", "higher")
         raise unread(weak[0].text if weak else "")
     return want

@@ -43,11 +43,16 @@ def has_its_day(span: Span, frame: Frame, shapes: set[str]) -> bool:
 def has_its_measure(span: Span, frame: Frame, shapes: set[str]) -> bool:
     wants = frame.wants
     if span.tag == "how_long":
-        return any(w.sets("stat", "drawdown", "streak", "recovery", "doubling") for w in wants)
+        takes_time = ("drawdown", "streak", "recovery", "doubling")
+        return any(want.sets("stat", *takes_time) or "where" in want.slots for want in wants)
     if span.tag == "shared":
         return len(frame.subjects) != 1  # "I sold half"
     if span.tag in ("above", "below"):
-        return len(wants) > 1 or len(frame.subjects) > 1
+        return (
+            any("distance" in want.cues for want in wants)
+            or len(wants) > 1
+            or len(frame.subjects) > 1
+        )
     if span.tag in ("when", "reach") and any(want.named for want in wants):
         is_dated = span.tag == "when" and ("day" in shapes or frame.tags & {"invest", "sold"})
         return bool(is_dated) or any(want.names_its_day for want in wants)

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from stock_price_chat.declines import ask_back
 from stock_price_chat.frames.frame import Frame, Name, Part, Stake, Want
+from stock_price_chat.frames.hints import EXTREMES
 from stock_price_chat.frames.merge_dates import whens_after
 from stock_price_chat.frames.wants import GENERAL
 from stock_price_chat.measures import MEASURES
 
 MOVES = ("return", "change")
+AVERAGES = {"moving_average", "ema"}
 
 
 def is_said(want: Want) -> bool:
@@ -52,7 +54,7 @@ def leans_back(turn: Frame) -> bool:
 
 
 def merge(last: Frame, turn: Frame) -> Frame:
-    turn = with_its_number_placed(last, turn)
+    turn = with_its_parts_placed(last, with_its_number_placed(last, turn))
     wants = wants_after(last, turn)
     stake = stake_after(last, turn, wants)
     if stake and not last.stake:
@@ -84,7 +86,12 @@ def merge(last: Frame, turn: Frame) -> Frame:
 def with_its_number_placed(last: Frame, turn: Frame) -> Frame:
     """A bare number takes the place of the last one: a level, a length, a limit or a stake."""
     stake = turn.stake
-    if not stake or turn.subjects or last.stake or turn.tags & {"invest", "own", "share"}:
+    if not stake or turn.subjects or turn.tags & {"share", "share_class"}:
+        return turn
+    if last.stake and len(stake.sizes) == 1 and "number" in turn.tags and last.stake.sizes:
+        size = replace(last.stake.sizes[0], value=stake.sizes[0].value)
+        return replace(turn, stake=replace(stake, sizes=(size,)))
+    if last.stake or turn.tags & {"invest", "own"}:
         return turn
     if len(stake.sizes) != 1 or stake.every or any(map(is_said, turn.wants)):
         return turn
@@ -100,6 +107,29 @@ def with_its_number_placed(last: Frame, turn: Frame) -> Frame:
     else:
         raise ask_back(f'What is {value:g}? Say, for example, "{value:g} shares".')
     return replace(turn, stake=None, wants=(Want(new),))
+
+
+def with_its_parts_placed(last: Frame, turn: Frame) -> Frame:
+    """After a beta, "against the Dow" is a yardstick. After monthly sums, so is "weekly" theirs."""
+    names = [name for want in last.wants for name in want.named]
+    takes_one = any("against" in MEASURES[name].takes for name in names)
+    if (
+        takes_one
+        and "against" in turn.cues
+        and len(turn.subjects) == 1
+        and not names_a_figure(turn)
+    ):
+        return replace(turn, subjects=(), against=turn.subjects[0], tags=turn.tags - {"compare"})
+    said = [one for want in turn.wants if not want.slots for one in want.intervals]
+    if (
+        last.stake
+        and last.stake.every
+        and not turn.stake
+        and len(said) == 1
+        and (said[0].form != "each" or "correction" in turn.tags)
+    ):
+        return replace(turn, wants=(), stake=Stake(every=said[0].step))
+    return turn
 
 
 def subjects_after(last: Frame, turn: Frame) -> tuple[Name, ...]:
@@ -156,12 +186,21 @@ def amends(said: Want, want: Want) -> bool:
         return is_of_its_moves or bool(has_more and want.sets("stat", None, "streak", *GENERAL))
     if said.slots.keys() == {"derive", "direction"} and {"stat", "direction"} <= want.slots.keys():
         return want.sets("stat", "count", "streak") and not said.hint  # "and down days?"
+    if (
+        said.slots.keys() == {"derive"}
+        and {said.slots["derive"], want.slots.get("derive")} <= AVERAGES
+    ):
+        return True  # "and the EMA?" is of as many days
     is_a_variant = "dividends" in said.slots or said.sets("derive", "change")
     return is_a_move and is_a_variant and said.slots.keys() <= {"derive", "dividends"}
 
 
 def amended(want: Want, said: Want) -> Want:
     slots = {**want.slots, **said.slots}
+    if "distance" in said.cues and "lengths" not in slots:  # an average is told beside the price
+        if not (end := EXTREMES.get(slots.get("stat") or slots.get("series", ""))):
+            raise ask_back('How far from what? Say, for example, "from its 52-week high".')
+        return Want({"stat": end, **({"series": "close"} if want.sets("series", "close") else {})})
     if said.sets("stat", "highest", "lowest"):
         if "direction" not in said.slots:
             slots.pop("direction", None)

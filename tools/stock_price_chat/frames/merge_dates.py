@@ -22,6 +22,8 @@ def whens_after(last: Frame, turn: Frame, merged: Frame) -> tuple[When, ...]:
             )
         return before
     first = turn.whens[0]
+    if first.shape == "latest" and any("distance" in want.cues for want in turn.wants):
+        return before
     is_a_sale = "sold" in turn.tags and "invest" not in turn.tags
     is_a_valuation = was_bought and merged.stake and not turn.stake and "invest" not in turn.tags
     is_a_valuation = is_a_valuation and (

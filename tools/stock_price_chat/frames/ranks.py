@@ -63,7 +63,11 @@ def ranks_companies(top: Span, row: Row, *, asks_which: bool) -> bool:
 
 def in_place_of(top: Span, row: Row) -> Span:
     rest = replace(top, slots={k: v for k, v in top.slots.items() if k not in ("stat", "limit")})
-    if len(tagged(row, "measure", "price")) > 1 or rest.slots:
+    if (
+        len(tagged(row, "measure", "price")) > 1
+        or rest.slots
+        or not tagged(row, "company", "group")
+    ):
         return rest
     if top.lower in SIZES:
         return measure(rest, series="market_cap")

@@ -29,7 +29,7 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
         if is_price_paid(row, at):
             is_a_sale = tagged(tagged(row[:at], "invest", "sold")[-1:], "sold")
             (sold_at if is_a_sale else paid).append(span.value)
-            used += [one for one in [span_at(row, at - 1)] if one.sets("series", "cost_basis")]
+            used += [one for one in row[:at] if one.sets("series", "cost_basis")]
         elif size := size_at(row, at):
             sizes.append(size)
         else:
@@ -77,6 +77,11 @@ def as_of_a_holding(row: Row, at: int) -> Span:
     names = {one.slots.get("series") for one in row}
     if span.tag == "how_many" and after.tag not in ("currency", "unit", "step"):
         return measure(span, series="shares_held") if "dividend" not in names else span
+    is_bought = any(
+        one.lower in ("buy", "bought") for one in row[at + 2 :]
+    ) and "amount" in tags_of(row)
+    if span.lower == "how much" and after.tag == "company" and not after.lead and is_bought:
+        return measure(span, series="shares_held")  # "how much bitcoin would $50 buy"
     if span.tag != "takings" or names & {"dividend", "dividend_income", "profit"}:
         return span
     if re.match(r"pa[yi]|income|get paid|collect|receiv", span.lower):
@@ -94,11 +99,13 @@ def is_price_paid(row: Row, at: int) -> bool:
         after.tag in ("company", "share") and adjoins(after) and not is_each
     ):
         return False
-    is_cost = before.sets("series", "cost_basis") or (
+    named = tagged(row[:at], "measure", "price", *NUMBER_TAGS)[-1:]
+    is_cost = any(one.sets("series", "cost_basis") for one in named) or (
         before.tag == "price"
         and re.search("price|cost", before.lower)
         and tagged(row, "invest", "own", "number")
     )
+    is_cost = is_cost and not PLACED.match(after.lead.removeprefix("on"))
     is_placed = PLACED.match(after.lead) or after.tag in INSTALMENTS or before.tag == "invest"
     if not (AT.search(span.lead) or is_each or is_cost or (span.role == "paid" and not is_placed)):
         return False
@@ -117,6 +124,7 @@ def size_at(row: Row, at: int) -> Size | None:
         return None
     if span.tag == "percent":
         is_weight = {before.tag, after.tag} & {*THINGS} or len(tagged(row, "percent")) > 1
+        is_weight = is_weight or not tagged(row, "measure", *THINGS)  # "and 10%?" is for `merge`
         return Size("weight", span.value) if is_weight else None
     is_placed = (
         bool(PLACED.match(after.lead))
@@ -124,10 +132,16 @@ def size_at(row: Row, at: int) -> Size | None:
         or after.tag in INSTALMENTS
     )
     if span.tag == "number":
-        if after.tag in ("share", "share_class", "company") and after.lead in ("", "of"):
+        is_a_sum = span.lower.endswith("k") and after.tag == "company"  # "3k Apple"
+        if (
+            after.tag in ("share", "share_class", "company")
+            and after.lead in ("", "of")
+            and not is_a_sum
+        ):
             return Size("shares", span.value)
         if not (is_placed or span.text[-1].isalpha()):
-            is_a_count = before.tag in ("company", "invest", "own", "and", "again", "nothing")
+            is_a_count = before.tag in ("company", "invest", "own") or not tagged(row, *THINGS)
+            is_a_count = is_a_count or (before.tag == "and" and after.lower == "more")
             return Size("shares", span.value) if is_a_count else None
     return (
         Size("amount", span.value, span.code) if is_put_in(row, at, is_placed=is_placed) else None
@@ -143,7 +157,9 @@ def is_put_in(row: Row, at: int, *, is_placed: bool) -> bool:
         return True
     is_to_buy = any(one.sets("series", "shares_held") for one in row)
     return bool(
-        is_to_buy or tagged(row, "how_many", "invest", "own") or len(tagged(row, "amount")) > 1
+        is_to_buy
+        or tagged(row, "how_many", "invest", "own", "shared", "percent")
+        or len(tagged(row, "amount")) > 1
     )
 
 

@@ -9,7 +9,7 @@ from mechsight_core.dates import read_phrase
 from stock_price_chat.declines import ask_back
 from stock_price_chat.frames.frame import Moment, Want, When
 from stock_price_chat.frames.row import Row, between
-from stock_price_chat.spans.span import Span, span_at, tagged, tags_of
+from stock_price_chat.spans.span import Span, tagged, tags_of
 
 RUNNING = ("trailing", "to_date", "all_time", "since")
 ENDS = re.compile(r"\b(to|through|thru)( the)?$")
@@ -102,11 +102,11 @@ def with_the_present(
     span, moment = date
     if span.tag == "found":
         return (When(moment, runs_on=runs_on(span)),)
-    follows_than = any(one.tag == "compare" for one in row[: row.index(span)])
-    is_compared = follows_than and len(tagged(row, "company", "group")) < 2
-    is_compared = is_compared and (bool(nows) or span_at(row, row.index(span) - 1).tag == "compare")
-    is_listed = bool(nows) and are_joined(row, nows[0], span) and not tagged(row, "compare")
     is_past = moment.shape in ("day", "calendar")
+    earlier = row[: row.index(span)]
+    is_compared = bool(tagged(earlier if nows else earlier[-1:], "compare")) and is_past
+    is_compared = is_compared and len(tagged(row, "company", "group")) < 2
+    is_listed = bool(nows) and are_joined(row, nows[0], span) and not tagged(row, "compare")
     is_a_start = span.lower.startswith("from") and (is_past or moment.shape == "to_date")
     if is_a_change and (is_a_start or (is_past and (is_compared or nows) and not is_listed)):
         return (When(moment, runs_on=True),)
@@ -134,7 +134,7 @@ def as_one(row: Row, one: Dated, other: Dated, *, is_held: bool) -> When | None:
             return When(second, as_of=first)
     are_rivals = "compare" in tags or any(span.lower == "or" for span in among)
     is_an_end = ENDS.search(other.span.lead) or "until" in (second.shape, other.span.text)
-    is_quoted_end = other.span.role == "until" and "and" not in tags
+    is_quoted_end = any(span.role == "until" for span in among) and "and" not in tags
     is_between = first.found and second.found and one.span.text == "since"
     if is_an_end or is_quoted_end or is_between or (is_held and not are_rivals):
         return When(first, end=second)

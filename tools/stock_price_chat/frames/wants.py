@@ -173,6 +173,10 @@ def cues_in(group: Row) -> frozenset[str]:
         "in_money": any(not PERCENT.search(span.lower) for span in tagged(group, "unit")),
         "plural": any(span.lower.endswith("s") for span in tagged(group, "measure", "prices")),
         "days": words_in(group) & {"days", "dates"},
+        "counted": any(
+            "direction" in a.slots and b.tag == "step" and b.lower.endswith("s") and not b.lead
+            for a, b in pairwise(group)
+        ),
         "how_far": any(s.sets("series", "high", "low") and s.lead.endswith("how") for s in group),
     }
     own = tags_of(group) & {"when", "latest"}

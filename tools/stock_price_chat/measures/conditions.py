@@ -80,7 +80,7 @@ def first(scope: Scope) -> Figure:
     "last",
     "stat",
     "when a condition held",
-    phrases="last time, most recently, most recent time, when did it last",
+    phrases="""last time, most recently, most recent time, when did it last, since when""",
     undated="all",
     examples=("When was the last time IBM closed below $150?",),
     takes=("where", "step"),

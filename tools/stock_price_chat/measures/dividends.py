@@ -71,7 +71,8 @@ def _growth(scope: Scope) -> Move:
         distributions, pay|pays|paid out, quarterly|cash|regular dividend|payout|div, ex
         dividend|div, ex dividend|div date|dates, go|went|goes ex, pay|pays|paid
         shareholders|investors, pay|pays|paid its|their|to shareholders|investors|holders, dps,
-        dividend payment|payments|check|cheque, pay|pays|paid per share, distribute, distributed""",
+        dividend payment|payments|check|cheque, pay|pays|paid per share, distribute, distributed,
+        pay|pays|paying|paid per|a share, paying out""",
     examples=("IBM's dividends in 2011",),
     line=_payments,
     move=_growth,

@@ -238,7 +238,9 @@ def _falls(scope: Scope) -> Line:
     phrases="""drawdown, drawdowns, draw down, mdd, max|maximum dd|loss, peak to
         trough|bottom|valley, top to bottom, deepest fall|drop|decline,
         max|maximum|biggest|worst|largest|deepest peak to trough|valley, correction,
-        biggest|largest|worst|max|maximum fall|drop|decline from a|any peak|high""",
+        biggest|largest|worst|max|maximum fall|drop|decline from a|any peak|high,
+        fall|fell|drop|dropped|decline|declined from a|any peak|high|top, from a|any
+        peak|high|top""",
     accepts=GROWING,
     absorbs=("highest", "lowest", "return"),
     undated="all",

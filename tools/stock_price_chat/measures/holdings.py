@@ -123,7 +123,8 @@ def investment(scope: Scope) -> Figure:
     "series",
     "a holding's",
     phrases="""profit, profits, p & l, pnl, profit or|and loss,
-        unrealised|unrealized|realised|realized gain|gains|loss""",
+        unrealised|unrealized|realised|realized gain|gains|loss, unrealised|unrealized,
+        unrealised|unrealized p & l, unrealised|unrealized pnl|profit""",
     absorbs=("return", "change"),
     examples=("I bought 25 IBM shares on 3 March 2011. What is my profit?",),
     of_holding=True,
@@ -159,7 +160,9 @@ def outcome(scope: Scope, name: str) -> Figure:
     "cost_basis",
     "series",
     "a holding's",
-    phrases="""cost|tax basis, basis, book cost, purchase|acquisition|total cost, average cost""",
+    phrases="""cost|tax basis, basis, book cost, purchase|acquisition|total cost, average cost, avg
+        cost, average|avg purchase|buy|entry price, average|avg price paid, entry|purchase|buy
+        price, average cost basis""",
     examples=("Cost basis of 25 IBM shares bought on 3 March 2011",),
     line=_costs,
     chart=_chart,

@@ -68,7 +68,8 @@ def _changes(scope: Scope) -> Line:
         "pumped, rip, ripped, ripping, mooned, rocketed, leap, leapt, raise, raised, raises, "
         "hike, hiked, hikes, boosted, increases, upside, run up, runup, come|came back, "
         "close|closed|closing|finish|finished|end|ended higher|up|green|positive, higher closes, "
-        "in the green": {"direction": "up"},
+        "in the green, added, tacked on, improved, strengthened, ballooned, exploded, took off, "
+        "run, ran": {"direction": "up"},
         "down, lose, lost, loss, losses, losing, loser, fall, falls, fell, fallen, falling, drop, "
         "drops, dropped, dropping, decrease, decreased, decline, declines, declined, plunge, "
         "plunged, crash, crashed, tank, tanked, dip, dipped, slide, slid, sink, sank, sunk, "
@@ -79,7 +80,8 @@ def _changes(scope: Scope) -> Line:
         "give|gave up|back, retreat, retreated, sag, sagged, plunges, crashes, selloffs, dips, "
         "pullback, pull|pulled back, wiped out, declining, "
         "close|closed|closing|finish|finished|end|ended lower|down|red|negative, lower closes, in "
-        "the red, wrecked, smashed, destroyed, battered": {"direction": "down"},
+        "the red, wrecked, smashed, destroyed, battered, weakened, shrank, shrunk, cut, slashed, "
+        "eroded, imploded, gave away": {"direction": "down"},
         "move, moves, moved, movement, swing, swings, swung, either way|direction, in either "
         "direction, up or down, moving, higher or lower, gain or loss, gain or lose, up down, "
         "plus or minus, absolute move|moves|return|change": {"direction": "either"},

@@ -69,7 +69,7 @@ def _annualised(scope: Scope, figure: Figure, per_step: float) -> Figure:
     phrases="""volatility, volatile, historical|realised|realized|annualised|annualized
         vol|volatility, standard deviation, std|st dev, stdev, how risky, riskier, riskiest, vola,
         vols, hv, variability, how choppy|bumpy|jumpy, choppier, standard deviations, volatilities,
-        annual|yearly vol|volatility""",
+        annual|yearly vol|volatility, how wild|wildly|swingy|stable""",
     accepts=GROWING,
     absorbs=("annualised", "return"),
     undated="year",
@@ -191,7 +191,7 @@ def _paired(scope: Scope) -> tuple[Line, Values, Values, str]:
     "beta",
     "stat",
     "against the S&P 500 unless named",
-    phrases="beta, betas",
+    phrases="""beta, betas, how sensitive, sensitivity""",
     accepts=GROWING,
     absorbs=("return",),
     undated="year",

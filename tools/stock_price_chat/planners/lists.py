@@ -10,7 +10,16 @@ from stock_price_chat.spans.mentions import distinct, is_another_thing, is_plain
 from stock_price_chat.spans.span import Span, span_at, tagged, tags_of, words_in
 from stock_price_chat.spans.tags import MARKET_TAGS, NUMBER_TAGS, Tag
 
-JOINERS: tuple[Tag, ...] = ("and", "compare", "beat", "again", "better", "higher", *NUMBER_TAGS)
+JOINERS: tuple[Tag, ...] = (
+    "and",
+    "compare",
+    "beat",
+    "again",
+    "better",
+    "higher",
+    "shared",
+    *NUMBER_TAGS,
+)
 
 
 def check_companies(spans: Sequence[Span]) -> None:
@@ -36,7 +45,7 @@ def are_listed(spans: Sequence[Span], one: Span, other: Span) -> bool:
     if tagged(between, *JOINERS) or (tagged(spans, "compare") and len(between) < 4):
         return True
     is_parted = re.search("[,/;]", gaps)
-    if words_in(between) - ({"s", "the", "half", "in"} if is_parted else {"the"}):
+    if words_in(between) - ({"s", "the"} if is_parted else {"the"}):
         return False
     if not (is_parted or (is_plain(one) and is_plain(other))) or is_a_ratio(spans, one, other):
         return False

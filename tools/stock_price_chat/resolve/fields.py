@@ -20,7 +20,9 @@ def fields_of(want: Want, when: When, frame: Frame) -> Fields:
     if "lengths" in fields and "derive" not in fields and is_of_an_average:
         fields["derive"] = "moving_average"
     if "where" in fields:
-        place_condition(fields, want, when)
+        place_condition(fields, want, when, frame)
+    elif "direction" in fields and "stat" not in fields:
+        place_direction(fields, want, when)
     for interval in want.intervals:
         if not is_a_yearly_rate(fields, interval, want, when, frame):
             place_interval(fields, interval, want, when)
@@ -45,19 +47,31 @@ def with_both_prices(fields: Fields, want: Want) -> list[Fields]:
     return [intraday, {**fields, "series": "close"}]
 
 
-def place_condition(fields: Fields, want: Want, when: When) -> None:
+def place_condition(fields: Fields, want: Want, when: When, frame: Frame) -> None:
     if "percent_level" in want.cues and "derive" not in fields and fields.get("series") in PRICES:
         fields["derive"] = "return"
     if "stat" in fields:
         return
-    if "latest" in want.cues:
+    is_about_now = when.shape == "day" or (
+        when.shape == "latest" and (frame.whens or "so_far" not in frame.cues)
+    )
+    if "latest" in want.cues or "how_long" in frame.cues:
         fields["stat"] = "last"
-    elif "when" not in want.cues and when.shape in ONE_DAY:
+    elif "when" not in want.cues and is_about_now:
         del fields["where"]  # "is it above $100?" is answered by its price
     elif "days" in want.cues:
         fields["stat"] = "history"
     else:
         fields["stat"] = "first" if "touch" in want.cues or "when" not in want.cues else "last"
+
+
+def place_direction(fields: Fields, want: Want, when: When) -> None:
+    """Its "down days" are counted, and "when did it raise its dividend" finds the last time."""
+    if fields.get("series") == "dividend" and (when.shape == "latest" or "when" in want.cues):
+        fields["stat"] = "last"
+        del fields["derive"]
+    elif "counted" in want.cues and when.shape not in ONE_DAY:
+        fields["stat"] = "count"
 
 
 def is_the_period(interval: Interval, when: When) -> bool:
@@ -137,8 +151,9 @@ def is_a_list(want: Want, when: When, frame: Frame) -> bool:
 def by_default(fields: Fields, want: Want, when: When, frame: Frame) -> Fields:
     """For a question that names no measure, such as "TSLA ytd"."""
     shape, tags, change = when.shape, frame.tags, {"derive": "return"}
+    is_a_race = want.hint in ("doing", "compare")
     is_held = tags & {"invest", "sold"} and not asks_what_it_cost(want, when, frame)
-    if "in_percent" in want.cues or is_held or (want.hint == "doing" and "per" in fields):
+    if "in_percent" in want.cues or is_held or (is_a_race and "per" in fields):
         return change
     if shape in ONE_DAY or fields.keys() & {"per", "limit"}:
         return {}
@@ -147,7 +162,7 @@ def by_default(fields: Fields, want: Want, when: When, frame: Frame) -> Fields:
             return change
         is_listed = is_a_list(want, when, frame) or shape in ("between", "window")
         return {"stat": "history"} if is_listed else {}
-    if want.hint in ("doing", "compare") or frame.rank or tags & {"compare", "unit"} or fields:
+    if is_a_race or frame.rank or tags & {"compare", "unit"} or fields:
         return change
     if want.hint == "show" or (when.start.phrase and when.start.phrase.text.endswith("closes")):
         return {"stat": "history"}

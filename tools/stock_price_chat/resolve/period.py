@@ -46,6 +46,8 @@ def days_of(when: When, fields: Fields, frame: Frame, now: Viewpoint) -> Fields:
     if sessions:
         return {"offset": sessions}
     period = whole_period(when, fields, frame, now)
+    if period.start == ALL_TIME and frame.stake and when.shape == "until":
+        raise ask_back('From when? Say, for example, "from January 2020 to December 2024".')
     if period.start == ALL_TIME and not period.end and fields.keys() <= {"series"}:
         if series.name in ("dividend", "split") and "total" not in frame.cues and not frame.stake:
             return {}  # "has it ever split?"
@@ -113,7 +115,8 @@ def is_held_on(when: When, fields: Fields, frame: Frame) -> bool:
         return "invest" in frame.tags and (is_a_gain or "dividends" in fields)
     if stake.every:
         phrase = when.start.phrase
-        return when.shape == "day" or bool(phrase and phrase.text.lower().startswith("from"))
+        is_from = phrase is not None and phrase.text.lower().startswith("from")
+        return when.shape == "day" or is_from or "started" in frame.cues
     is_of_its_days = is_a_gain or fields.get("series") == "dividend" or "stat" in fields
     if when.shape != "day" and is_of_its_days and "invest" not in frame.tags:
         return False  # "$1,000 of Nike: its dividends in 2024"

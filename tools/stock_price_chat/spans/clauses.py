@@ -96,7 +96,8 @@ def is_small_talk(clause: Sequence[Span], *, is_last: bool) -> bool:
         span for span in tagged(clause, "unknown", "unread", "company") if not is_plain(span)
     ]
     could_be_name = any(
-        not span.text.isalpha() or not (span.text.islower() or span is clause[0] is not clause[-1])
+        not span.text.replace("'", "").isalpha()
+        or not (span.text.islower() or span is clause[0] is not clause[-1])
         for span in strange
     )
     is_in_a_list = clause[0].tag in ("and", "compare") and not STATEMENT.match(text)

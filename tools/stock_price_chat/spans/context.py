@@ -17,6 +17,8 @@ from stock_price_chat.spans.tags import FIGURE_TAGS, NUMBER_TAGS, PRICE_TAGS, Ta
 # A word, and the tag after it, that together mean something which we do not read.
 UNREAD = {("drop", "company"), ("up to", "date"), ("every", "date")}
 AT_AN_EVENT = re.compile(r"\b(at|on|as of) the$")
+IN_SO_LONG = re.compile(r"in (\w+ (?:day|week|month|year|decade)s?)")
+END_OF = re.compile(r"(?=.*end)(?:end of )?(year|quarter|month)[ -]?(?:end)?")
 POLITE = ("please", "pls", "thanks", "thank", "i")
 MODALS = ("can", "could", "might", "would")
 HOLDING_OR_PRICE = PRICE_TAGS | {"amount", "invest", "takings", "how_many"}
@@ -46,8 +48,12 @@ def retagged(spans: Sequence[Span], at: int) -> Span:
     span = spans[at]
     if span.lower in EXCHANGE_INDICES:
         return exchange_or_index(spans, at)
-    if span.lower == "then" and is_past(spans[:at]) and not opens_a_clause(spans, at):
-        return replace(span, tag="date", date=read_phrase("then"))
+    if words := date_here(spans, at):
+        return replace(span, tag="date", date=read_phrase(words))
+    if span.lower == "hi" and (
+        tagged(spans[:at], "company", "date") or span_at(spans, at + 1).lower == "lo"
+    ):
+        return replace(span, tag="measure", slots={"series": "high"})
     if span.lower in ("market", "markets") and is_the_market(spans, at):
         return replace(span, tag="group", text=THE_MARKET)
     if span.lower.isdigit() and span_at(spans, at - 1).tag in ("above", "below", "reach"):
@@ -57,6 +63,26 @@ def retagged(spans: Sequence[Span], at: int) -> Span:
     if span.tag == "unknown" and is_english(span.text):
         return as_ticker_in_a_list(spans, at) or span
     return span
+
+
+def date_here(spans: Sequence[Span], at: int) -> str | None:
+    """Other words for the date that the span means here."""
+    span = spans[at]
+    if span.lower == "then" and is_past(spans[:at]) and not opens_a_clause(spans, at):
+        return "then"
+    if span.lower == "what now" and at:  # "it is worth what now?" asks for no advice
+        return "now"
+    is_over = words_in(spans) & {"has", "have", "did"} and not tagged(spans, "future")
+    if is_over and span.shape == "day" and (length := IN_SO_LONG.fullmatch(span.lower)):
+        return f"the past {length[1]}"  # "it has doubled in three years"
+    is_of_one_day = [one.shape for one in tagged(spans, "date")] == ["day"]
+    if (
+        is_of_one_day
+        and span_at(spans, at - 1).lower in ("at", "by")
+        and (unit := END_OF.fullmatch(span.lower))
+    ):
+        return f"the end of that {unit[1]}"
+    return None
 
 
 def tag_here(spans: Sequence[Span], at: int) -> Tag | None:
@@ -87,6 +113,8 @@ def tag_here(spans: Sequence[Span], at: int) -> Tag | None:
 def is_idle_here(span: Span, after: Span) -> bool:
     if span.tag == "invest":  # "what did I get in dividends"
         return span.lower.endswith(" in") and after.sets("series", "dividend")
+    if span.tag == "venue":  # "a UK investor"
+        return after.lower in ("investor", "investors", "resident")
     is_first_bought = span.sets("stat", "first") and after.tag == "invest"
     return (
         span.tag == "beside_measure"

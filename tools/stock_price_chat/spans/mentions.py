@@ -177,6 +177,11 @@ def is_another_thing(spans: Sequence[Span], company: Span) -> bool:
         return kind not in ("etf", None)
     if "stocks" in words and company.text.islower() and len(tagged(spans, "company")) == 1:
         return kind != "stock" or company.symbols == (company.text.upper(),)  # "tech stocks"
+    picks_one = tagged(spans, "which") or any(
+        s.sets("stat", "highest", "lowest") and s.start < company.start for s in spans
+    )
+    if kind == "index" and ("stocks" in words or ("stock" in words and picks_one)):
+        return True  # "the best Dow stock"
     if "futures" in words:
         return kind != "commodity"
     return kind == "commodity" and bool(words & {"company", "companies", "maker", "firm"})

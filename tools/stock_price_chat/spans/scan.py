@@ -43,6 +43,7 @@ RESPELLINGS = (
     (re.compile(r"(?i)\bw/o\b"), "without "),
     (re.compile(r"(?i)\bw/"), "with "),
     (re.compile(r"(?<=%)\+"), " or more"),
+    (re.compile(r"(?i)(?:#|\bno\.) ?of\b"), "number of"),
     (re.compile(r"±|\+/-"), ""),
     (re.compile(r"(?<![\w.])\.(?=\d)"), "0."),
     (re.compile(r"(?i)(?<![\w$])x(\d{1,6})\b|\b(\d{1,6})x(?= (?-i:[A-Z]))"), r"\1\2"),

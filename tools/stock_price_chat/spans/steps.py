@@ -7,9 +7,9 @@ from stock_price_chat.spans.span import Span
 
 WORDS: dict[Step, str] = {
     "year": "year|annual|yr|january",
-    "quarter": "quarter",
-    "month": "month|mo$",
-    "week": "week|monday",
+    "quarter": "quarter|qtr",
+    "month": "month|mo$|mth",
+    "week": "week|wk|monday",
 }
 
 
