@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mechsight_core.markets.exchanges import NEW_YORK, exchange_of
-from mechsight_core.markets.history import History, Jump, Live, Split
+from mechsight_core.markets.history import History, Live, Split
 from support.price_files import walk
 
 BARS = tuple(walk())
@@ -37,18 +37,9 @@ def test_arrays_are_the_callers_own_and_can_end_on_the_running_day():
     assert (live.days[-1], np.isnan(live.high[-1])) == (np.datetime64("2025-01-02"), True)
 
 
-@pytest.mark.parametrize(
-    ("flaw", "changes"),
-    [
-        ("adjusted", {"dividend_adjusted": True}),
-        ("no_splits", {"splits": None}),
-        ("closes_only", {"bars": tuple(bar._replace(high=None, low=None) for bar in BARS)}),
-        ("gaps", {"bars": BARS[:50] + BARS[51:]}),
-        ("jump", {"jumps": (Jump(BARS[50].day, 2),)}),
-    ],
-)
-def test_what_is_wrong_with_a_history_is_data(flaw, changes):
-    assert (SOUND.flaws(), replace(SOUND, **changes).flaws()) == (set(), {flaw})
+def test_a_trading_day_with_no_bar_is_a_gap():
+    assert SOUND.gaps() == []
+    assert replace(SOUND, bars=BARS[:50] + BARS[51:]).gaps() == [BARS[50].day]
 
 
 @pytest.mark.parametrize(

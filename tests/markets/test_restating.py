@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from mechsight_core.markets.bars import Bar
 from mechsight_core.markets.history import NoData, Split
 from support.price_files import closes, load, scaled, table, walk
 
@@ -64,8 +65,6 @@ def test_no_figure_is_given_across_a_lost_split(form, ratio, tmp_path):
     loaded = load(tmp_path, table(*form, scaled(RESTATED, ratio, before=SPLIT_DAY)), splits={})
     with pytest.raises(NoData, match=r"10 June 2024.*split"):
         loaded.require_comparable(MARCH, END)
-    assert "jump" in loaded.flaws()
-    assert "jump" not in loaded.flaws(SPLIT_DAY, END)
     loaded.require_comparable(SPLIT_DAY, END)
 
 
@@ -74,6 +73,37 @@ def test_a_quiet_day_gives_away_a_small_split_or_a_spin_off(ratio, rush, tmp_pat
     bars = scaled(RESTATED, ratio, before=SPLIT_DAY)
     bars = [bar.scaled(1, rush) if bar.day == SPLIT_DAY else bar for bar in bars]
     assert [jump.day for jump in load(tmp_path, table(*FULL, bars)).jumps] == [SPLIT_DAY]
+
+
+def downloaded(bars, digits=6):
+    """Yahoo's own download, which is restated for splits but records none."""
+    rows = [
+        Bar(bar.day, *(round(price, digits) for price in (*bar[1:5], 0.9871 * bar.close)))
+        for bar in bars
+    ]
+    return table("Date,Open,High,Low,Close,Adj Close", FULL[1], rows)
+
+
+@pytest.mark.parametrize("ratios", [(4, 3), (5, 10), (3, 20)])
+def test_fractions_of_a_cent_give_back_the_splits_that_a_file_was_restated_for(ratios, tmp_path):
+    traded = RESTATED
+    for day, ratio in zip((MARCH, SPLIT_DAY), ratios, strict=True):
+        traded = [bar.scaled(ratio * 1.00123, 1) if bar.day < day else bar for bar in traded]
+    traded = restated = [Bar(bar.day, *(round(one, 2) for one in bar[1:])) for bar in traded]
+    for day, ratio in zip((MARCH, SPLIT_DAY), ratios, strict=True):
+        restated = scaled(restated, 1 / ratio, before=day)
+    loaded = load(tmp_path, downloaded(restated))
+    assert loaded.splits == tuple(map(Split, (MARCH, SPLIT_DAY), ratios))
+    assert same_prices(loaded, traded)
+
+
+@pytest.mark.parametrize(("ratio", "digits"), [(2, 6), (1.054, 6), (3, 3), (4, 2)])
+def test_no_split_is_made_up_where_the_cents_leave_a_doubt(ratio, digits, tmp_path):
+    small = [bar.scaled(1 / ratio, 1) for bar in RESTATED]
+    whole = [Bar(bar.day, *(round(one, 2) for one in bar[1:])) for bar in small]
+    loaded = load(tmp_path, downloaded(small[:99] + whole[99:], digits))
+    assert loaded.splits is None
+    assert "records no splits" in loaded.caveats[0]
 
 
 def test_a_fall_by_a_special_dividend_is_no_split(tmp_path):
@@ -153,7 +183,7 @@ def test_yfinances_default_adjustment_is_undone(tmp_path):
 )
 def test_an_adjustment_that_cannot_be_undone_travels_with_the_history(text, tmp_path):
     loaded = load(tmp_path, text)
-    assert "adjusted" in loaded.flaws()
+    assert loaded.dividend_adjusted
     assert "auto_adjust=False" in loaded.caveats[-1]
     assert not load(tmp_path, text, prices="traded").dividend_adjusted
 

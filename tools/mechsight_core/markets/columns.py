@@ -33,6 +33,10 @@ class Columns:
         rows = list(rows)
         return Columns(*([column[row] for row in rows] for column in self._all()))
 
+    @property
+    def prices(self) -> tuple[list[Any], ...]:
+        return self.open, self.high, self.low, self.close
+
     @cached_property
     def large_moves(self) -> list[int]:
         """The rows whose close lies far from the one before, up or down."""
@@ -58,7 +62,7 @@ class Columns:
                 result += [one and one * by for one in column[len(result) : stop]]
             return result + column[len(result) :]
 
-        opens, highs, lows, closes = (times(column, 1) for column in self._all()[1:5])
+        opens, highs, lows, closes = (times(column, 1) for column in self.prices)
         volumes = times(self.volume, -1) if volume else self.volume
         return Columns(self.days, opens, highs, lows, closes, volumes)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mechsight_core.files import read_text
 from mechsight_core.markets.cache import HistoryCache
+from mechsight_core.markets.cents import splits_in_cents
 from mechsight_core.markets.columns import Columns
 from mechsight_core.markets.dividend_adjustment import (
     Verdict,
@@ -31,6 +32,7 @@ from mechsight_core.markets.splits import splits_in_adjusted
 from mechsight_core.markets.symbols import has_shares, kind_by_spelling, spelt_symbol
 
 NO_SPLITS = "The file for {} records no splits, so its prices may be restated for later ones."
+SPLITS_FOUND = "The file for {} records no splits, so they were worked out from its prices."
 ADJUSTMENTS = {
     "adjusted": "The file for {} looks adjusted for dividends, so the traded prices were higher.",
     "unsure": "The file for {} has no Adj Close, so its Close may be adjusted for dividends.",
@@ -103,7 +105,12 @@ def _load(path: Path, entry: Entry) -> History:
     knows_dividends = entry.dividends == "none paid" or (
         file.dividends is not None and entry.dividends != "not recorded"
     )
-    splits = _splits(file, entry)
+    splits, note = _splits(file, entry), None
+    if splits is None:
+        # With an Adj Close beside it, Close is not lowered for dividends.
+        if file.adjusted and file.currency == "USD":
+            splits = tuple(splits_in_cents(columns, file.adjusted)) or None
+        note = SPLITS_FOUND if splits else NO_SPLITS
     history = History(
         symbol=symbol,
         exchange=exchange,
@@ -112,7 +119,7 @@ def _load(path: Path, entry: Entry) -> History:
         splits=splits,
         dividends=dividends if knows_dividends else None,
         capital_gains=gains,
-        caveats=(NO_SPLITS.format(symbol),) if splits is None else (),
+        caveats=(note.format(symbol),) if note else (),
     )
     history, columns = as_traded(history, columns, file.is_as_traded or None)
     columns, verdict = _without_dividend_adjustment(history, columns, file, entry)

@@ -2,23 +2,20 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
-from fractions import Fraction
 from operator import attrgetter
-from typing import Literal, cast
+from typing import cast
 
 from mechsight_core.errors import ToolError
 from mechsight_core.markets.bars import Arrays, Bars
 from mechsight_core.markets.bars import Bar as Bar
+from mechsight_core.markets.columns import Columns
 from mechsight_core.markets.exchanges import Exchange
 from mechsight_core.markets.listing import Listing
 
 DAY = timedelta(days=1)
 day_of = attrgetter("day")
-
-Flaw = Literal["adjusted", "no_splits", "closes_only", "gaps", "jump"]
 
 
 class NoData(ToolError):
@@ -34,11 +31,11 @@ class Split:
     def terms(self) -> tuple[int, int] | None:
         """(3, 2) for three for two. None for an odd ratio, which is how Yahoo books a spin-off."""
         larger = max(self.ratio, 1 / self.ratio)
-        terms = Fraction(larger).limit_denominator(10)
-        if terms == 1 or not math.isclose(terms, larger, rel_tol=min(2e-4 * larger, 2e-3)):
-            return None
-        pair = terms.numerator, terms.denominator
-        return pair if self.ratio > 1 else (pair[1], pair[0])
+        for few in range(1, 11):
+            many = round(larger * few)
+            if many > few and math.isclose(many / few, larger, rel_tol=min(2e-4 * larger, 2e-3)):
+                return (many, few) if self.ratio > 1 else (few, many)
+        return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +127,9 @@ class History:
 
     def adjusted(self, first: date = date.min, last: date = date.max) -> list[Bar]:
         """The bars in the shares of the day `last`, so that they compare across splits."""
-        return rescale(self.between(first, last), self.splits_between(first, last), power=-1)
+        bars = self.between(first, last)
+        steps = {split.day: 1 / split.ratio for split in self.splits_between(first, last)}
+        return list(Columns.of(bars).scaled(steps).bars() if steps else bars)
 
     def arrays(
         self, first: date = date.min, last: date = date.max, *, traded: bool = False
@@ -170,24 +169,3 @@ class History:
             for day in sorted(self.exchange.sessions(year) - present)
             if first <= day <= last
         ]
-
-    def flaws(self, first: date = date.min, last: date = date.max) -> set[Flaw]:
-        """What is known to be wrong with these days."""
-        found: dict[Flaw, object] = {
-            "adjusted": self.dividend_adjusted,
-            "no_splits": self.splits is None,
-            "closes_only": any(not (bar.high and bar.low) for bar in self.between(first, last)),
-            "gaps": self.gaps(first, last),
-            "jump": any(first < jump.day <= last for jump in self.jumps),
-        }
-        return {flaw for flaw, holds in found.items() if holds}
-
-
-def rescale(bars: Sequence[Bar], splits: Sequence[Split], power: int) -> list[Bar]:
-    """Restate the bars before each split in the new shares (power -1), or undo that (power 1)."""
-    result: list[Bar] = []
-    for position, split in enumerate(splits):
-        factor = math.prod(later.ratio for later in splits[position:]) ** power
-        before = bars[len(result) : bisect_left(bars, split.day, key=day_of)]
-        result += [bar.scaled(factor, 1 / factor) for bar in before]
-    return [*result, *bars[len(result) :]]

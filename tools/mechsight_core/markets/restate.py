@@ -111,8 +111,8 @@ def _in_one_unit(
     columns: Columns, splits: Sequence[Split], *, in_hundredths: bool
 ) -> Columns | None:
     """None if they already are."""
-    closes, others = columns.close, (columns.open, columns.high, columns.low)
-    prices = [price for column in (closes, *others) for price in filter(None, column)]
+    closes, others = columns.close, columns.prices[:3]
+    prices = [price for column in columns.prices for price in filter(None, column)]
     if not prices or max(prices) < UNIT_JUMP[0] * min(prices):
         return None
     split_days = {

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from statistics import fmean, median
 
 from mechsight_core.markets.columns import Columns
 from mechsight_core.markets.history import DAY, Dividend, Jump, Split
@@ -91,7 +90,8 @@ def _drop(columns: Columns, row: int) -> float:
 def _ordinary_move(columns: Columns, row: int) -> float:
     near = range(max(1, row - NEAR), min(len(columns.close), row + NEAR + 1))
     moves = sorted(abs(_drop(columns, other)) for other in near if other != row)
-    return fmean(moves[:-1] or [0])  # the largest may be the same fault's other edge
+    usual = moves[:-1]  # the largest may be the same fault's other edge
+    return sum(usual) / max(len(usual), 1)
 
 
 def _times_shown(columns: Columns, split: Split, row: int) -> int | None:
@@ -143,7 +143,8 @@ def _may_be_a_split(columns: Columns, row: int) -> bool:
 
 
 def _usual_volume(columns: Columns, start: int, stop: int) -> float:
-    return median([volume for volume in columns.volume[max(0, start) : stop] if volume] or [0])
+    volumes = sorted(filter(None, columns.volume[max(0, start) : stop]))
+    return volumes[len(volumes) // 2] if volumes else 0
 
 
 def _is_edge_of(split: Split, split_row: int, columns: Columns, row: int) -> bool:
