@@ -113,7 +113,7 @@ def test_outcomes_that_are_not_listed_keep_their_share(bench, predict):
     address = bench.polymarket.add(market(1, 0.3), market(3, 0.2), negRisk=True)
 
     assert listed(predict, address) == {"Bridge 1": 0.3, "Bridge 3": 0.2, "Any other": 0.5}
-    assert "Bridge 1      30.0%   30.0%   29.9%   30.1%" in predict(address)[1]
+    assert "Bridge 1      30.0%     30.0%     29.9%     30.1%" in predict(address)[1]
 
 
 def test_outcomes_that_may_all_happen_are_left_as_they_are(bench, predict):

@@ -10,7 +10,7 @@ from mechsight_core.serve import Metadata
 from prediction_sentence_embedding.result import Forecast
 
 WIDTH = 88
-LABEL_WIDTH = 44
+LABEL_WIDTH, FIGURE = 44, 10
 MOST_EVENT_SOURCES = 8
 THE_REST = "Any other"
 
@@ -54,10 +54,10 @@ def event_lines(event: Event, forecast: EventForecast) -> Iterator[str]:
     if forecast.rest:
         rows.append((THE_REST, forecast.rest[0], [forecast.rest[1]]))
     width = max(len(row[0]) for row in rows)
-    yield f"{'':<{width}}  Forecast   Price     Bid     Ask  Without the price"
+    yield f"{'':<{width}}  Forecast     Price       Bid       Ask  Unpooled"
     for label, p_yes, figures in rows:
         ours = "failed" if p_yes is None else f"{p_yes:.1%}"
-        cells = "".join(f"{'' if each is None else f'{each:.1%}':>8}" for each in figures)
+        cells = "".join(f"{'' if each is None else f'{each:.1%}':>{FIGURE}}" for each in figures)
         yield f"{label:<{width}}  {ours:>8}{cells}".rstrip()
     if not event.has_one_winner:
         yield "\nMore than one of these may happen, so they need not sum to 100%."

@@ -50,7 +50,7 @@ class Summary:
         facts = {
             "Model": f"{self.setup.model}, as {self.setup.tool}",
             "Evidence": self.setup.evidence,
-            "Questions": f"{self.asked:,}, on {self.markets:,} markets of {self.events:,} events",
+            "Questions": f"{self.asked:,} (markets: {self.markets:,}; events: {self.events:,})",
             "Failed": f"{self.failed:,} ({self.failed / self.asked:.1%})",
             "Cost": f"${self.spent_usd:.4f} in all, ${self.cost_per_question_usd:.4f} a question",
             "Latency": f"{self.latency_median_s:.1f} s median, {self.latency_p95_s:.1f} s at p95",
