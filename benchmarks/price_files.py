@@ -3,7 +3,8 @@
     python benchmarks/price_files.py [PRICES_DIR]
 
 It writes files of one year and of thirty in several sources' forms, and adds those of PRICES_DIR.
-Times are CPU milliseconds, the best of several runs. It exits 1 if a target is missed.
+Times are CPU milliseconds, the best of several runs. It exits 1 if a target is missed. The target
+is against `read_csv` alone, which leaves dates as it finds them; "with days" has pandas read those.
 """
 
 import argparse
@@ -31,7 +32,7 @@ MOST_TIMES_PANDAS = 4
 MOST_WIDE_ROW_MB = 20
 RUNS = 7
 GERMAN = str.maketrans(",.", ".,")
-# A header, a row, and what pandas must be told in order to give dates and numbers too.
+# A header, a row, and what pandas must be told in order to cut it up.
 FORMS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "Yahoo": (
         "Date,Open,High,Low,Close,Adj Close,Volume",
@@ -58,6 +59,11 @@ FORMS: dict[str, tuple[str, str, dict[str, Any]]] = {
         "{day:%d,%m,%Y};{open:,.2f};{high:,.2f};{low:,.2f};{close:,.2f};{volume:,}",
         {"sep": ";", "decimal": ",", "thousands": ".", "dtype": {"Datum": str}},
     ),
+}
+DAYS: dict[str, dict[str, Any]] = {
+    "yfinance": {"utc": True, "format": "ISO8601"},
+    "TradingView": {"utc": True, "unit": "s"},
+    "German": {"format": "%d.%m.%Y"},
 }
 COLD = {
     "ours": "from pathlib import Path; from mechsight_core.markets.folder import PriceFolder;"
@@ -104,6 +110,13 @@ def first_read(path: Path, symbol: str) -> None:
     PriceFolder(path.parent).history(symbol)
 
 
+def read_with_days(path: Path, form: str) -> None:
+    table = pandas.read_csv(path, **FORMS[form][2])
+    times = pandas.to_datetime(table.iloc[:, 0], **DAYS.get(form, {}))
+    if times.dt.tz:
+        times.dt.tz_convert(NEW_YORK.zone).dt.normalize()
+
+
 def cold_ms(program: str) -> float:
     before = os.times()
     for _ in range(3):
@@ -112,9 +125,9 @@ def cold_ms(program: str) -> float:
     return (sum(after[2:4]) - sum(before[2:4])) * 1000 / 3
 
 
-def compared(name: str, ours: float, theirs: float) -> float:
-    print(f"{name:28}{ours:9.1f}{theirs:9.1f}{ours / theirs:7.1f}")
-    return ours / theirs
+def compared(name: str, ours: float, *theirs: float) -> float:
+    print(f"{name:28}{ours:9.1f}", *(f"{one:9.1f}{ours / one:7.1f}" for one in theirs))
+    return ours / theirs[0]
 
 
 def wide_row_mb(path: Path) -> float:
@@ -129,7 +142,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prices_dir", nargs="?", type=Path)
     given, ratios = parser.parse_args().prices_dir, []
-    print(f"{'':28}{'ours':>9}{'pandas':>9}{'times':>7}")
+    print(f"{'':28}{'ours':>9}{'pandas':>10}{'times':>7}{'with days':>10}{'times':>7}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "ACME.csv")
         for form, (_, _, options) in FORMS.items():
@@ -137,7 +150,8 @@ def main() -> int:
                 write(path, form, years)
                 ours = best_ms(partial(first_read, path, "ACME"))
                 theirs = best_ms(partial(pandas.read_csv, path, **options))
-                ratios.append(compared(f"{form}, {years} y", ours, theirs))
+                with_days = best_ms(partial(read_with_days, path, form))
+                ratios.append(compared(f"{form}, {years} y", ours, theirs, with_days))
         if given:
             copy = shutil.copytree(given, Path(folder, "given"), copy_function=shutil.copyfile)
             copy.chmod(0o700)
