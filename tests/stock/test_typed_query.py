@@ -13,7 +13,7 @@ YEAR = {"start": "2012-01-01", "end": "2012-12-31"}
 
 def send(query, **kwargs):
     request = {"tool": "stock-price-chat", "context_date": "2013-03-01", "api_keys": PRICES}
-    return run(query=query, **request, **kwargs)
+    return run(query=query, **{**request, **kwargs})
 
 
 def one(**ask):
@@ -32,6 +32,10 @@ def test_a_window_from_a_found_day_is_reported_as_days():
     legs = {"legs": [{"listing": "AAPL", "weight": 60}, {"listing": "IBM"}], "amount": 100}
     metadata = send(one(subject=legs, since=low))[2]
     assert (metadata["symbols"], metadata["start"]) == (["AAPL", "IBM"], "2012-01-03")
+
+
+def test_a_company_that_has_left_the_market_has_no_later_price():
+    assert "left the stock market" in send(one(subject="Twitter"), context_date="2024-03-01")[0]
 
 
 def test_the_schema_names_listings_by_text():

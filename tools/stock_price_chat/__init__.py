@@ -47,7 +47,9 @@ def _answer(request: Request, metadata: Metadata, figures: list[Figure]) -> str:
     source = price_source(request.settings, request.deadline)
 
     if (sent := request.extras.get("query")) is not None:
-        found = answer_query(read_query(sent, source), source, request, metadata)
+        found = answer_query(
+            read_query(sent, source, request.as_of.date()), source, request, metadata
+        )
     else:
         understood = understand(request, earlier_questions(request), source)
         query, metadata["planner"] = understood.outcome, understood.planner

@@ -1,7 +1,9 @@
 """A query sent as JSON, by a program that needs no English read."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
+from datetime import date
 from functools import cache
 from typing import Any
 
@@ -9,7 +11,7 @@ from mechsight_core.errors import BadRequest, quoted
 from mechsight_core.markets.directory import look_up
 from mechsight_core.markets.exchanges import check_symbol
 from mechsight_core.markets.listing import Listing
-from mechsight_core.markets.source import PriceSource
+from mechsight_core.markets.source import PriceSource, holder_on
 from stock_price_chat.asks import Query
 from stock_price_chat.figures.measure import ROLES
 from stock_price_chat.measures import MEASURES
@@ -52,13 +54,13 @@ def query_schema() -> dict[str, Any]:
     return schema
 
 
-def read_query(sent: object, source: PriceSource) -> Query:
+def read_query(sent: object, source: PriceSource, today: date) -> Query:
     from pydantic import ValidationError
 
     if not isinstance(sent, Mapping):
         raise BadRequest(f"The query is {quoted(sent)}. Send an object like {EXAMPLE}.")
     try:
-        (query,) = _checker().validate_python([_with_listings(sent, source, MOST_DEPTH)])
+        (query,) = _checker().validate_python([_with_listings(sent, source, today, MOST_DEPTH)])
     except ValidationError as error:
         # Of a union's failures, the deepest is that of the kind that was meant.
         fault = max(error.errors(), key=lambda one: len(one["loc"]))
@@ -76,11 +78,14 @@ def _checker() -> Any:
     return TypeAdapter(list[Query], config=ConfigDict(extra="forbid", allow_inf_nan=False))
 
 
-def _with_listings(value: object, source: PriceSource, depth: int, key: object = None) -> object:
+def _with_listings(
+    value: object, source: PriceSource, day: date, depth: int, key: object = None
+) -> object:
+    """`day` is the last that is asked about, which tells who had a ticker."""
     if not depth or (isinstance(value, Mapping | list | tuple) and len(value) > MOST_ITEMS):
         raise BadRequest(f"The query is too deep, or has over {MOST_ITEMS} items in a list.")
     if key in LISTING_FIELDS and isinstance(value, str):
-        return asdict(_listing(value[:MOST_NAME_CHARS], source))
+        return asdict(_listing(value[:MOST_NAME_CHARS], source, day))
     if key == "currency" and isinstance(value, str):
         if not (len(value) == 3 and value.isascii() and value.isalpha()):
             raise BadRequest(f"The currency is {quoted(value)}. Give an ISO code, such as EUR.")
@@ -88,16 +93,20 @@ def _with_listings(value: object, source: PriceSource, depth: int, key: object =
     if isinstance(value, Mapping):
         if key in LISTING_FIELDS and "legs" not in value:
             raise BadRequest(f'Give the query\'s {key} as a symbol or a name, such as "AAPL".')
-        return {name: _with_listings(one, source, depth - 1, name) for name, one in value.items()}
+        with suppress(LookupError, TypeError, ValueError):  # a bad one is reported with the rest
+            day = date.fromisoformat(value["when"]["end"])
+        return {
+            name: _with_listings(one, source, day, depth - 1, name) for name, one in value.items()
+        }
     if isinstance(value, list | tuple):
-        return [_with_listings(one, source, depth - 1) for one in value]
+        return [_with_listings(one, source, day, depth - 1) for one in value]
     return value
 
 
-def _listing(phrase: str, source: PriceSource) -> Listing:
+def _listing(phrase: str, source: PriceSource, day: date) -> Listing:
     match = look_up(phrase, typos=False)
     if match and match.is_sure:
-        return match.listings[0]
+        return holder_on(match.listings[0], day, source, by_ticker=match.how == "ticker")
     if match and match.listings:
         choices = listed([one.symbol for one in match.listings[:5]])
         raise BadRequest(f"{quoted(phrase)} could be {choices}. Give the symbol.")

@@ -98,7 +98,7 @@ def _check_holding(ask: Ask, holding: Holding) -> None:
         not unsized and not weights and has_rest
     ):
         raise Unfit("How much of each? Give every company its sum, its shares or its weight.")
-    is_dated = ask.when.start != ask.when.end or ask.offset or ask.since
+    is_dated = ask.when.start != ask.when.end or bool(ask.offset or ask.since)
     is_dated = is_dated or all(leg.bought for leg in legs)
     is_sum = not all(leg.shares or leg.price for leg in legs)
     is_one_move = ask.derive and ask.when.start
