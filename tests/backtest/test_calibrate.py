@@ -37,7 +37,7 @@ def brier(rows, forecast):
     return fmean((forecast(row) - row.outcome) ** 2 for row in rows)
 
 
-@pytest.mark.parametrize("market", [{}, {"market_prob": 0.5, "platform": "omen"}])
+@pytest.mark.parametrize("market", [{}, {"market_prob": 0.5, "market_liquidity_usd": 10}])
 def test_calibrating_an_overconfident_model_beats_the_base_rate_on_unseen_rows(tmp_path, market):
     out = tmp_path / "calibration.json"
     calibrate(write(tmp_path / "seen.jsonl", overconfident(800, seed=1), **market), out)

@@ -169,6 +169,11 @@ def test_a_day_is_not_over_while_it_runs_where_the_market_is(words, now, expecte
     assert expected in forecast(f"Will it open by {words}?", context_date=now).prompt
 
 
+def test_a_title_is_told_from_a_date_among_many_capitals():
+    assert deadline("Will Hello Tomorrow (Mara Lind) win Album of the Year?") is None
+    assert deadline("Will Bitcoin Close Higher Tomorrow?") == "2027-03-11"
+
+
 def test_a_range_that_has_begun_opens_in_the_past():
     assert read_timeframe("between March 5 and March 12", TODAY).opens == date(2027, 3, 5)
 

@@ -11,7 +11,9 @@ from mechsight_core.errors import BadRequest, ToolError
 
 
 def calibrate(
-    results: Annotated[Path, Argument(help="A backtest's folder, or its results.jsonl.")],
+    results: Annotated[
+        Path, Argument(help="A backtest's or track record's folder, or its results.")
+    ],
     out: Annotated[Path, Option(help="The file to write.")] = Path("calibration.json"),
 ) -> None:
     """Fit the pooling to a backtest, if that helps.

@@ -158,10 +158,12 @@ def market_trust(
     market_prob: float, liquidity_usd: float | None, spread: float | None, platform: Platform
 ) -> float:
     """A market that says nothing of its depth is taken as liquid, unless it looks new."""
-    is_traded = float(market_prob != OPENING_PRICE)
+    is_opening = market_prob == OPENING_PRICE
     if platform == "omen":  # its pools hold a few dollars, and yet its prices beat a model's
-        return is_traded
-    depth = is_traded if liquidity_usd is None else math.sqrt(_share(liquidity_usd, 0, LIQUID_USD))
+        return float(not is_opening)
+    depth = 1.0 if liquidity_usd is None else math.sqrt(_share(liquidity_usd, 0, LIQUID_USD))
+    if is_opening and (liquidity_usd is None or depth < CREDIBLE_MARKET):
+        return 0.0
     return depth if spread is None else depth * _share(spread, EMPTY_SPREAD, TIGHT_SPREAD)
 
 

@@ -26,7 +26,7 @@ FROM_NOW = re.compile(
 QUOTED = re.compile(r"[\"“][^\"“”]{1,120}[\"”]|(?<!\w)['‘][^'‘’]{1,120}['’](?!\w)")
 NEXT_NAME = re.compile(r" [A-Z][a-z]")
 LAST_NAME = re.compile(r"\b[A-Z]\w* $")
-SMALL_WORD = re.compile(r"(?<!\S)[a-z]{4,}")
+UNCAPITALISED = re.compile(r"(?<!\S)(?!(?:the|and|for)\b)(?:[a-z]{3,}|be\b|go\b)")
 
 
 def respelt(text: str, today: date) -> str:
@@ -56,7 +56,7 @@ def is_in_a_name(text: str, when: WrittenDate) -> bool:
     if any(found.start() < when.start and when.end < found.end() for found in quotes):
         return True
     written = text[when.start : when.end]
-    is_all_capitals = not SMALL_WORD.search(text)  # A Title Like This tells nothing by its case
+    is_all_capitals = not UNCAPITALISED.search(text)  # A Title Like This tells nothing by its case
     if is_all_capitals or not written[0].isupper() or any(map(str.isdigit, written)):
         return False
     if NEXT_NAME.match(text, when.end) and not re.match(r" \w+ [Tt]ime\b", text[when.end :]):
