@@ -103,6 +103,8 @@ def ask_of(measure: Measure) -> dict[str, Any]:
     ask: dict[str, Any] = {measure.role: measure.name}
     if "against" in measure.takes:
         ask["against"] = "KO"
+    if "lengths" in measure.takes and measure.role == "derive":
+        ask["lengths"] = [20]
     if measure.name in ("first", "last", "count"):
         ask["where"] = {"side": "above", "level": 20}
     return ask

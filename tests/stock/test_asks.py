@@ -72,6 +72,14 @@ def test_a_level_from_before_a_split_is_also_looked_for_as_traded():
     assert "As traded before later splits, it first did on 1 December 2022" in text
 
 
+def test_a_dividend_that_comes_early_is_not_a_fifth_of_the_year():
+    days = ("2023-06-15", "2023-09-14", "2023-11-30", "2024-03-14", "2024-06-13")
+    payer = history(flat("2023-01-03", "2024-12-31", 100), dividends=dict.fromkeys(days, 1))
+    for names in ("yield", "annual_dividend", "yield highest"):
+        when = YEAR if "highest" in names else on("2024-06-13")
+        assert answered(ask_for(names, when=when), payer).value == 4
+
+
 def test_a_doubling_is_timed_from_the_periods_first_close():
     prices = history(flat("2024-01-02", "2024-12-31", 15) | {"2024-03-01": 10, "2024-03-11": 20})
     assert answered(ask_for("doubling", when=period("2024-03-01", None, True)), prices).value == 10

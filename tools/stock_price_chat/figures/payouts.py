@@ -1,8 +1,10 @@
 """Dividends as numbers beside the prices."""
 
 from collections.abc import Sequence
+from datetime import date
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mechsight_core.markets.history import Dividend, History, NoData
 from stock_price_chat.figures.line import Days, Values, as_days
@@ -10,6 +12,7 @@ from stock_price_chat.figures.market import Market
 from stock_price_chat.figures.window import Window
 from stock_price_chat.wording import named
 
+YEAR = np.timedelta64(365, "D")
 PAYERS = ("stock", "etf", "fund")
 TOTAL_RETURN_INDEX = "^SP500TR"
 
@@ -40,6 +43,21 @@ def paid_each_day(window: Window, market: Market, days: Days) -> Values:
         np.add.at(paid, days.searchsorted(ex_days), amounts)
         paid[0] = 0  # all that came before the first day
     return paid[:-1]
+
+
+def lapses(ex_days: Days) -> Days:
+    """When each payment stops counting as the last year's.
+
+    Ex-dates drift, so a year can hold a fifth quarterly payment for a few days. One that comes up
+    to a week early takes the place of the one from the year before.
+    """
+    later = np.append(ex_days, ex_days[-1:] + 2 * YEAR)
+    lapse: Days = np.minimum(ex_days + YEAR, later[ex_days.searchsorted(ex_days + YEAR - 7)])
+    return lapse
+
+
+def in_year_to(day: date, ex_days: Days) -> NDArray[np.bool_]:
+    return (ex_days <= np.datetime64(day)) & (lapses(ex_days) > np.datetime64(day))
 
 
 def reinvesting(paid: Values, closes: Values) -> Values:

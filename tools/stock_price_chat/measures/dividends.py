@@ -12,7 +12,7 @@ from mechsight_core.period import ALL_TIME
 from stock_price_chat.figures.figure import Fact, Figure
 from stock_price_chat.figures.line import Line
 from stock_price_chat.figures.measure import measure
-from stock_price_chat.figures.payouts import recorded, restated
+from stock_price_chat.figures.payouts import YEAR, in_year_to, lapses, recorded, restated
 from stock_price_chat.figures.scope import Move, Scope
 from stock_price_chat.figures.window import Window
 from stock_price_chat.wording import (
@@ -27,7 +27,6 @@ from stock_price_chat.wording import (
 )
 
 MOST_PAYMENTS_SHOWN = 24  # in the knowledge
-YEAR = np.timedelta64(365, "D")
 
 
 def _payments(scope: Scope) -> Line:
@@ -119,7 +118,7 @@ def _trailing(scope: Scope, payments: Line) -> Line:
     """The sum of the year to each trading day, once the data covers a year."""
     days, so_far = scope.arrays.days, np.append(0, np.cumsum(payments.values))
     sums = so_far[payments.days.searchsorted(days, "right")]
-    sums = sums - so_far[payments.days.searchsorted(days - YEAR, "right")]
+    sums = sums - so_far[lapses(payments.days).searchsorted(days, "right")]
     line = replace(
         payments, noun="yearly dividend", days=days, values=sums, adds_up=False, is_payments=False
     )
@@ -175,7 +174,8 @@ def _yields(scope: Scope) -> Line:
 )
 def dividend_yield(scope: Scope) -> Figure:
     figure, bar = scope.latest(), scope.window.last()
-    payments = scope.line_of("dividend").between(bar.day - 364 * DAY, bar.day)
+    payments = scope.line_of("dividend")
+    payments = payments.take(in_year_to(bar.day, payments.days))
     paid = payments.as_traded(payments.values.sum(), bar.day)
     statement = (
         f"{figure.statement}: {payments.form.text(paid)} a share in "
@@ -203,7 +203,10 @@ def _last_year(scope: Scope, day: date) -> Line:
             f"{day_text(window.history.bars[0].day)}, so it lacks the dividends of "
             f"{_year_text(day)}. Ask about a later year."
         )
-    return scope.line_of("dividend").between(first, day)
+    payments = scope.line_of("dividend")
+    if (first.month, first.day) == (1, 1):
+        return payments.between(first, day)
+    return payments.take(in_year_to(day, payments.days))
 
 
 def _is_whole_life(window: Window) -> bool:

@@ -9,7 +9,7 @@ from stock_price_chat.figures.figure import Fact, Figure
 from stock_price_chat.figures.holdings import summed
 from stock_price_chat.figures.line import Line, Values
 from stock_price_chat.figures.measure import measure
-from stock_price_chat.figures.payouts import recorded, restated
+from stock_price_chat.figures.payouts import in_year_to, recorded, restated
 from stock_price_chat.figures.scope import Scope
 from stock_price_chat.measures.purchases import (
     bought_text,
@@ -230,7 +230,7 @@ def yield_on_cost(scope: Scope) -> Figure:
     income = cost = 0.0
     for one in scope.positions:
         days, amounts = restated(recorded(one.window), one.window.history, scope.market)
-        paid = amounts[(days > np.datetime64(last) - 365) & (days <= np.datetime64(last))].sum()
+        paid = amounts[in_year_to(last, days)].sum()
         income += float(paid * one.rates[-1] * one.bought.sum())
         cost += float(one.spent.sum())
     percent = income / cost * 100
