@@ -37,6 +37,10 @@ def test_the_article_is_read_without_its_surroundings():
     assert read == Page(URL, "Bridge", TEXT, date(2024, 3, 1), date(2026, 3, 4))
 
 
+def test_a_page_needs_no_body_tag():
+    assert read_page(f"<title>Bridge</title><article><p>{PARAGRAPHS[0]}", URL).text == PARAGRAPHS[0]
+
+
 @pytest.mark.parametrize(
     "attribute",
     [

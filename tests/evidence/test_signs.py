@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prediction_sentence_embedding.pages.read import read_text_page
+from prediction_sentence_embedding.pages.read import read_saved_page, read_text_page
 
 URL = "https://news.example/bridge"
 NEWS = "The Port Avel bridge has passed its load tests, the harbour authority said."
@@ -134,3 +134,14 @@ def test_text_that_was_read_reads_the_same_again(words):
 def test_any_line_ending_will_do(ending):
     text = f"---\ndate: 2026-06-20\n---\n{NEWS}"
     assert read_text_page(text.replace("\n", ending), URL) == read_text_page(text, URL)
+
+
+def test_an_update_with_no_year_soon_after_the_supposed_saving_is_not_last_years():
+    page = read_text_page(f"{NEWS}\nUpdate (June 25): it opened.", URL, SAVED_AT)
+    assert page.last_day == date(2026, 6, 25)
+
+
+@pytest.mark.parametrize("suffix", ["html", "md"])
+def test_a_saved_page_is_dated_by_its_name(tmp_path, suffix):
+    (path := tmp_path / f"2026-06-20-opening.{suffix}").write_text(f"<p>{NEWS}</p>")
+    assert read_saved_page(path).published == DAY

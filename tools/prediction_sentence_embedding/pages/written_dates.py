@@ -148,7 +148,8 @@ def _year_from(saved_at: datetime | None, published: date | None) -> date | None
     """The start of the twelve months in which a date with no year must lie."""
     if published:
         return published - ZONE_SLACK
-    return saved_at.date() - timedelta(days=364) if saved_at else None
+    # A page said to be saved in the past may be later than that, so a day soon after it is so read.
+    return saved_at.date() - timedelta(days=270) if saved_at else None
 
 
 def _readings(spelling: re.Pattern[str], line: str, first_day: date | None) -> Iterator[Written]:

@@ -10,7 +10,7 @@ from mechsight_core.files import read_text
 from prediction_sentence_embedding.pages.cleaning import clean_text, is_noise
 from prediction_sentence_embedding.pages.dates import now
 from prediction_sentence_embedding.pages.page import MOST_PAGE_BYTES, Page
-from prediction_sentence_embedding.pages.signs import dated_by_text
+from prediction_sentence_embedding.pages.signs import address_dates, dated_by_text
 
 SAMPLE_CHARS = 4_000  # enough to tell binary data from text
 AS_BROWSERS_READ = {"iso-8859-1": "cp1252", "gb2312": "gb18030"}
@@ -59,7 +59,11 @@ def read_saved_page(path: Path) -> Page:
             page = read_page(file.read(MOST_PAGE_BYTES), "")
     except OSError as error:
         raise SetupError(f"Cannot read {path.name}: {error.strerror}. Check the file.") from None
-    return replace(page, url=page.url or path.name)
+    named, days = address_dates(path.name)
+    hinted = max(filter(None, [page.hinted, *days]), default=None)
+    return replace(
+        page, url=page.url or path.name, published=page.published or named, hinted=hinted
+    )
 
 
 def decode(body: bytes, content_type: str) -> str:

@@ -10,7 +10,8 @@ from lxml.html import HtmlElement
 
 from prediction_sentence_embedding.pages.read.markup import box_name, cut_long_text
 
-NEVER_TEXT = ("head", "script", "style", "noscript", "iframe", "object", "dialog", "textarea")
+# Not the head itself: where no <body> is written, libxml2 leaves an <article> in it.
+NEVER_TEXT = ("title", "script", "style", "noscript", "iframe", "object", "dialog", "textarea")
 STRUCK_OUT = ("del", "s", "strike")
 FURNITURE = ("nav", "footer", "button")
 # Matched against a style with its spaces removed and a semicolon at each end.
@@ -61,7 +62,7 @@ def remove_hidden(tree: HtmlElement) -> None:
     sheets = (sheet for sheet in tree.iter("style") if sheet.get("media") != "print")
     selectors = _hiding_selectors("".join(sheet.text or "" for sheet in sheets))
     selectors |= {f".{name}" for name in HIDING_CLASSES}
-    etree.strip_elements(tree, *NEVER_TEXT, *STRUCK_OUT, with_tail=False)
+    etree.strip_elements(tree, *NEVER_TEXT, *STRUCK_OUT, "meta", "link", with_tail=False)
     cut_long_text(tree)
     furniture = {each for each in tree.iter(*FURNITURE) if not _tells_something(each)}
     hidden = {each for each in furniture if _may_wrap(each)}
