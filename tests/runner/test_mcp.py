@@ -18,6 +18,10 @@ CALLS = {
     "forecast": ("forecast", {"question": FORECAST["prompt"], "rules": "Opening means traffic."}),
     "priced": ("forecast", {"question": FORECAST["prompt"], "market_prob": 0.9}),
     "no model": ("forecast", {"question": "Will the broken ferry sail by 30 June 2099?"}),
+    "unaided": (
+        "forecast",
+        {"question": "Bitcoin Up or Down - June 30, 3:00PM-3:15PM ET", "market_prob": 0.6},
+    ),
     "question": ("stock_question", {"question": STOCK["prompt"]}),
     "follow-up": ("stock_question", {"question": "And Microsoft?", "earlier": [STOCK["prompt"]]}),
     "advice": ("stock_question", {"question": "Should I buy Apple?"}),
@@ -65,6 +69,11 @@ def test_a_forecast_comes_with_its_sources_and_heeds_rules_and_price(session):
     assert forecast["deadline"] == "2099-06-30"
     assert forecast["sources"][0]["quoted"]
     assert any(b"Opening means traffic." in call.body for call in session["sent"])
+
+
+def test_a_forecast_that_needed_no_model_is_an_answer_too(session):
+    forecast = session["unaided"].structured_content
+    assert (forecast["model"], forecast["sources"]) == (None, [])
 
 
 def test_a_failed_forecast_is_an_error_with_no_number(session):
