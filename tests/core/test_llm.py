@@ -75,6 +75,23 @@ def test_rejected_options_are_dropped_but_the_output_limit_stays():
     assert server.calls[-1].json["max_completion_tokens"] == 50
 
 
+def test_a_cap_above_the_models_own_gives_way_to_it():
+    too_large = Response({"error": {"message": "max_tokens must be at most 40"}}, 400)
+    with in_turn(too_large, RED) as server:
+        assert ask(openai_settings(server), "llama3.3").name == "red"
+    assert not [name for name in server.calls[-1].json if "tokens" in name]
+
+
+@pytest.mark.parametrize(("ending", "cause"), [("", "credit"), (" Retry in 9s.", "limiting")])
+def test_a_spent_quota_is_told_from_a_minutes_limit_by_its_words(ending, cause):
+    words = {"error": {"message": f"You exceeded your current quota.{ending}"}}
+    with (
+        serve(lambda _: Response(words, 429, headers={"Retry-After": "99"})) as server,
+        pytest.raises(ToolError, match=cause),
+    ):
+        ask(openai_settings(server))
+
+
 def test_calls_side_by_side_move_past_a_limited_key_only_once():
     all_arrived = threading.Barrier(3, timeout=10)
 

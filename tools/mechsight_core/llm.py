@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from mechsight_core.deadline import Deadline
 from mechsight_core.errors import ServiceError, SetupError
-from mechsight_core.llm_errors import ABOUT_FORMAT, BadReply, Rejected, diagnose
+from mechsight_core.llm_errors import ABOUT_FORMAT, TOO_LARGE, BadReply, Rejected, diagnose
 from mechsight_core.llm_replies import CutOff, Shape, parse_reply
 from mechsight_core.models import (
     OPENAI_URL,
@@ -110,9 +110,9 @@ class ChatModel:
             except Rejected as rejection:
                 options = (*CAPS[: 0 if swapped else 2], "temperature", "reasoning_effort")
                 option = _option_named(rejection.complaint, [o for o in options if o in body])
-                if option in CAPS:
+                if option in CAPS and not TOO_LARGE.search(rejection.complaint):
                     body[CAPS[1 - CAPS.index(option)]], swapped = body.pop(option), True
-                elif option:
+                elif option:  # a cap above the model's own leaves that one in force
                     del body[option]
                 elif not _loosen_format(body, shape):
                     raise

@@ -14,6 +14,7 @@ NO_CREDIT = re.compile(
     r"insufficient (quota|balance|credit|fund)|credit balance|(spend(ing)?|usage) limit"
     r"|(out of|not enough|no|any|more) credits|credits? (are |is )?(exhausted|depleted)"
     r"|billing (hard limit|not active)|payment required|balance is (too low|insufficient)"
+    r"|exceeded your current quota(?![\s\S]*retry)"  # Gemini says so of a minute's limit too
 )
 BAD_KEY = re.compile(
     r"(invalid|incorrect|wrong|missing|expired|valid) (x )?(api ?key|(access|bearer) token)"
@@ -26,6 +27,7 @@ NO_MODEL = re.compile(
 )
 MODERATED = re.compile(r"invalid prompt|content (filter|policy)|moderation|flagged")
 TOO_LONG = re.compile(r"context (length|size|window)|prompt is too long")
+TOO_LARGE = re.compile(r"too (large|high)|at most|less than|valid range|exceeds|<=|> \d")
 ABOUT_FORMAT = re.compile(r"response format|json (schema|object)|grammar")
 
 

@@ -10,13 +10,12 @@ from mechsight_core.llm import ChatModel, hosted_model
 from mechsight_core.markets.source import price_source
 from mechsight_core.models import has_hosted_model, public_name
 from mechsight_core.request import Request
-from prediction_sentence_embedding.evidence import Evidence, warm_up
+from prediction_sentence_embedding.evidence import warm_up
 from prediction_sentence_embedding.evidence.tokens import load_encoding
 from prediction_sentence_embedding.models.choice import choose_forecaster
 from prediction_sentence_embedding.models.hosted import HostedForecaster
 from prediction_sentence_embedding.models.replies import Queries
 from prediction_sentence_embedding.pooling.calibration import SHIPPED, load_calibration
-from prediction_sentence_embedding.question import Question
 from prediction_sentence_embedding.research import choose_research
 from prediction_sentence_embedding.research.folder import read_folder
 from prediction_sentence_embedding.web.searcher import provider_names
@@ -47,7 +46,7 @@ def forecast_models(tools: Sequence[str], request: Request) -> str:
     models = [each.chat for each in forecasters if isinstance(each, HostedForecaster)]
     if models:
         return _answered([*models, hosted_model(request, "query_model")])
-    forecasters[0].forecast(Question("Will it rain tomorrow?"), Evidence(), "")
+    forecasters[0].warm_up()
     return f"{forecasters[0].model}, embedded and weak; set OPENAI_API_KEY for a hosted model"
 
 
