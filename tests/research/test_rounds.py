@@ -1,10 +1,12 @@
-"""The second search, through `run`."""
+"""The rounds of a study, through `run`."""
 
 import json
+import threading
 
 import pytest
 
 from prediction_sentence_embedding import run
+from prediction_sentence_embedding.models import samples
 from support.forecast_replies import sample
 from support.loopback import Response
 from support.openai_server import completion, schema_name
@@ -87,3 +89,23 @@ def test_a_capture_replays_the_answer_that_was_delivered(curious, second_answer_
     assert ("error" in metadata["second_search"]) == second_answer_fails
     assert replay[:2] == (result, prompt)
     assert len(curious.calls) == samples_drawn(curious) == 3
+
+
+def test_a_sample_that_was_left_behind_makes_no_call_after_the_reply(
+    services, monkeypatch, our_threads_end
+):
+    monkeypatch.setattr(samples, "LEAST_GRACE_S", 0)
+    first, replied = threading.Lock(), threading.Event()
+
+    def model(call):
+        if schema_name(call) != "Queries" and first.acquire(blocking=False):
+            replied.wait(30)
+            return Response(status=503, headers={"Retry-After": "0.01"})
+        return None
+
+    services.faults["model"] = model
+    ask(services)
+    replied.set()
+
+    assert our_threads_end()
+    assert samples_drawn(services) == 3

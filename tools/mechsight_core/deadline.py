@@ -29,15 +29,20 @@ def start(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
 class Deadline:
     """`what` completes "while waiting for ...", as in "the search service"."""
 
-    def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
+    def __init__(self, seconds: float, whole: "Deadline | None" = None) -> None:
+        self._end, self._whole = time.monotonic() + seconds, whole
 
     def remaining(self) -> float:
-        return max(0.0, self._end - time.monotonic())
+        left = max(0.0, self._end - time.monotonic())
+        return min(left, self._whole.remaining()) if self._whole else left
+
+    def end(self) -> None:
+        """Work that is still going, in any step, stops at its next check."""
+        self._end = time.monotonic()
 
     def within(self, seconds: float) -> "Deadline":
         """A deadline for one step, which never outlasts this one."""
-        return Deadline(min(seconds, self.remaining()))
+        return Deadline(seconds, self)
 
     def check(self, what: str) -> float:
         """Return the seconds left, to use as a timeout; raise when there are none."""

@@ -38,6 +38,7 @@ def serve(recipe: Recipe, tools: Sequence[str], kwargs: Mapping[str, Any]) -> Re
         result, prompt = explain(error), ""
         metadata = {**metadata, "status": "error", "error": type(error).__name__}
     if request is not None:
+        request.deadline.end()  # or a straggler could go on to make calls that cost money
         metadata["usage"] = request.usage.summary()
         if callable(callback := kwargs.get("counter_callback")):
             request.usage.report(callback)
