@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from mechsight_core.deadline import start
 from prediction_sentence_embedding import reuse, run
 from support.services import FORECAST
 
@@ -37,6 +38,12 @@ def test_a_repeat_costs_nothing_and_is_pooled_with_the_new_price(ask):
 
 def test_a_price_that_drifts_from_where_it_was_researched_starts_afresh(ask):
     assert [bool(ask(price)[2]) for price in (0.40, 0.43, 0.46, 0.47)] == [True, False, True, False]
+
+
+def test_repeats_that_arrive_together_are_paid_for_once(ask):
+    asked = [start(ask) for _ in range(3)]
+    paid = [each.result(timeout=60)[1]["usage"]["calls"] for each in asked]
+    assert sorted(paid) == [0, 0, 4]
 
 
 def test_bold_heeds_a_moved_price_too(ask):

@@ -4,7 +4,10 @@ import hashlib
 import pickle
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
 
 from mechsight_core.setting_table import SETTINGS
 from prediction_sentence_embedding.pages.dates import is_past
@@ -13,6 +16,7 @@ from prediction_sentence_embedding.variants import VARIANTS
 
 NEWS = 0.05  # a price, or a computed probability, that has moved further than this
 MOST_BYTES = 32_000_000
+WAITING_SHARE = 0.5  # of a request's time, for a twin that is already at work
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,7 @@ class Store:
     def __init__(self, most_bytes: int) -> None:
         self._room = most_bytes
         self._entries: dict[bytes, Entry] = {}
+        self._turns: WeakValueDictionary[bytes, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
     def get(self, key: bytes) -> Entry | None:
@@ -46,6 +51,18 @@ class Store:
             self._room -= len(entry.findings)
             while self._room < 0:
                 self._drop(next(iter(self._entries)))
+
+    @contextmanager
+    def turn(self, key: bytes, most_wait_s: float) -> Iterator[None]:
+        """One at a time for each key, though nobody waits for ever."""
+        with self._lock:
+            turn = self._turns.setdefault(key, threading.Lock())
+        is_ours = turn.acquire(timeout=most_wait_s)
+        try:
+            yield
+        finally:
+            if is_ours:
+                turn.release()
 
     def _drop(self, key: bytes) -> None:
         if entry := self._entries.pop(key, None):
@@ -66,14 +83,15 @@ def findings_for(study: Study, market_prob: float | None) -> tuple[Findings, flo
         computed = {each.source: each.p_yes for each in study.consultation.advice.estimates}
         return computed if market_prob is None else {**computed, "market": market_prob}
 
-    key, now = _key(study), time.time()
-    entry = STORE.get(key)
-    if entry and 0 <= now - entry.made_at <= most_age_s and not entry.has_missed_news(prices()):
-        return pickle.loads(entry.findings), round(now - entry.made_at, 3)
-    findings = study.carry_out()
-    if findings.found.pages:  # an outage is not worth remembering
-        STORE.put(key, Entry(pickle.dumps(findings), prices(), now))
-    return findings, 0.0
+    key = _key(study)
+    with STORE.turn(key, study.request.deadline.remaining() * WAITING_SHARE):
+        entry, now = STORE.get(key), time.time()
+        if entry and 0 <= now - entry.made_at <= most_age_s and not entry.has_missed_news(prices()):
+            return pickle.loads(entry.findings), round(now - entry.made_at, 3)
+        findings = study.carry_out()
+        if findings.found.pages:  # an outage is not worth remembering
+            STORE.put(key, Entry(pickle.dumps(findings), prices(), now))
+        return findings, 0.0
 
 
 def _key(study: Study) -> bytes:
