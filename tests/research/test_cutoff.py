@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.loopback import Response
+from support.loopback import Response, serve
 from support.web_server import Story, web_server
 
 ON = "2026-03-10"
@@ -75,3 +75,36 @@ def test_hits_keep_their_dates_for_a_request_dated_in_the_future(gather):
     hits = [{"link": f"https://a.example/{day[4]}", "title": "News", "date": day} for day in days]
     found = gather({}, source_content={"serper_results": hits}, context_date="2127-06-05")
     assert [str(page.published) for page in found.pages] == ["2127-06-04"]
+
+
+@pytest.mark.parametrize(
+    "day", ["3/20/2026", "20.03.2026", "March 20th, 2026", "20 mars 2026", "4/3/2026", "April 2026"]
+)
+def test_a_hits_date_counts_in_any_spelling_and_under_any_form_of_its_address(gather, day):
+    content = {
+        "pages": {"https://a.example/": EARLY.text, "https://b.example/news": LATE},
+        "serper_results": [{"link": "http://www.b.example/news/?utm_source=x", "date": day}],
+    }
+    assert not says_it_opened(gather({}, source_content=content, context_date=ON))
+
+
+@pytest.mark.parametrize("query", ["Will the Port Avel bridge open by June?", "another"])
+def test_the_latest_of_a_pages_hits_counts(gather, query):
+    def search(call):
+        is_later = call.json["q"] == query and call.path == "/search"
+        late = {"link": f"{pages.url}/page/1", "date": "yesterday" if is_later else "Mar 1, 2026"}
+        return Response(
+            {key: [{"link": f"{pages.url}/page/0"}, late] for key in ("news", "organic")}
+        )
+
+    with web_server([EARLY, Story("Opening", LATE)]) as pages, serve(search) as service:
+        settings = {**pages.settings, "serper_base_url": service.url}
+        assert not says_it_opened(gather(settings, ["another"], context_date=ON))
+
+
+def test_the_address_that_a_redirect_ends_at_counts(gather):
+    with serve(lambda _: Response(Story("Opening", LATE).html, content_type="text/html")) as site:
+        moved = Response(status=302, headers={"Location": f"{site.url}/2026/03/20/opening"})
+        with web_server([EARLY, Story("Opening", "", response=moved)]) as web:
+            assert not says_it_opened(gather(web.settings, context_date=ON))
+            assert says_it_opened(gather(web.settings))

@@ -48,7 +48,7 @@ def test_serper_news_and_web_results_take_turns():
 
     hits, calls = search("serper", respond, date(2026, 3, 9), serperapi="key")
 
-    assert hits == [Page(f"{URL}/news"), Page(f"{URL}/organic"), HIT]
+    assert hits[:3] == [Page(f"{URL}/news"), Page(f"{URL}/organic"), HIT]
     assert calls[0].headers["X-API-KEY"] == "key"
     assert calls[0].json["tbs"].endswith("cd_max:3/9/2026")
 
@@ -119,7 +119,10 @@ def test_a_busy_service_gets_one_more_try():
         (Response({"message": "Not enough credits"}, 400), "no credit"),
         (Response({"message": "Query pattern not allowed"}, 400), "rejected"),
         (Response(status=429), "limiting"),
+        (Response({"message": "Not enough credits"}), "no credit"),
+        (Response({"error": {"message": "API key not valid."}}, 400), "check its key"),
         (Response({"error": "secret"}), "not working"),
+        (Response({"organic": "secret", "news": "secret"}), "could not be read"),
         (Response("<html>secret</html>"), "could not be read"),
         (Response('{"organic": ['), "could not be read"),
         (Response("[" * 100_000), "could not be read"),

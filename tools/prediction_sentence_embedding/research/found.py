@@ -11,7 +11,7 @@ from prediction_sentence_embedding.pages.cutoff import Cutoff, Origin
 from prediction_sentence_embedding.pages.dates import iso
 from prediction_sentence_embedding.pages.page import Page
 from prediction_sentence_embedding.pages.read import read_text_page
-from prediction_sentence_embedding.web.odds_sites import is_odds_site
+from prediction_sentence_embedding.web.odds_sites import is_odds_site, without_odds
 
 OUR_KEY = "mechsight"
 # A Mech's delivery holds 262,144 bytes, and the prompt and sources need some of them.
@@ -40,12 +40,16 @@ def admit(pages: Iterable[Page], queries: Sequence[str], origin: Origin, request
     cutoff = Cutoff.at(request.as_of)
 
     def is_evidence(page: Page) -> bool:
-        request.deadline.check("the pages")
-        if not (page.text or page.title) or is_odds_site(page) or not cutoff.admits(page, origin):
+        if not (page.text or page.title) or not cutoff.admits(page, origin):
             return False
+        # A replay will read its text afresh.
         return not cutoff.moment or cutoff.admits(read_text_page(page.text, page.url))
 
-    kept = list(filter(is_evidence, pages))
+    kept = []
+    for page in pages:
+        request.deadline.check("the pages")
+        if not is_odds_site(page) and is_evidence(news := without_odds(page)):
+            kept.append(news)
     if not request.settings.flag("return_source_content"):
         return Found(kept, list(queries))
     return _captured(kept, list(queries))

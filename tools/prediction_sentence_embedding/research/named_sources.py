@@ -1,13 +1,26 @@
 """The addresses that a market's rules give as its resolution source."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
+from urllib.parse import urlsplit
 
 from prediction_sentence_embedding.pages.page import Page, is_address
 from prediction_sentence_embedding.web.hits import distinct, is_readable
 
 MOST_SOURCES = 2
-# Brackets count only in pairs, as in Wikipedia's "Mercury_(planet)".
-ADDRESS = re.compile(r"(?i)(?:https?://|(?<![\w./@-])www\.)(?:[^\s<>\"“”()\[\]]|\(\w{1,80}\))+")
+ADDRESS = re.compile(
+    r"""
+    (?: https?://
+      | (?<![\w./@-]) (?: www\. | (?:[a-z\d-]+\.)+(?:com|gov|org|net|int|io)(?:\.[a-z]{2})?/ ) )
+    (?: (?![,;]\W?(?:https?://|www\.)) [^\s<>"“”«»()\[\]\\—…，。、；（）]
+      | \(\w{1,80}\)  # brackets count only in pairs, as in Wikipedia's "Mercury_(planet)"
+    )+
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+SCHEME = re.compile(r"(?i)https?://")
+PORTS = {"http": 80, "https": 443}
 RESOLVES = re.compile(r"(?i)resol|source|according to|as (?:reported|published|shown|listed)")
 CUE_REACH = 200
 
@@ -26,4 +39,16 @@ def named_sources(rules: str) -> list[str]:
 
 def _tidy(address: str) -> str:
     address = address.replace("&amp;", "&").rstrip(".,;:!?'’*`")
-    return f"https://{address}" if address.lower().startswith("www.") else address
+    return address if SCHEME.match(address) else f"https://{address}"
+
+
+def is_listed(hosts: Iterable[str], url: str) -> bool:
+    """An entry is a host, or an address on it. One that gives a port opens only that port."""
+    asked = urlsplit(url)
+    port = asked.port or PORTS.get(asked.scheme)
+    for host in hosts:
+        with suppress(ValueError):
+            listed = urlsplit(host if "//" in host else f"//{host}")
+            if listed.hostname == asked.hostname and listed.port in (None, port):
+                return True
+    return False

@@ -17,7 +17,12 @@ from prediction_sentence_embedding.pages.page import Page, is_address
 from prediction_sentence_embedding.pages.read import read_page, read_text_page
 from prediction_sentence_embedding.research.found import OUR_KEY, Found, admit
 from prediction_sentence_embedding.research.queries import new_queries
-from prediction_sentence_embedding.web.hits import fill_from_hit, read_hits
+from prediction_sentence_embedding.web.hits import (
+    fill_from_hit,
+    identity,
+    known_as_later,
+    read_hits,
+)
 
 MOST_PAGES = 200
 MOST_CHARS = {"cleaned": 2_000_000, "raw": 20_000_000}
@@ -48,9 +53,7 @@ class SuppliedResearch:
             raise BadRequest(f"source_content is over {MOST_CHARS[mode]:,} characters. Send less.")
         queries = _part(ours, "queries", list)[:MOST_QUERIES]
         self._queries = new_queries(query for query in queries if type(query) is str)
-        # Two hits for one address may differ in their dates, and the later one counts.
-        cutoff = Cutoff.at(request.as_of)
-        self._later = {hit.url for hit in hits if not cutoff.admits(hit)}
+        self._later = known_as_later(hits, Cutoff.at(request.as_of), self.origin)
 
     def search(
         self, queries: Sequence[str], within: Deadline, later: Future[list[str]] | None = None
@@ -60,7 +63,7 @@ class SuppliedResearch:
 
     def _pages(self) -> Iterator[Page]:
         for url in self._urls:
-            if url in self._later:
+            if identity(url) in self._later:
                 continue
             if url in self._html:
                 page = read_page(self._html[url], url, saved_at=self._saved_at)

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mechsight_core.deadline import Deadline, start
 from mechsight_core.serve import explain
 from prediction_sentence_embedding.pages.page import Page
 from prediction_sentence_embedding.pages.read import read_download
-from prediction_sentence_embedding.web.fetch import fetch_page
+from prediction_sentence_embedding.web.fetch import Download, fetch_page
 from prediction_sentence_embedding.web.hits import KEPT_HITS
 from prediction_sentence_embedding.web.providers import Search
 from prediction_sentence_embedding.web.searcher import Searcher
@@ -111,11 +111,14 @@ class Crawl:
             elif isinstance(error, Exception):
                 self.failed_pages[job.subject] = explain(error)
             else:
-                download = future.result()
-                self._readings[job.subject] = self._reader.submit(
-                    read_download, download.body, download.content_type, job.subject
-                )
+                reading = self._reader.submit(_read, future.result(), job.subject)
+                self._readings[job.subject] = reading
 
     def _share_arrived(self) -> float:
         awaited = sum(KEPT_HITS if job.patience is SEARCH else 1 for job in self._waiting.values())
         return len(self._readings) / (len(self._readings) + awaited)
+
+
+def _read(download: Download, url: str) -> Page:
+    """The page keeps the address asked for, but the one it came from may tell its date."""
+    return replace(read_download(download.body, download.content_type, download.url), url=url)

@@ -7,18 +7,22 @@ from datetime import date, datetime
 from urllib.parse import parse_qsl, urlsplit
 
 from prediction_sentence_embedding.pages.cleaning import one_line
-from prediction_sentence_embedding.pages.dates import believable, latest_time, now, read_date
+from prediction_sentence_embedding.pages.cutoff import Cutoff, Origin
+from prediction_sentence_embedding.pages.dates import believable, now, read_date
 from prediction_sentence_embedding.pages.page import (
     MOST_TITLE_CHARS,
     Page,
     is_address,
 )
 from prediction_sentence_embedding.pages.read import read_text_page
+from prediction_sentence_embedding.pages.signs import with_signs
+from prediction_sentence_embedding.pages.written_dates import any_date
 from prediction_sentence_embedding.web.odds_sites import is_odds_site
 
 MOST_HITS = 10
 KEPT_HITS = 3
 MOST_SNIPPET_CHARS = 2_000
+MOST_DATE_CHARS = 60
 SHORT_PAGE_CHARS = 1_500  # bot walls and paywalls are shorter
 LEAST_HIT_TERMS = 6  # with fewer, a hit says too little to judge its page by
 LEAST_SHARED = 0.25  # of a hit's terms, on the page that it describes
@@ -45,15 +49,17 @@ def _read_hit(row: dict[str, object], url: str, searched_at: datetime | None) ->
         return written if searched_at and searched_at > now() else believable(written)
 
     snippet = read_text_page(_field(row, SNIPPET)[:MOST_SNIPPET_CHARS], url, searched_at)
-    return Page(
+    sign = any_date(_field(row, DATE)[:MOST_DATE_CHARS], searched_at, None)
+    hit = Page(
         url=url,
         title=one_line(_field(row, ("title",))[:MOST_TITLE_CHARS]),
         text=snippet.text,
-        published=day(DATE),
+        published=day(DATE) or (believable(sign.day) if sign else None),
         modified=day(("modified",)),
-        stamped=latest_time([_field(row, DATE)]),
+        stamped=snippet.stamped,
         hinted=snippet.last_day,
     )
+    return with_signs(hit, [], [sign] if sign else [])
 
 
 def _field(row: dict[str, object], names: Iterable[str]) -> str:
@@ -68,6 +74,11 @@ def identity(url: str) -> str:
         return url
     query = sorted(pair for pair in parse_qsl(parts.query, True) if not TRACKING.fullmatch(pair[0]))
     return f"{parts.netloc.lower().removeprefix('www.')}{parts.path.rstrip('/')}?{query}"
+
+
+def known_as_later(hits: Iterable[Page], cutoff: Cutoff, origin: Origin) -> set[str]:
+    """By `identity`. Two hits for one page may differ in their dates, and the later one counts."""
+    return {identity(hit.url) for hit in hits if not cutoff.admits(hit, origin)}
 
 
 def is_readable(hit: Page) -> bool:

@@ -1,8 +1,10 @@
 """Prediction markets and their mirrors. As evidence, a price would count twice."""
 
 import re
+from dataclasses import replace
 from urllib.parse import unquote
 
+from prediction_sentence_embedding.pages.cleaning import SENTENCE_GAP
 from prediction_sentence_embedding.pages.page import Page
 
 # Anywhere in a host's name: mirrors and trackers borrow it.
@@ -26,8 +28,17 @@ SECTIONS = re.compile(
     r"|//(?:[\w-]+\.)*(?:coinbase|phantom|crypto|gemini|robinhood|draftkings|fanduel)\.com"
     r"/(?:[\w-]+/){0,2}predict"
 )
-# A copy at any address keeps the market's own title.
-TITLE = re.compile(r"(?i)(?:[|·•–—-] ?(?:polymarket|kalshi|manifold(?: markets)?|metaculus))\s*$")
+# A copy at any address keeps the market's own title, or its buttons.
+NAME = "(?:polymarket|kalshi|manifold(?: markets)?|metaculus|predictit)"
+TITLE = re.compile(rf"(?i)[|·•–—-] ?{NAME}(?:\.com)?\s*$|^{NAME} [|·•]")
+BUTTONS = re.compile(r"Yes\W{0,3}\d[\d.]{0,4} ?¢\W{0,3}(?:Buy )?No\W{0,3}\d[\d.]{0,4} ?¢")
+
+MARKETS = ("polymarket", "kalshi", "metaculus", "predictit", "manifold market", "prediction market")
+SHARE = re.compile(r"(?i)\d ?(?:%|¢|per ?cent|cents?\b)")
+ODDS = re.compile(
+    r"(?i)\b(?:chances?|odds|probabilit|likel|impl[iy]|pric(?:e|ing)|favou?rite|traders|bettors"
+    r"|g[ia]ves?\b|giving|puts?\b)"
+)
 
 
 def is_odds_site(page: Page) -> bool:
@@ -37,4 +48,25 @@ def is_odds_site(page: Page) -> bool:
         or SITES.search(site)
         or SECTIONS.search(unquote(page.url).lower())
         or TITLE.search(page.title)
+        or BUTTONS.search(page.text)
     )
+
+
+def without_odds(page: Page) -> Page:
+    """News that reports a market's price stays, less the sentences that do."""
+    return replace(page, title=_without_odds(page.title), text=_without_odds(page.text))
+
+
+def _without_odds(text: str) -> str:
+    def unpriced(line: str) -> str:
+        sentences = SENTENCE_GAP.split(line)
+        return " ".join(one for one in sentences if not (SHARE.search(one) and ODDS.search(one)))
+
+    if not _names_a_market(text):
+        return text
+    lines = (unpriced(line) if _names_a_market(line) else line for line in text.split("\n"))
+    return "\n".join(filter(None, lines))
+
+
+def _names_a_market(text: str) -> bool:
+    return any(map(text.lower().__contains__, MARKETS))

@@ -12,7 +12,7 @@ from requests import Request
 from mechsight_core.deadline import start
 from prediction_sentence_embedding.pages.dates import now
 from prediction_sentence_embedding.pages.page import Page
-from prediction_sentence_embedding.web.hits import MOST_HITS, distinct, read_hits
+from prediction_sentence_embedding.web.hits import MOST_HITS, read_hits
 from prediction_sentence_embedding.web.service import Service
 
 SECOND_LIST_S = 2.0  # how long one of Serper's lists waits for the other
@@ -52,7 +52,7 @@ def search_serper(service: Service, search: Search) -> list[Page]:
     lists = [each.result() for each in asked if each.done() and not each.exception()]
     if not any(lists):  # then a failure of either is a failure
         lists = [each.result() for each in asked]
-    return distinct(hit for pair in zip_longest(*lists) for hit in pair if hit)
+    return [hit for pair in zip_longest(*lists) for hit in pair if hit]
 
 
 def search_tavily(service: Service, search: Search) -> list[Page]:

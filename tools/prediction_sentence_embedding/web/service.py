@@ -1,6 +1,7 @@
 """One call to a search service, with its failures told in our own words."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -27,6 +28,9 @@ DOWN = "is not working. Try again later."
 UNREACHABLE = "could not be reached. Try again later."
 UNREADABLE = "sent a reply that could not be read. Try again later."
 REJECTED = "rejected the search. The operator must check its address and plan."
+SAYS_NO_CREDIT = re.compile(rb"(?i)(?:not enough|insufficient|out of|no) credits")
+SAYS_BAD_KEY = re.compile(rb"(?i)unauthori[sz]ed|invalid api.?key|api.?key not valid")
+HIT_LISTS = ("organic", "news", "results", "items")
 BY_STATUS = {401: BAD_KEY, 403: BAD_KEY, 429: TOO_FAST} | dict.fromkeys((402, 432, 433), NO_CREDIT)
 
 
@@ -75,10 +79,9 @@ class Service:
 
 def _interpret(status: int, body: bytes) -> dict[str, Any] | str:
     """The reply, or a complaint."""
-    if status == requests.codes.bad_request and b"credits" in body:  # Serper's empty account
-        return NO_CREDIT
     if status != requests.codes.ok:
-        return BY_STATUS.get(status, DOWN if status >= requests.codes.server_error else REJECTED)
+        otherwise = DOWN if status >= requests.codes.server_error else REJECTED
+        return _said(body) or BY_STATUS.get(status, otherwise)
     try:
         reply = json.loads(body)
     except (ValueError, RecursionError):
@@ -86,4 +89,14 @@ def _interpret(status: int, body: bytes) -> dict[str, Any] | str:
     if not isinstance(reply, dict):
         return UNREADABLE
     # An error sent with status 200 must not pass for a search that found nothing.
-    return DOWN if any(reply.get(name) for name in ("error", "detail", "message")) else reply
+    if any(reply.get(name) for name in ("error", "detail", "message")):
+        return _said(body) or DOWN
+    is_sound = all(isinstance(reply.get(name) or [], list) for name in HIT_LISTS)
+    return reply if is_sound else UNREADABLE
+
+
+def _said(body: bytes) -> str | None:
+    """Words come before the status: Serper's empty account and Google's bad key are both 400."""
+    if SAYS_NO_CREDIT.search(body):
+        return NO_CREDIT
+    return BAD_KEY if SAYS_BAD_KEY.search(body) else None
