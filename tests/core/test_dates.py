@@ -193,6 +193,11 @@ def test_dates_in_a_text_lean_to_the_future_and_leave_out_money():
     assert found == [("March 12", date(2026, 3, 12), False), ("Q2 2026", date(2026, 6, 30), True)]
 
 
+@pytest.mark.parametrize("time", ["11 pm", "12:00 PM", "11AM"])
+def test_a_time_of_day_is_no_year(time):
+    assert [found.last for found in find_dates(f"June 30, {time}", TODAY)] == [date(2026, 6, 30)]
+
+
 def test_endless_nesting_is_not_read():
     assert read_period("the end of " * 400 + "2020", NOW) is None
 

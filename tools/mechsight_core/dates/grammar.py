@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 
 from mechsight_core.errors import BadRequest
 
-# Sums of money and percentages are single tokens, so that "$2,025" holds no year.
+# Sums, percentages and times of day are single tokens, so that "$2,025" and "11 pm" hold no year.
 TOKEN = re.compile(
     r"[$€£¥₹] ?\d[\d,.]{0,20}|\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,9} ?%"
     r"|(?<=\d)t\d\d:\d\d[\d:.]{0,10}(?:z|[+-]\d\d:?\d\d)?"
+    r"|\d\d?(?::\d\d| ?[ap]\.?m\b)"
     r"|[0-9]+|[^\W\d]+|(?<=\d)\.(?=\d)|[^\s,.]",
     re.IGNORECASE,
 )

@@ -36,7 +36,7 @@ def frame_of(turn: Turn) -> Frame:
     wants = wants_of(groups, spans)
     if len(wants) == 1:
         wants = [with_implied(wants[0], spans, stake, is_found="found" in tags)]
-    wants, whens, stake = dated(wants, groups, stake, turn.told and Moment(turn.told.date))
+    wants, whens, stake = dated(wants, groups, stake, Moment(turn.told.date) if turn.told else None)
     has_place = not subjects and tagged(row, "venue", "share_class")
     frame = Frame(
         subjects=subjects,

@@ -27,7 +27,7 @@ USUAL_AVERAGES = frozenset({20, 50, 100, 200})  # what "its 50-day" is short for
 OF_A_SIZE = re.compile(r"than|least|most|over|exce|beyond|upwards")  # "fell more than $10"
 COUNTED = re.compile(r"\b(count|incl|factor|account|allowing)")
 CROSSES = re.compile(r"cross|br[oe]")
-MOST_ROWS = 600
+MOST_ROWS, MOST_LISTED = 600, 12
 AND = Span("and", "and", 0, 0)
 SIDES: dict[str, Literal["above", "below"]] = {
     "above": "above",
@@ -69,7 +69,7 @@ def higher_than(row: Row, at: int) -> Rewrite:
 def short_dates(row: Row, at: int) -> Rewrite:
     """The first two of "1, 3 and 5 year returns"."""
     end = at
-    while span_at(row, end).tag == "number" or (end > at and span_at(row, end).tag == "and"):
+    while end - at < MOST_LISTED and span_at(row, end).tag in ("number", "and" if end > at else ""):
         end += 1
     last = span_at(row, end)
     if end == at or not (last.date and last.date.length and last.text[0].isdigit()):
@@ -98,8 +98,9 @@ def is_a_length(span: Span) -> bool:
 
 def listed_lengths(row: Row, at: int, fits: Callable[[Span], bool]) -> tuple[list[int], int]:
     """The days of "20, 50 and 200-day", and where the list ends."""
-    lengths, end = [], at
-    while (days := days_in(span_at(row, at))) and fits(row[at]):
+    lengths: list[int] = []
+    end = at
+    while len(lengths) < MOST_LISTED and (days := days_in(span_at(row, at))) and fits(row[at]):
         lengths.append(days)
         end = at + 1
         at = end + (span_at(row, end).tag in ("and", "compare"))

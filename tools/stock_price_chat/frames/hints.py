@@ -129,8 +129,8 @@ def implied(spans: Spans) -> Slots:
     is_worth = words & {"worth", "value", "valued", "buy"} and not words & {"per share", "a share"}
     if ("size" in tags and "step" not in tags) or (is_worth and (is_of_the_whole or is_more)):
         return {"series": "market_cap"}
-    is_higher = re.search(r"\b(higher|lower|cheaper)\b|\b(more|less)\b.* than", text_of(spans))
-    is_higher = is_higher and not tags & {"which", "all_of_them"}
+    says_higher = re.search(r"\b(higher|lower|cheaper)\b|\b(more|less)\b.* than", text_of(spans))
+    is_higher = says_higher and not tags & {"which", "all_of_them"}
     if asks_how_it_did(spans) or tags & {"better", "beat"} or (is_higher and is_alone):
         return {"derive": "return"}
     return {}

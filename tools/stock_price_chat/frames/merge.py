@@ -135,8 +135,8 @@ def with_its_parts_placed(last: Frame, turn: Frame) -> Frame:
 def subjects_after(last: Frame, turn: Frame) -> tuple[Name, ...]:
     gone = {name.key for name in turn.ruled_out}
     if not turn.subjects:
-        is_of_all = turn.tags & {"all_of_them", "compare", "which"} and not turn.against
-        is_of_all = is_of_all and len(last.subjects) < 2 and (turn.rank or not turn.whens)
+        says_all = turn.tags & {"all_of_them", "compare", "which"} and not turn.against
+        is_of_all = says_all and len(last.subjects) < 2 and (turn.rank or not turn.whens)
         names = (last.mentioned if is_of_all else ()) or last.subjects
         return tuple(moved(name, turn.place) for name in names if name.key not in gone)
     if any(name.key in gone for name in last.subjects):
@@ -146,8 +146,10 @@ def subjects_after(last: Frame, turn: Frame) -> tuple[Name, ...]:
         return (*last.subjects, *turn.subjects)
     if last.subjects and (venue := last.subjects[-1].venue) and not turn.wants:
         # After "HSBC in London", "and Barclays?" is about London too.
-        carried = {"venue": venue, "is_venue_carried": True}
-        return tuple(name if name.venue else replace(name, **carried) for name in turn.subjects)
+        return tuple(
+            name if name.venue else replace(name, venue=venue, is_venue_carried=True)
+            for name in turn.subjects
+        )
     return turn.subjects
 
 

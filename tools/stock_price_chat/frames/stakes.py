@@ -7,7 +7,7 @@ from stock_price_chat.frames.frame import Size, Stake
 from stock_price_chat.frames.row import Row, adjoins, between, measure
 from stock_price_chat.spans.span import Span, span_at, tagged, tags_of
 from stock_price_chat.spans.steps import step_of
-from stock_price_chat.spans.tags import NUMBER_TAGS
+from stock_price_chat.spans.tags import NUMBER_TAGS, Tag
 
 ONE_SHARE = re.compile(r"(an?|one|1|single|a single) share")
 EACH = re.compile(r"(a|per|each) share|each|apiece|a pop|a piece")
@@ -15,7 +15,7 @@ AT = re.compile(r"(\bat|@)( about| around| roughly| an?)?$")
 PLACED = re.compile(r"(in|into|of|on|to)\b")
 GOAL = re.compile(r"\b(to|for)( have| get)?$")  # or what all of some shares cost
 INSTALMENTS = ("each", "rate", "instalment", "stepwise")
-THINGS = ("company", "group")
+THINGS: tuple[Tag, ...] = ("company", "group")
 
 
 def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
@@ -77,9 +77,7 @@ def as_of_a_holding(row: Row, at: int) -> Span:
     names = {one.slots.get("series") for one in row}
     if span.tag == "how_many" and after.tag not in ("currency", "unit", "step"):
         return measure(span, series="shares_held") if "dividend" not in names else span
-    is_bought = any(
-        one.lower in ("buy", "bought") for one in row[at + 2 :]
-    ) and "amount" in tags_of(row)
+    is_bought = any(one.lower in ("buy", "bought") for one in row[at + 2 :])
     if span.lower == "how much" and after.tag == "company" and not after.lead and is_bought:
         return measure(span, series="shares_held")  # "how much bitcoin would $50 buy"
     if span.tag != "takings" or names & {"dividend", "dividend_income", "profit"}:

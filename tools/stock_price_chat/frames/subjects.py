@@ -33,7 +33,7 @@ def subjects_of(row: Row) -> tuple[tuple[Name, ...], Name | None]:
         if span is not yardstick:
             own = between(row, span, following) if is_each else row
             names += [placed(name, own) for name in names_of(span)]
-    return tuple(dict.fromkeys(names)), yardstick and names_of(yardstick)[0]
+    return tuple(dict.fromkeys(names)), names_of(yardstick)[0] if yardstick else None
 
 
 def placed(name: Name, row: Row) -> Name:

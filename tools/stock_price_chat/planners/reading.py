@@ -41,5 +41,5 @@ class Decline:
 
 
 class Planner(Protocol):
-    def __call__(self, turn: str) -> Reading | Decline:
+    def __call__(self, turn: str, /) -> Reading | Decline:
         """Read one turn by itself. A follow-up's missing parts are filled in later, by code."""

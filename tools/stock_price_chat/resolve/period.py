@@ -178,7 +178,7 @@ def period_of(moment: Moment, now: Viewpoint) -> Period:
         return Period()
     anchor = None
     try:
-        anchor = moment.anchor and period_of(moment.anchor, now)
+        anchor = period_of(moment.anchor, now) if moment.anchor else None
     except UnclearDate as problem:
         # "That day" is no clearer than the date that it points at, but an unclear date still
         # tells the year of the reply that clears it up.

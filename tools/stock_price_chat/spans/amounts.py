@@ -5,6 +5,7 @@ import re
 from mechsight_core.dates.words import SMALL_NUMBERS, TENS_NUMBERS
 from mechsight_core.markets.currencies import CODES, CURRENCY, SIGNS
 from stock_price_chat.spans.span import Span
+from stock_price_chat.spans.tags import Tag
 
 SCALES = {
     "hundred": 100,
@@ -46,5 +47,5 @@ def number_at(text: str, start: int) -> Span | None:
     if unit == "pence":
         return Span("number", found[0], start, found.end(), value=value)
     is_money = code or "grand" in scales
-    tag = "percent" if found["percent"] else "amount" if is_money else "number"
+    tag: Tag = "percent" if found["percent"] else "amount" if is_money else "number"
     return Span(tag, found[0], start, found.end(), value=float(value), code=code)

@@ -41,8 +41,8 @@ def with_exchange_rate(spans: list[Span]) -> list[Span]:
 def with_lone_currency(spans: list[Span], at: int) -> list[Span]:
     """The euro is the subject of "what's the euro at?", but the unit of "and in euros?"."""
     span = spans[at]
-    is_unit = re.search(r"\b(in|to|per|against|vs|how many)( the| a)?$", text_of(spans[:at]))
-    is_unit = is_unit or span_at(spans, at + 1).tag in ("unit", "takings")
+    is_counted_in = re.search(r"\b(in|to|per|against|vs|how many)( the| a)?$", text_of(spans[:at]))
+    is_unit = is_counted_in or span_at(spans, at + 1).tag in ("unit", "takings")
     if span.tag != "currency" or is_unit or not (match := look_up(span.text, typos=False)):
         return spans
     return [*spans[:at], replace(span, tag="company", match=match), *spans[at + 1 :]]
