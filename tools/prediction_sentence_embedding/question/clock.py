@@ -12,8 +12,10 @@ ANYWHERE = timezone(timedelta(hours=-12), "AoE")
 PLACES = {
     "America/New_York": "et|est|edt|eastern|new york",
     "America/Chicago": "ct|cst|cdt|central(?! europe)|chicago",
-    "America/Denver": "mt|mst|mdt|mountain",
-    "America/Los_Angeles": "pt|pst|pdt|pacific",
+    "America/Denver": "mt|mst|mdt|mountain|denver",
+    "America/Los_Angeles": "pt|pst|pdt|pacific|los angeles",
+    "America/Anchorage": "akst|akdt|alaska",
+    "Pacific/Honolulu": "hst|hawaii",
     "America/Sao_Paulo": "brt",
     "Europe/London": "bst|uk|london",
     "Europe/Paris": "cest|cet|central european|paris|berlin",
@@ -23,6 +25,7 @@ PLACES = {
     "Asia/Shanghai": "hkt|sgt|beijing|hong kong|singapore",
     "Asia/Tokyo": "jst|kst|tokyo|japan|seoul",
     "Australia/Sydney": "aest|aedt|sydney",
+    "Pacific/Auckland": "nzst|nzdt",
 }
 ZONE = (
     rf"(?:(?:utc|gmt)(?: ?[-+−]\d\d?(?::?[0-5]\d)?)?|{'|'.join(PLACES.values())})"

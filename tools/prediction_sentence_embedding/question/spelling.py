@@ -12,6 +12,11 @@ MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 RESPELLINGS = (
     (re.compile(rf"\b({MONTH}) (\d\d?) (and|to|or) (\d\d?)\b(?!:| {MONTH}|-)"), r"\1 \2 \3 \1 \4"),
     (re.compile(rf"\b(between|from) (\d\d?) (and|to) (\d\d?) ({MONTH})"), r"\1 \2 \5 \3 \4 \5"),
+    (re.compile(r"\b(first|second|third) (or|and) (\w+) (quarter|half)"), r"\1 \4 \2 \3 \4"),
+    (
+        re.compile(r"(?i)\b(?:in )?(\w+ (?:day|week|month|year)s?)(?: from now|['’] time)"),
+        r"within \1",
+    ),
     (re.compile(r"(?i)\beoy ?(?=\d{4})"), "end of "),
     (re.compile(r"(?i)\b(?:eoy|year.end|end of (?:the )?year)\b(?! \d{4})"), "end of this year"),
     (re.compile(r"(?i)\bend of (?:the )?(month|week|quarter)\b(?! of)"), r"end of this \1"),
@@ -24,7 +29,7 @@ FROM_NOW = re.compile(
     r"(?: (?:from|of) (?:now|today)|(?! (?:of|from|after|before|following|or less of)\b))"
 )
 QUOTED = re.compile(r"[\"“][^\"“”]{1,120}[\"”]|(?<!\w)['‘][^'‘’]{1,120}['’](?!\w)")
-NEXT_NAME = re.compile(r" [A-Z][a-z]")
+NEXT_NAME = re.compile(r" (?!(?:Or|And|Meeting)\b)[A-Z][a-z]")
 LAST_NAME = re.compile(r"\b[A-Z]\w* $")
 UNCAPITALISED = re.compile(r"(?<!\S)(?!(?:the|and|for)\b)(?:[a-z]{3,}|be\b|go\b)")
 
@@ -37,10 +42,10 @@ def respelt(text: str, today: date) -> str:
             count, unit = math.ceil(count / 24), "day"
         return f"by {moved(today, count, unit)}"
 
-    text = DAYS_OF_A_MONTH.sub(_as_a_range, FROM_NOW.sub(as_a_deadline, text))
+    text = DAYS_OF_A_MONTH.sub(_as_a_range, text)
     for spelling, words in RESPELLINGS:
         text = spelling.sub(words, text)
-    return text
+    return FROM_NOW.sub(as_a_deadline, text)
 
 
 def _as_a_range(found: re.Match[str]) -> str:

@@ -51,16 +51,16 @@ NOTHING_MORE = re.compile(r"\W*$")
 SIDE_CLAUSE = re.compile(r"(?i)\b(?:that|whether|(?:plan|aim|intend|pledge|target|goal)s?)\b")
 BASELINE = re.compile(
     r"(?i)\b(?:born|since|after|from|starting|(?:compared|relative) (?:with|to)|versus|vs\.?"
-    r"|(?:than|as)(?: (?:it|he|she|they|there) (?:was|were|did|had)| that| those))"
+    r"|(?:than|as|what|where)(?: (?:it|he|she|they|there) (?:was|were|did|had)| that| those))"
     r"(?: (?:in|on|at|for|during|before))? $|\bthan (?:in|on|at|for|during) $"
 )
 LOOKS_BACK = re.compile(
     r"(?i)\b(?:(?:its|their|the) (?:\w+ )?(?:level|peak|record|high|low|total)"
-    r"|set|seen|reached|recorded|founded|made) in $"
+    r"|(?:exceed|beat|top|above|below) the \w+|set|seen|reached|recorded|founded|made) (?:in|for) $"
 )
 RANGE_JOINER = re.compile(r"(?i),?\s*(?:and|or|to|through|until|[-–—])\s*")
 RANGE_OPENER = re.compile(r"(?i)\b(?:between|from|during)\s+$")
-LIST_JOINER = re.compile(r"(?i),?\s*(?P<last>(?:and/or|and|or)(?: in| during)?)?\s*")
+LIST_JOINER = re.compile(r"(?i),?\s*(?P<last>/|(?:and/or|and|or)(?: in| during)?)?\s*")
 SEASON_ENDING = re.compile(r"[-–/](?:20)?\d\d\b")  # 2025-26
 SELF_CUED = re.compile(r"(?i)(?:this|next|today|tonight|tomorrow)\b")
 TRADING_WEEK = re.compile(r"(?i)\b(?:finish|clos(?:e|ing)|trading)\b|\((?:high|low)\)")
@@ -189,7 +189,7 @@ def _listed(text: str, dates: list[WrittenDate]) -> int:
     for at in range(1, len(dates)):
         if not (joiner := LIST_JOINER.fullmatch(text, dates[at - 1].end, dates[at].start)):
             break
-        if joiner["last"]:
+        if joiner["last"] or at > 1:
             count = at + 1
     return count
 
