@@ -1,6 +1,6 @@
 """One ask's answer: the number, the days behind it, and how it reads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -49,7 +49,7 @@ class Figure:
     details: Mapping[str, float] = field(default_factory=dict)  # the statement's other numbers
     facts: tuple[Fact, ...] | None = None  # by default, the value and the details
     rows: tuple[Row, ...] = ()
-    bars: tuple[Bar, ...] = ()  # the price history asked for
+    bars: Sequence[Bar] = ()  # the price history asked for
 
     @property
     def window(self) -> Window:

@@ -4,6 +4,7 @@ A closed day gives the close before it. A day on which the exchange was open but
 silent gives no figure: an older close would pass for the right one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timezone
 
@@ -56,14 +57,14 @@ class Window:
             self._explain(self.end, bar)
         return bar
 
-    def bars(self) -> tuple[Bar, ...]:
+    def bars(self) -> Sequence[Bar]:
         """Every bar of a range; for one day, the bar that stands for it."""
         last, start = self.last(), self.period.start
         if start is None or not self.is_range:
             return (last,)
         if not (bars := self.history.between(start, last.day)):
             raise self._no_trading(start, last)
-        if start <= ALL_TIME or bars[0] is self.history.bars[0]:
+        if start <= ALL_TIME or bars[0] == self.history.bars[0]:
             self._note_late_start(start, bars[0].day)
         if not self.is_row:
             self._note_gaps(bars)
@@ -128,7 +129,7 @@ class Window:
                 "so nothing earlier is counted."
             )
 
-    def _note_gaps(self, bars: tuple[Bar, ...]) -> None:
+    def _note_gaps(self, bars: Sequence[Bar]) -> None:
         missing = self.history.gaps(self.period.start or bars[0].day, bars[-1].day)
         if missing:
             self.notes.append(
