@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -69,7 +68,9 @@ class Line:
 
     def as_traded(self, value: float, day: date) -> float:
         """In the shares of `day`."""
-        factor = prod(split.ratio for split in self.splits if split.day > day)
+        factor = 1.0
+        for split in self.splits:
+            factor *= split.ratio if split.day > day else 1
         return float(value / factor if self.counts_shares else value * factor)
 
     def by(self, step: Step | None) -> "Line":

@@ -170,6 +170,8 @@ class Scope:
         window.history.require_comparable(first, end)
         earlier, value = self.value_on(line, first), line.as_traded(self.value_on(line, end), end)
         base, traded = line.as_traded(earlier, end), line.as_traded(earlier, first)
+        if self.whole:  # a row needs no words
+            return Move(line.noun, line.form, first, base, end, value, "")
         start = line.form.text(traded)
         if traded != base:
             start += f" ({line.form.text(base)} adjusted)"

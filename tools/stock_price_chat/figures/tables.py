@@ -28,6 +28,10 @@ def table(scope: Scope, per: Step) -> Figure:
     starts = days[first_of_each(days, per)].tolist()[-(scope.ask.limit or 0) :]
     if len(starts) > MOST_ROWS:
         raise BadRequest(f"That is over {MOST_ROWS:,} rows. Ask by a longer step or fewer years.")
+    if len(starts) == 1:
+        first, last = calendar_span(per, starts[0])
+        alone = replace(window, period=Period(first, min(last, window.end)))
+        return Scope(replace(scope.ask, per=None), alone, scope.market, scope.positions).figure()
     found, missed = [], []
     for first, last in (calendar_span(per, day) for day in starts):
         try:
@@ -51,8 +55,6 @@ def table(scope: Scope, per: Step) -> Figure:
         window.notes.append(f"{window.listing.symbol} has no row for {labels}. {missed[0][1]}")
     figure = found[-1][0]
     window.notes.extend(figure.window.notes)
-    if len(found) == 1:
-        return replace(figure, scope=scope)
     span = span_text(found[0][0].window.period.start or bars[0].day, bars[-1].day)
     statement = f": {noun_of(scope)} for each {per} {span}"
     rows = tuple(row for _, row in found)

@@ -63,10 +63,13 @@ def lowest(scope: Scope) -> Figure:
 def _ranked(scope: Scope, word: str, key: Callable[[Values], Values]) -> Figure:
     points, limit = chosen(scope), scope.ask.limit or 1
     keys = key(points.values)
+    figure = scope.point(points, int(keys.argmin()))
+    if scope.whole:  # a row needs no words
+        return figure
     if points.form == MOVE:
         word = {"highest": "best", "lowest": "worst"}.get(word, word)
     scope.note_splits(points, picks_day=True)
-    figure, span = scope.point(points, int(keys.argmin())), scope.span_text
+    span = scope.span_text
     if limit > 1:
         best = points.take(np.argsort(keys, kind="stable")[:limit])
         statement = f": its {counted(len(best), f'{word} {points.noun}')} {span}"

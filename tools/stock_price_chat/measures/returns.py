@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import isnan
 
 import numpy as np
 
@@ -102,7 +103,7 @@ def percent_change(scope: Scope) -> Figure:
         return outcome(scope, "return")
     move, dividends = _from_above_zero(scope), scope.ask.dividends
     plain = _percent(scope, move, None)
-    percent = _percent(scope, move, dividends)
+    percent = _percent(scope, move, dividends) if dividends else plain
     statement = f"{_subject(move)}{moved_text(plain)}, {move.text}"
     if dividends in KEPT and _is_price(scope):
         statement = (
@@ -301,8 +302,9 @@ def _percent(scope: Scope, move: Move, dividends: str | None) -> float:
 
 
 def _bars_of(scope: Scope, move: Move) -> tuple[int, int]:
-    first, last = (scope.series.count_by(day) - 1 for day in (move.base_day, move.last_day))
-    if np.isnan(scope.paid[first + 1 : last + 1]).any():
+    closes = scope.series
+    first, last = closes.count_by(move.base_day) - 1, closes.count_by(move.last_day) - 1
+    if isnan(scope.paid[first + 1 : last + 1].sum()):
         raise NoData("There is no exchange rate for some of the dividends. Ask without them.")
     return first, last
 
