@@ -28,6 +28,11 @@ from support.questions import reading, table
         Nike's down days ytd => NKE return count down of days 2025-01-01..
         has Nike gained in two years => NKE return 2023-09-17..
         was Nike higher in 2023 than in 2021 => NKE return 2021-01-01..2023-12-31
+        Nike's worst day of 2022 => NKE return lowest of days 2022-01-01..2022-12-31
+        Nike's second best week => NKE return highest of weeks limit 2 ever
+        Nike's gain since the election on 5 Nov 2024 => NKE return 2024-11-05..
+        at its worst ytd, how far down was Nike => NKE drawdown 2025-01-01..
+        Nike's turnover in dollars => NKE dollar_volume
         Nike in euros => NKE close EUR
         when will Nike report earnings => NKE earnings_date
     """),
@@ -50,6 +55,9 @@ def test_words_for_several_measures_compose_into_one(question, expected):
         when did Nike last drop below $60 => NKE close last below 60 ever
         when did the Dow first close over 2000 => ^DJI close first above 2000 ever
         when did Nike hit 100 => NKE high first above 100 ever; NKE close first above 100 ever
+        Nike's most recent close under $60 => NKE close last below 60 ever
+        the first day in 2025 that Nike closed under $60 => NKE close first below 60 2025-01-01..
+        is Nike up more than 50% ytd => NKE return 2025-01-01..
         how often did Nike fall 2% or more => NKE return count down above 2 ever
         Nike's last 5% up day => NKE return last up above 5 of days ever
         Nike's Sharpe ratio at a 4% risk-free rate => NKE sharpe rate 4 -1 year
@@ -64,6 +72,7 @@ def test_a_number_goes_with_the_measure_that_it_qualifies(question, expected):
     table("""
         how far is Nike off its highs => NKE high from_high ever
         Nike vs its 52-week low => NKE low from_low 2024-09-17..
+        is Nike within 5% of its high => NKE high from_high ever
         Nike's gain since its low => NKE return since (close lowest ever)
         Nike from its 2021 peak => NKE return since (close highest 2021-01-01..2021-12-31)
         Nike from its peak to its low in 2020 => NKE drawdown 2020-01-01..2020-12-31
@@ -111,6 +120,7 @@ def test_each_sum_count_and_price_stays_with_its_company(question, expected):
         Nike's open and close on Monday => NKE open 2025-09-15; NKE close 2025-09-15
         Nike's price and 52-week high => NKE close; NKE high 2024-09-17..
         Nike's highest and lowest close => NKE close highest ever; NKE close lowest ever
+        Nike's closing high and low => NKE close highest ever; NKE close lowest ever
         Nike on March 3 and March 4 2020 => NKE close 2020-03-03; NKE close 2020-03-04
         Nike 1 and 3 year returns => NKE return 2024-09-17..; NKE return 2022-09-17..
         Nike now vs on 3 May 2022 => NKE return 2022-05-03..

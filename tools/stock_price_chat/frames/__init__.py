@@ -1,8 +1,8 @@
 """Step 3 of `understand`: a turn's checked spans become a Frame, which `merge` sets after the last.
 
-`compounds` and `found` join neighbouring spans. `subjects`, `stakes`, `ranks`, `wants` and `times`
-then each take their own kind, and `left_over` sees that the rest is idle. Any of them raises
-CannotAnswer for a span that it cannot place.
+`compounds`, `idioms` and `found` join neighbouring spans. `subjects`, `stakes`, `ranks`, `wants`
+and `dating` then each take their own kind, and `left_over` sees that the rest is idle. Any of them
+raises CannotAnswer for a span that it cannot place.
 """
 
 from mechsight_core.markets.currencies import CODES
@@ -13,6 +13,7 @@ from stock_price_chat.frames.dating import dated
 from stock_price_chat.frames.found import with_found_days
 from stock_price_chat.frames.frame import Frame, Moment, Name, Want
 from stock_price_chat.frames.hints import cues_of, with_implied
+from stock_price_chat.frames.idioms import with_idioms
 from stock_price_chat.frames.left_over import check_nothing_is_left
 from stock_price_chat.frames.ranks import rank_of
 from stock_price_chat.frames.row import Row, row_of
@@ -25,7 +26,7 @@ from stock_price_chat.spans.span import tagged, tags_of
 
 def frame_of(turn: Turn) -> Frame:
     spans = turn.spans
-    row = with_found_days(with_compounds(row_of(spans)))
+    row = with_found_days(with_idioms(with_compounds(row_of(spans))))
     tags = tags_of(row) | tags_of(tagged(spans, "personal"))
     subjects, against = subjects_of(row)
     ruled_out = tuple(names_of(span)[0] for span in tagged(turn.ruled_out, "company"))

@@ -25,9 +25,9 @@ from stock_price_chat.spans.tags import NUMBER_TAGS
 
 USUAL_AVERAGES = frozenset({20, 50, 100, 200})  # what "its 50-day" is short for
 OF_A_SIZE = re.compile(r"than|least|most|over|exce|beyond|upwards")  # "fell more than $10"
-COUNTED = re.compile(r"\b(count|incl|factor|account|allowing)")
 CROSSES = re.compile(r"cross|br[oe]")
 MOST_ROWS, MOST_LISTED = 600, 12
+NTHS = {"second": 2, "third": 3, "fourth": 4, "fifth": 5}
 AND = Span("and", "and", 0, 0)
 SIDES: dict[str, Literal["above", "below"]] = {
     "above": "above",
@@ -38,32 +38,10 @@ SIDES: dict[str, Literal["above", "below"]] = {
 
 
 def with_compounds(row: Row) -> list[Span]:
-    for rule in (
-        *(with_dividends, short_dates, lengths_before, lengths_after, crossing),
-        *(risk_free_rate, condition, limit, higher_than),
-    ):
+    rules = (short_dates, lengths_before, lengths_after, crossing, risk_free_rate, condition, limit)
+    for rule in rules:
         row = rewritten(row, rule)
     return list(row)
-
-
-def with_dividends(row: Row, at: int) -> Rewrite:
-    """Dividends that are "counted" or "taken into account" are a part of the return."""
-    span = row[at]
-    if span.slots == {"series": "dividend"} and COUNTED.search(span.lead):
-        return 1, [replace(span, slots={"dividends": "reinvested"})]
-    is_said_twice = "dividends" in span_at(row, at - 1).slots and adjoins(span)
-    return (1, []) if span.slots == {"series": "dividend"} and is_said_twice else None
-
-
-def higher_than(row: Row, at: int) -> Rewrite:
-    """A price or a dividend that is "higher in 2024 than in 2020" has changed between the two."""
-    dates = [span for span in tagged(row, "date") if span.shape in ("day", "calendar")]
-    is_between = len(dates) == 2 and dates[0].start < row[at].start < dates[1].start
-    if row[at].lower != "than" or not is_between or not tagged(row, "higher", "size"):
-        return None
-    if any(span.slots not in ({}, {"series": "close"}, {"series": "dividend"}) for span in row):
-        return None
-    return 1, [replace(measure(row[at], derive="return"), text="change", role="until")]
 
 
 def short_dates(row: Row, at: int) -> Rewrite:
@@ -208,6 +186,8 @@ def condition(row: Row, at: int) -> Rewrite:
     side = span_at(row, end)
     end += side.tag in ("above", "below")
     level, tail = span_at(row, end), span_at(row, end + 1)
+    if level.lower == "half":
+        level = replace(level, tag="percent", value=50)
     named = SIDES.get(side.tag) or SIDES.get(tail.tag)
     if named and is_an_average(level):
         if is_an_average(span_at(row, at - 1)):
@@ -259,8 +239,9 @@ def limit(row: Row, at: int) -> Rewrite:
     is_extreme, is_next_extreme = (one.sets("stat", "highest", "lowest") for one in (span, after))
     if is_extreme and after.date and after.date.length and adjoins(after):
         return extreme_of_length(span, after, then)
-    if rows_in(span) and is_next_extreme:
-        return 2, [measure(replace(after, lead=span.lead), limit=rows_in(span))]
+    count = rows_in(span) or (span.tag == "nth" and NTHS.get(span.lower, span.lower[0]))
+    if count and is_next_extreme:
+        return 2, [measure(replace(after, lead=span.lead), limit=int(count))]
     if is_extreme and rows_in(after) and adjoins(after):
         has_own = then.sets("stat", "highest", "lowest")  # "its top 5 worst days"
         return 2, [measure(replace(span, slots={}) if has_own else span, limit=rows_in(after))]

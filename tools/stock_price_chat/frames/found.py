@@ -33,9 +33,15 @@ def with_found_days(row: Row) -> list[Span]:
 
 def spread(row: Row, at: int) -> Rewrite:
     """The difference between a high and a low is their range."""
+    if row[at].tag == "percent" and row[at].lead.endswith("within"):  # "within 5% of its high"
+        return 1, [replace(row[at], tag="compare", text="near")]
     if not (row[at].tag == "compare" and SPREAD.match(row[at].lower)):
         return None
-    rest = [span for span in row[at + 1 : at + 7] if span.tag not in ("company", "date", "and")][:2]
+    idle = ("company", "date", "and", "latest")
+    rest = [span for span in row[at + 1 : at + 8] if span.tag not in idle][:2]
+    if len(rest) == 2 and rest[0].tag == "price" and extreme_of(rest[1]):  # a distance from it
+        end = row.index(rest[0]) + 1
+        return end + 1 - at, [*tagged(row[at:end], "company"), replace(row[at], text="vs")]
     if {extreme_of(span) for span in rest} != {"highest", "lowest"}:
         return None
     end = row.index(rest[1]) + 1
@@ -81,6 +87,8 @@ def tie_at(row: Row, at: int) -> tuple[str, int, DatePhrase | None, list[Span]]:
     span, after = row[at], span_at(row, at + 1)
     if span.sets("stat", "from_high", "from_low"):
         return "from", at, None, []
+    if span.sets("stat", "recovery") and any(one.sets("direction", "up") for one in row):
+        return "from", at + 1, None, []  # "how much must it rise to regain its high"
     if span.tag in ("time", "beside_date") and span.lower in TIES:
         return TIES[span.lower], at + 1, None, []
     if span.tag == "when" and span.lower.endswith(" since"):

@@ -32,6 +32,7 @@ CUES = {
     "how_long": r"\bhow long\b",
     "against": r"\b(against|relative to|to the|with the)\b",
     "started": r"\b(start|started|began|begin)\b",
+    "how_did": r"\bhow (did|has|d)\b",
     "did": r"\b(did|has)\b(?!.* at\b)",
     "so_far": r"\b(has|have|am i|i am)\b",
     "would": r"\b(if|would)\b",
@@ -123,6 +124,8 @@ def implied(spans: Spans) -> Slots:
             return {"series": "net_income"}
     if "how_many" in tags and re.search(r"shares (does|are there)", text_of(spans)):
         return {"series": "shares_outstanding"}
+    if asks_how_it_did(spans) or tags & {"better", "beat"}:
+        return {"derive": "return"}
     is_alone = len(tagged(spans, "company")) < 2
     is_of_the_whole = is_alone and words & {"all", "whole", "total", "in total", "altogether"}
     is_more = words & {"more", "most"} and "share" not in tags and not (is_alone and "date" in tags)
@@ -131,9 +134,7 @@ def implied(spans: Spans) -> Slots:
         return {"series": "market_cap"}
     says_higher = re.search(r"\b(higher|lower|cheaper)\b|\b(more|less)\b.* than", text_of(spans))
     is_higher = says_higher and not tags & {"which", "all_of_them"}
-    if asks_how_it_did(spans) or tags & {"better", "beat"} or (is_higher and is_alone):
-        return {"derive": "return"}
-    return {}
+    return {"derive": "return"} if is_higher and is_alone else {}
 
 
 def may_be_no_price(spans: Spans) -> bool:

@@ -8,7 +8,7 @@ from stock_price_chat.frames.row import Row
 from stock_price_chat.spans.span import Span
 
 ONE_DAY = re.compile(r"\b(split|day|date|my|our|his|her)\b|presplit")  # a range cannot stand for it
-NEVER_IDLE = ("time", "risk_free", "instalment", "or_more", "or_less", "not")
+NEVER_IDLE = ("time", "nth", "risk_free", "instalment", "or_more", "or_less", "not")
 
 
 def check_nothing_is_left(row: Row, frame: Frame) -> None:

@@ -78,7 +78,12 @@ def as_of_a_holding(row: Row, at: int) -> Span:
     if span.tag == "how_many" and after.tag not in ("currency", "unit", "step"):
         return measure(span, series="shares_held") if "dividend" not in names else span
     is_bought = any(one.lower in ("buy", "bought") for one in row[at + 2 :])
-    if span.lower == "how much" and after.tag == "company" and not after.lead and is_bought:
+    if (
+        span.lower == "how much"
+        and after.tag == "company"
+        and after.start == span.end + 1
+        and is_bought
+    ):
         return measure(span, series="shares_held")  # "how much bitcoin would $50 buy"
     if span.tag != "takings" or names & {"dividend", "dividend_income", "profit"}:
         return span
@@ -121,7 +126,7 @@ def size_at(row: Row, at: int) -> Size | None:
     if not span.value or (span.before.endswith("-") and before.tag != "company"):
         return None
     if span.tag == "percent":
-        is_weight = {before.tag, after.tag} & {*THINGS} or len(tagged(row, "percent")) > 1
+        is_weight = {before.tag, after.tag} & {"apiece", *THINGS} or len(tagged(row, "percent")) > 1
         is_weight = is_weight or not tagged(row, "measure", *THINGS)  # "and 10%?" is for `merge`
         return Size("weight", span.value) if is_weight else None
     is_placed = (

@@ -95,9 +95,15 @@ def only_asks_how_much(group: Row, mine: Slots, part: Row, its: Slots) -> bool:
     """As in "its best day, and how much did it gain?" or "when did it peak, and at what price?"."""
     if not mine.keys() & {"stat", "where"} or tagged(part, "date", "latest"):
         return False
-    names_a_day = bool(tagged(group, "when", *STEP_TAGS))
+    names_a_day = bool(tagged(group, "when", *STEP_TAGS) or tagged(part, "when"))
     if its.keys() <= {"derive", "direction"} and its:
-        return names_a_day or bool(tagged(part, "unit")) or "how much" in words_in(part)
+        return (
+            names_a_day
+            or bool(tagged(part, "unit"))
+            or "how much" in words_in(part)
+            or (mine.get("stat") == "drawdown"
+            and its.get("direction") == "down")
+        )
     return names_a_day and its in ({}, {"series": "close"})
 
 
@@ -211,6 +217,11 @@ def with_earlier_words(want: Want, earlier: Want, group: Row) -> Want:
     if is_a_bare_stat(want):
         slots = {**only(earlier.slots, "series", "derive"), **want.slots}
         return replace(want, slots=slots, intervals=earlier.intervals)
+    if want.slots in ({"series": "high"}, {"series": "low"}):  # "its closing high and low"
+        is_of_closes = earlier.sets("series", "close") and earlier.sets("stat", "highest", "lowest")
+        slots = {"series": "close", "stat": f"{want.slots['series']}est"}
+        if is_of_closes or not earlier.sets("stat", "average", "history"):
+            return replace(want, slots=slots) if is_of_closes else want
     if "lengths" in want.slots and earlier.sets("series", "volume"):
         return replace(want, slots={"series": "volume", **want.slots})
     has_own_words = tagged(group[:2], "latest", "date") or any(

@@ -21,7 +21,7 @@ from stock_price_chat.wording import MOVE, PERCENT, counted, day_text
     "with its day",
     phrases="""highest, peak, peaked, max, maximum, top, topped, top|topped out, ath, record, record
         high|price, all time high, high point, high water mark, most expensive, priciest, biggest,
-        largest, greatest, most, the most, best, strongest, steepest, sharpest, peaking, peaks, high
+        largest, greatest, most, best, strongest, steepest, sharpest, peaking, peaks, high
         watermark, summit, the most it|they, best price|level, at its best, how expensive|pricey
         did|has, furthest, farthest, fastest, deepest, lifetime high""",
     shorthands={
@@ -44,9 +44,9 @@ def highest(scope: Scope) -> Figure:
     "stat",
     "with its day",
     phrases="""lowest, bottom, bottomed, bottom|bottomed out, min, minimum, trough, atl, record low,
-        all time low, low point, cheapest, nadir, rock bottom, least, the least, worst, weakest,
-        floor, bottoms, low water mark, worst level|price, at its worst, how cheap did|has,
-        smallest, fewest, poorest, slowest, shallowest, ugliest""",
+        all time low, low point, cheapest, nadir, rock bottom, least, worst, weakest, floor,
+        bottoms, low water mark, worst level|price, at its worst, how cheap did|has, smallest,
+        fewest, poorest, slowest, shallowest, ugliest""",
     shorthands={
         "closing low, record closing low, low close": {"series": "close"},
     },

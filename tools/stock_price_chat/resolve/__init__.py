@@ -103,6 +103,8 @@ def in_currency(ask: Ask, code: str | None, want: Want) -> Ask:
     """A gain in the listing's own currency is a sum of money, and not a percentage."""
     if code is None:
         return ask
+    if ask.series == "volume":
+        ask = replace(ask, series="dollar_volume")
     is_paid_in_another = isinstance(ask.subject, Holding) and ask.subject.currency not in (
         None,
         code,

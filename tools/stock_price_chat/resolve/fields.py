@@ -55,6 +55,12 @@ def place_condition(fields: Fields, want: Want, when: When, frame: Frame) -> Non
     is_about_now = when.shape == "day" or (
         when.shape == "latest" and (frame.whens or "so_far" not in frame.cues)
     )
+    # "Is it up over 50% this year?" is about the year's return, and not about any one day's.
+    is_about_now = is_about_now or (
+        "percent_level" in want.cues
+        and not want.intervals
+        and when.shape not in ("latest", "all_time")
+    )
     if "latest" in want.cues or "how_long" in frame.cues:
         fields["stat"] = "last"
     elif "when" not in want.cues and is_about_now:
@@ -158,7 +164,8 @@ def by_default(fields: Fields, want: Want, when: When, frame: Frame) -> Fields:
     if shape in ONE_DAY or fields.keys() & {"per", "limit"}:
         return {}
     if want.hint in ("price", "prices") and "dividends" not in fields:
-        if "compare" in tags and shape in ("trailing", "since", "between"):
+        is_a_stretch = shape in ("trailing", "since", "between", "window")
+        if is_a_stretch and ("compare" in tags or "how_did" in frame.cues):
             return change
         is_listed = is_a_list(want, when, frame) or shape in ("between", "window")
         return {"stat": "history"} if is_listed else {}

@@ -1,5 +1,6 @@
 """From a When to the days that it means for an ask's measure."""
 
+import re
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
@@ -16,6 +17,7 @@ from stock_price_chat.measures import MEASURES
 from stock_price_chat.planners.reading import Decline
 from stock_price_chat.resolve.fields import MOVES, Fields, fields_of
 
+BEFORE = re.compile(r"(?i)\b(before|prior|preceding|leading|ahead)\b")
 ANYONE = Listing("", "")  # the subject of a found day, until its ask has one
 OFFSETS: dict[str, tuple[int, Any]] = {
     "session": (1, "trading_day"),
@@ -100,7 +102,7 @@ def whole_period(when: When, fields: Fields, frame: Frame, now: Viewpoint) -> Pe
         and "stat" not in fields
     ):
         edge = period.end + timedelta(1)  # a move in "the month before" a day runs up to that day
-        if when.start.phrase and "before" in when.start.phrase.text.lower():
+        if when.start.phrase and BEFORE.search(when.start.phrase.text):
             return Period(period.start, edge, from_start_close=True)
     return period
 

@@ -58,6 +58,8 @@ def retagged(spans: Sequence[Span], at: int) -> Span:
         return replace(span, tag="group", text=THE_MARKET)
     if span.lower.isdigit() and span_at(spans, at - 1).tag in ("above", "below", "reach"):
         return replace(span, tag="number", date=None, value=float(span.text))  # "above 2000"
+    if span.lower == "first trade" and span_at(spans, at + 1).tag in ("above", "below"):
+        return replace(span, text="touch", slots={"stat": "first"})
     if tag := tag_here(spans, at):
         return replace(span, tag=tag, date=None, slots={})
     if span.tag == "unknown" and is_english(span.text):

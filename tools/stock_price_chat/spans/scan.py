@@ -164,6 +164,8 @@ def cut(text: str, words: Words, word_tickers: Collection[int]) -> list[Span]:
                     known.append(Span("date", text[start:end], start, end, date=phrase))
             later = names[at + 1 : at + 9] + sums[at + 1 : at + 9] + steps[at + 1 : at + 5]
             known = [span for span in known if not cuts_another(span, later)]
+            # The "of" in "its worst day of 2022" is the date's.
+            known = [s for s in known if s.tag != "beside_date" or s.end - len("of") not in dates]
             name, number = (list(filter(None, [found[at]])) for found in (names, numbers))
             is_name_first = (
                 word[0].isupper()

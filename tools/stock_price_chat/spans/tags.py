@@ -28,6 +28,7 @@ Tag = Literal[
     "unit",  # of a change: "in percent", "points"
     "when",  # asks for a day
     "how_long",
+    "nth",  # "its second worst day"
     "risk_free",
     # Conditions.
     "above",
