@@ -29,6 +29,12 @@ def test_arrays_hold_what_the_bars_do(first, last, today):
     assert known.arrays(first, last).volume == pytest.approx([bar.volume for bar in adjusted])
 
 
+@given(st.slices(30), st.slices(30), DAYS, DAYS)
+def test_bars_are_cut_as_a_tuple_is(one, two, first, last):
+    assert SOUND.bars[:30][one][two] == BARS[:30][one][two]
+    assert SOUND.between(first, last) == tuple(bar for bar in BARS if first <= bar.day <= last)
+
+
 def test_arrays_are_the_callers_own_and_can_end_on_the_running_day():
     SOUND.arrays().close[:] = 0
     running = BARS[-1]._replace(day=date(2025, 1, 2), high=None)

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mechsight_core.errors import SetupError
+from mechsight_core.markets.bars import Bars
 from mechsight_core.markets.exchanges import NEW_YORK, exchange_of
 from mechsight_core.markets.history import Dividend, Split
 from mechsight_core.markets.price_file import read_price_file
@@ -326,7 +327,7 @@ CELLS = st.text('0123456789.,-/ "$eKMar:()\x00\n', max_size=14) | st.sampled_fro
 def test_any_rows_give_bars_or_a_plain_error(rows):
     text = "\n".join(["Date;Close;Volume;Splits", *rows])
     try:
-        bars = read_price_file(text, "X.csv", Entry("X", NEW_YORK)).columns.bars()
+        bars = Bars(read_price_file(text, "X.csv", Entry("X", NEW_YORK)).columns)
     except SetupError as error:
         assert "X.csv" in str(error)
     else:

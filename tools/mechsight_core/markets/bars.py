@@ -1,9 +1,12 @@
 """Daily bars: rows for looking up a day, and numpy columns for arithmetic."""
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import repeat
+from typing import TYPE_CHECKING, NamedTuple, overload
+
+from mechsight_core.markets.columns import Columns
 
 if TYPE_CHECKING:
     import numpy as np
@@ -44,24 +47,60 @@ class Arrays(NamedTuple):
     volume: "NDArray[np.float64]"
 
 
-class Bars(tuple[Bar, ...]):
-    """Oldest first. Their table is built once, and shared with the bars that are cut from them."""
+class Bars(Sequence[Bar]):
+    """A run of rows of some columns, oldest first. A `Bar` is made only when one is read."""
 
-    _cut_from: "tuple[Bars, int] | None" = None
+    __slots__ = ("_columns", "_rows")
 
-    def cut(self, count: int, then: Iterable[Bar] = ()) -> "Bars":
-        """The first `count`, and `then` some more."""
-        bars = Bars(self[:count] + tuple(then))
-        bars._cut_from = self, count
-        return bars
+    def __init__(self, columns: Columns, rows: range | None = None) -> None:
+        self._columns, self._rows = columns, range(len(columns.days)) if rows is None else rows
 
-    @cached_property
+    @classmethod
+    def of(cls, bars: Iterable[Bar]) -> "Bars":
+        return bars if isinstance(bars, Bars) else cls(Columns.of(bars))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, at: int) -> Bar: ...
+    @overload
+    def __getitem__(self, at: slice) -> "Bars": ...
+    def __getitem__(self, at: int | slice) -> "Bar | Bars":
+        if not isinstance(at, slice):
+            row = self._rows[at]
+            return Bar(*[column[row] for column in self._columns.fields])
+        rows = self._rows[at]
+        return Bars(self._columns, rows) if rows.step == 1 else Bars(self._columns.keep(rows))
+
+    def __iter__(self) -> Iterator[Bar]:
+        # `Bar(*row)` takes three times as long.
+        return map(tuple.__new__, repeat(Bar), zip(*self.columns().fields, strict=True))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Bars | tuple) and tuple(self) == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return f"Bars({len(self)} days)"
+
+    def columns(self) -> Columns:
+        return Columns(*(one[self._rows.start : self._rows.stop] for one in self._columns.fields))
+
+    def between(self, first: date, last: date) -> "Bars":
+        days, rows = self._columns.days, self._rows
+        start = bisect_left(days, first, rows.start, rows.start + len(rows))
+        stop = bisect_right(days, last, start, rows.start + len(rows))
+        return Bars(self._columns, range(start, stop))
+
+    def then(self, bar: Bar) -> "Bars":
+        """With one more. A running day is already the next row of its columns."""
+        whole, rows = Bars(self._columns), self._rows
+        longer = whole[rows.start : rows.stop + 1]
+        return longer if longer[len(rows) :] == (bar,) else Bars.of((*self, bar))
+
     def table(self) -> "NDArray[np.float64]":
-        """A row for each field of `Bar`, the first in days since 1970. It must not be changed."""
-        import numpy as np
-
-        whole, count = self._cut_from or (self, 0)
-        days, *others = zip(*self[count:], strict=True) if len(self) > count else [()] * 6
-        table = np.array([list(map(date.toordinal, days)), *others], dtype=float)
-        table[0] -= UNIX_ORDINAL
-        return np.hstack([whole.table[:, :count], table]) if count else table
+        """The caller's own copy of `Columns.table`, for these rows."""
+        return self._columns.table[:, self._rows.start : self._rows.stop].copy()

@@ -1,16 +1,18 @@
-"""Bars as a source gives them, held by column while they are put right."""
+"""Daily prices held by column, as they are read, put right and kept."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import accumulate, repeat
+from itertools import accumulate
 from math import inf
 from operator import mul, truediv
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from mechsight_core.markets.bars import Bar, Bars
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Values = list[float | None]
 LARGE_MOVE = 1.2  # a 5-for-4 split, on a day when the price rose
@@ -26,12 +28,16 @@ class Columns:
     volume: Values
 
     @classmethod
-    def of(cls, bars: Iterable[Bar]) -> "Columns":
+    def of(cls, bars: Iterable[Sequence[Any]]) -> "Columns":
         return cls(*map(list, list(zip(*bars, strict=True)) or [()] * 6))
 
     def keep(self, rows: Iterable[int]) -> "Columns":
         rows = list(rows)
-        return Columns(*([column[row] for row in rows] for column in self._all()))
+        return Columns(*([column[row] for row in rows] for column in self.fields))
+
+    @property
+    def fields(self) -> tuple[list[Any], ...]:
+        return self.days, *self.prices, self.volume
 
     @property
     def prices(self) -> tuple[list[Any], ...]:
@@ -44,8 +50,15 @@ class Columns:
         least, most = 1 / LARGE_MOVE, LARGE_MOVE
         return [row for row, ratio in ratios if not least < ratio < most and 0 < ratio < inf]
 
+    @cached_property
+    def table(self) -> "NDArray[np.float64]":
+        """A row for each field, the first being the days' ordinals. NaN means unknown."""
+        import numpy as np
+
+        return np.array([list(map(date.toordinal, self.days)), *self.fields[1:]], dtype=float)
+
     def reversed(self) -> "Columns":
-        return Columns(*(column[::-1] for column in self._all()))
+        return Columns(*(column[::-1] for column in self.fields))
 
     def scaled(self, steps: Mapping[date, float], *, volume: bool = True) -> "Columns":
         """Multiply the prices before each day by its step, and divide the volumes."""
@@ -65,10 +78,3 @@ class Columns:
         opens, highs, lows, closes = (times(column, 1) for column in self.prices)
         volumes = times(self.volume, -1) if volume else self.volume
         return Columns(self.days, opens, highs, lows, closes, volumes)
-
-    def bars(self) -> Bars:
-        # `Bar(*row)` takes three times as long.
-        return Bars(map(tuple.__new__, repeat(Bar), zip(*self._all(), strict=True)))
-
-    def _all(self) -> tuple[list[Any], ...]:
-        return self.days, self.open, self.high, self.low, self.close, self.volume

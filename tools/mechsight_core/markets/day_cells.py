@@ -1,7 +1,7 @@
 """A column of dates or timestamps, read as the days of an exchange."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, timezone
 from functools import lru_cache
@@ -17,6 +17,11 @@ BUDDHIST_YEARS = range(2450, 2700)  # Thailand's, 543 ahead
 MINGUO_YEARS = range(100, 200)  # Taiwan's, 1,911 behind
 MOST_DATE_CHARS = 80
 DAY_SECONDS = 86_400
+ISO_LINE = b"0000-00-00\n"
+ISO_PLACES = {  # where each of its digits stands in 15/03/2024 and in 03/15/2024
+    "day-first": {0: 6, 1: 7, 2: 8, 3: 9, 5: 3, 6: 4, 8: 0, 9: 1},
+    "month-first": {0: 6, 1: 7, 2: 8, 3: 9, 5: 0, 6: 1, 8: 3, 9: 4},
+}
 EPOCH_TIME = re.compile(r"\s*-?\d{9,19}(\.\d+)?\s*")
 COUNT = re.compile(r"\s*-?\d{1,19}(\.\d+)?\s*")
 # How each month's name begins in the main European languages.
@@ -97,15 +102,23 @@ def _usual_days(cells: Sequence[str], order: str | None) -> list[date] | None:
         return list(map(date.fromisoformat, cells))
     if shape.startswith("0000-00-00") and text.count(f"{shape[10]}00:00:00") == len(cells):
         return list(map(date.fromisoformat, map(itemgetter(slice(10)), cells)))
-    if re.fullmatch("00[-/.]00[-/.]0000", shape):
-        parts = text.replace(shape[2], "\n").split()
-        first, second, years = parts[0::3], parts[1::3], parts[2::3]
-        if order == "day-first" or (not order and max(set(first)) > "12"):
-            first, second = second, first
-        if order or max(set(second)) > "12":
-            iso = map("-".join, zip(years, first, second, strict=True))
-            return list(map(date.fromisoformat, iso))
-    return None
+    if not re.fullmatch("00[-/.]00[-/.]0000", shape):
+        return None
+    readings = [_rearranged(text, ISO_PLACES[one]) for one in ([order] if order else ISO_PLACES)]
+    possible = list(filter(None, readings))
+    return possible[0] if len(possible) == 1 else None
+
+
+def _rearranged(text: str, places: Mapping[int, int]) -> list[date] | None:
+    """Each digit is moved to its place in an ISO date, in all the lines at once."""
+    written, size = text.encode(), len(ISO_LINE)
+    iso = bytearray(ISO_LINE * (len(written) // size))
+    for place, source in places.items():
+        iso[place::size] = written[source::size]
+    try:
+        return list(map(date.fromisoformat, iso.decode().split()))
+    except ValueError:
+        return None
 
 
 def _arrangement(

@@ -6,6 +6,7 @@ from datetime import date, datetime, timezone
 from pathlib import Path
 
 from mechsight_core.files import read_text
+from mechsight_core.markets.bars import Bars
 from mechsight_core.markets.cache import HistoryCache
 from mechsight_core.markets.cents import splits_in_cents
 from mechsight_core.markets.columns import Columns
@@ -126,10 +127,10 @@ def _load(path: Path, entry: Entry) -> History:
     if verdict != "traded":
         caveats = (*history.caveats, f"{ADJUSTMENTS[verdict].format(symbol)} {SAVE_UNADJUSTED}")
         history = replace(history, dividend_adjusted=verdict == "adjusted", caveats=caveats)
-    bars = columns.bars()
+    bars = Bars(columns)
     saved = datetime.fromtimestamp(path.stat().st_mtime, timezone.utc)
     if bars[-1].day == exchange.day_at(saved) and not exchange.has_closed(bars[-1].day, saved):
-        bars = bars.cut(len(bars) - 1)  # saved during trading, so that row holds no close
+        bars = bars[:-1]  # saved during trading, so that row holds no close
     real_moves = {day for day, ratio in entry.splits or () if ratio == 1}
     jumps = tuple(jump for jump in history.jumps if jump.day not in real_moves)
     return replace(history, bars=bars, jumps=jumps)

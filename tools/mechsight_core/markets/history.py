@@ -1,16 +1,14 @@
 """One symbol's daily prices, as they were traded."""
 
 import math
-from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from operator import attrgetter
-from typing import cast
 
 from mechsight_core.errors import ToolError
-from mechsight_core.markets.bars import Arrays, Bars
+from mechsight_core.markets.bars import UNIX_ORDINAL, Arrays, Bars
 from mechsight_core.markets.bars import Bar as Bar
-from mechsight_core.markets.columns import Columns
 from mechsight_core.markets.exchanges import Exchange
 from mechsight_core.markets.listing import Listing
 
@@ -66,7 +64,7 @@ class History:
     symbol: str
     exchange: Exchange
     currency: str | None  # as Yahoo spells it, where GBp is pence; None when unknown
-    bars: tuple[Bar, ...]  # finished days, oldest first
+    bars: Sequence[Bar]  # finished days, oldest first
     splits: tuple[Split, ...] | None  # None when the data does not record them
     dividends: tuple[Dividend, ...] | None
     live: Live | None = None
@@ -78,18 +76,16 @@ class History:
     listing: Listing | None = None  # by the source's own name for it, where it has one
 
     def __post_init__(self) -> None:
-        if not isinstance(self.bars, Bars):
-            object.__setattr__(self, "bars", Bars(self.bars))
+        object.__setattr__(self, "bars", Bars.of(self.bars))
 
     def known_at(self, moment: datetime) -> "History":
         """Hide what came after `moment`, and a day that was still trading then."""
         today = self.exchange.day_at(moment)
-        count = bisect_right(self.bars, today, key=day_of)
-        if count and not self.exchange.has_closed(self.bars[count - 1].day, moment):
-            count -= 1
+        bars = self.between(date.min, today)
+        is_finished = not bars or self.exchange.has_closed(bars[-1].day, moment)
         return replace(
             self,
-            bars=cast(Bars, self.bars).cut(count),
+            bars=bars if is_finished else bars[:-1],
             capital_gains=tuple(one for one in self.capital_gains if one.day <= today),
             jumps=tuple(one for one in self.jumps if one.day <= today),
             splits=self.splits and tuple(one for one in self.splits if one.day <= today),
@@ -99,20 +95,18 @@ class History:
 
     def with_live_bar(self) -> "History":
         """The day that is still trading, if there is one, becomes the last bar."""
-        running = [self.live.bar] if self.live else []
-        return replace(self, bars=cast(Bars, self.bars).cut(len(self.bars), running))
+        return replace(self, bars=Bars.of(self.bars).then(self.live.bar)) if self.live else self
 
     def without_spin_offs(self) -> "History":
         """For figures that count shares: a spin-off lowers the price but makes no new ones."""
         return replace(self, splits=self.splits and tuple(one for one in self.splits if one.terms))
 
-    def between(self, first: date, last: date) -> tuple[Bar, ...]:
-        start = bisect_left(self.bars, first, key=day_of)
-        return self.bars[start : bisect_right(self.bars, last, key=day_of)]
+    def between(self, first: date, last: date) -> Bars:
+        return Bars.of(self.bars).between(first, last)
 
     def last_by(self, day: date) -> Bar | None:
-        count = bisect_right(self.bars, day, key=day_of)
-        return self.bars[count - 1] if count else None
+        bars = self.between(date.min, day)
+        return bars[-1] if bars else None
 
     def payouts(self) -> list[Dividend]:
         """Dividends and capital gains, oldest first."""
@@ -127,22 +121,21 @@ class History:
 
     def adjusted(self, first: date = date.min, last: date = date.max) -> list[Bar]:
         """The bars in the shares of the day `last`, so that they compare across splits."""
-        bars = self.between(first, last)
         steps = {split.day: 1 / split.ratio for split in self.splits_between(first, last)}
-        return list(Columns.of(bars).scaled(steps).bars() if steps else bars)
+        return list(Bars(self.between(first, last).columns().scaled(steps)))
 
     def arrays(
         self, first: date = date.min, last: date = date.max, *, traded: bool = False
     ) -> Arrays:
         """`adjusted` as numpy columns, or with `traded` the bars of `between`."""
-        start = bisect_left(self.bars, first, key=day_of)
-        stop = bisect_right(self.bars, last, key=day_of)
-        table = cast(Bars, self.bars).table[:, start:stop].copy()
+        bars = self.between(first, last)
+        table = bars.table()
         for split in () if traded else self.splits_between(first, last):
-            before = max(0, bisect_left(self.bars, split.day, key=day_of) - start)
+            before = len(bars.between(first, split.day - DAY))
             table[1:5, :before] /= split.ratio
             table[5, :before] *= split.ratio
-        return Arrays(table[0].astype("int64").astype("datetime64[D]"), *table[1:])
+        days = (table[0] - UNIX_ORDINAL).astype("int64").astype("datetime64[D]")
+        return Arrays(days, *table[1:])
 
     def require_comparable(self, first: date, last: date) -> None:
         """Raise NoData if a suspect jump keeps the prices of these days from being compared."""
@@ -161,7 +154,7 @@ class History:
         if not self.bars:
             return []
         first, last = max(first, self.bars[0].day), min(last, self.bars[-1].day)
-        present = set(map(day_of, self.between(first, last)))
+        present = set(self.between(first, last).columns().days)
         return [
             day
             for year in range(first.year, last.year + 1)

@@ -194,7 +194,7 @@ def _events(
 ) -> dict[date, float] | None:
     """None if the column is missing or empty. Most cells are alike, so each is read once."""
     values = {}
-    for cell in dict.fromkeys(cells := cells or ()):
+    for cell in sorted(set(cells := cells or ())):
         try:
             values[cell] = read(cell)
         except BadCell as bad:

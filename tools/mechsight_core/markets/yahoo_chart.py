@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta, timezone
 from typing import Any
 
-from mechsight_core.markets.bars import Bar
+from mechsight_core.markets.bars import Bar, Bars
 from mechsight_core.markets.columns import Columns
 from mechsight_core.markets.exchanges import NEW_YORK, Exchange, exchange_of
 from mechsight_core.markets.history import Dividend, History, Live, Split
@@ -101,7 +101,7 @@ def read_chart(symbol: str, chart: Mapping[str, Any], now: datetime) -> History:
     history, columns = as_traded(
         history, Columns.of(priced), traded=False, ends_true=is_running or is_quoted
     )
-    bars = columns.bars()
+    bars = Bars(columns)
     if not is_running:
         return replace(history, bars=bars)
     quoted_at = meta.get("regularMarketTime")
