@@ -122,6 +122,8 @@ def _is_quiet(columns: Columns, row: int) -> bool:
     volume, before = columns.volume[row], _usual_volume(columns, row - 2 * NEAR, row)
     if not (high and low and volume) or before < LEAST_LIQUID_VOLUME:
         return False
+    if volume == columns.volume[row - 1]:  # filled in, so no sign of calm
+        return False
     if not 0 < low < columns.close[row] <= high:  # a daily limit can hold a close at the low
         return False
     width, is_large = math.log(high / low), abs(drop) > math.log(LEAST_JUMP)
