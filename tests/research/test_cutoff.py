@@ -102,6 +102,12 @@ def test_the_latest_of_a_pages_hits_counts(gather, query):
         assert not says_it_opened(gather(settings, ["another"], context_date=ON))
 
 
+def test_a_title_may_tell_of_a_later_update(gather):
+    hit = {"link": "https://b.example/", "title": "Live, updated March 20, 2026", "snippet": LATE}
+    content = {"pages": {"https://a.example/": EARLY.text}, "serper_results": [hit]}
+    assert not says_it_opened(gather({}, source_content=content, context_date=ON))
+
+
 def test_the_address_that_a_redirect_ends_at_counts(gather):
     with serve(lambda _: Response(Story("Opening", LATE).html, content_type="text/html")) as site:
         moved = Response(status=302, headers={"Location": f"{site.url}/2026/03/20/opening"})

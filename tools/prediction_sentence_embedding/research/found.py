@@ -42,8 +42,9 @@ def admit(pages: Iterable[Page], queries: Sequence[str], origin: Origin, request
     def is_evidence(page: Page) -> bool:
         if not (page.text or page.title) or not cutoff.admits(page, origin):
             return False
-        # A replay will read its text afresh.
-        return not cutoff.moment or cutoff.admits(read_text_page(page.text, page.url))
+        # Judged again by all that the model may see of it, as it will be in a replay.
+        shown = f"{page.text}\n{page.title}"
+        return not cutoff.moment or cutoff.admits(read_text_page(shown, page.url))
 
     kept = []
     for page in pages:

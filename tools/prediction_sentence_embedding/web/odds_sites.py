@@ -18,6 +18,7 @@ SITES = re.compile(
         |predict\.olas\.network|limitless\.exchange|myriad\.markets|opinion\.trade|predict\.fun
         |poly\.market|futuur\.com|smarkets\.com|betfair\.[\w.]+|gjopen\.com|hypermind\.com
         |infer-pub\.com|randforecastinginitiative\.org|forecastex\.com|insightprediction\.com
+        |goodjudgment\.(?:com|io)|augur\.net|zeitgeist\.pm|azuro\.org|hashdive\.com|oddspedia\.com
     )\.?$""",
     re.VERBOSE,
 )
