@@ -66,6 +66,9 @@ SAVED_AS = {
     "2024-03-14,9,9,1234.5,70000\n",
     "a column a symbol": "Date,OTHER,ACME,Volume\n2024-03-14,9,1234.5,70000\n",
     "epoch, as a float": "time,close,volume\n1710423000000.0,1234.5,70000\n",
+    "russian, in thousands": "Дата;Закрытие;Объём (тыс. шт.)\n14.03.2024;1234,5;70\n",
+    "korean, in myriads": "날짜,종가,거래량\n2024-03-14,1234.5,7만\n",
+    "titled": "Not adjusted for dividends\nDate,Close,Volume (shares)\n2024-03-14,1234.5,70000\n",
     "day numbers": "date,close (USD),volume\n45365,1234.5,70K\nTotal,,70000\n",
     "thousands": "Date,Close (split-adjusted),Volume (000s)\n2024-03-14,1234.5,70\n",
     "thousands, by a mark": "Date,Close,Volume ('000)\n2024-03-14,1234.5,70\n",
@@ -145,6 +148,12 @@ def test_a_volume_in_coins_is_not_given_as_money(tmp_path):
         ("Date,Close (adjusted)\n2024-03-04,1\n", "not a traded price"),
         ("Date,Close (adjusted for splits and dividends)\n2024-03-04,1\n", "not a traded price"),
         ("Datum;Schlusskurs bereinigt\n2024-03-04;1\n", "not a traded price"),
+        ("Date,Close (total return)\n2024-03-04,1\n", "not a traded price"),
+        ("Date,Price (rebased to 100)\n2024-03-04,1\n", "not a traded price"),
+        ("600519 日线 前复权\n日期,收盘\n2024-03-04,1\n", "not a traded price"),
+        ("Adjusted for splits and dividends\nDate,Close\n2024-03-04,1\n", "not a traded price"),
+        (table("Date,Close,High,Low", "{day},{close},{low},{high}", walk()[:9]), "highs below"),
+        ("Date,Close\n" + "".join(f"{PI_DAY + 3 * n * DAY},1\n" for n in range(9)), "every 3 days"),
         ("Date,Close,Splits\n2024-03-04,1,yes\n", "is not a split"),
         (table("Date,Close,Split Factor", "{day},{close},4", walk()[:9]), "too many splits"),
         ("Price,Close,Close\nTicker,A,B\n2024-03-04,1,2\n", "one symbol a file"),
@@ -221,6 +230,20 @@ def test_dates_and_times_give_the_exchanges_own_day(symbol, stamp, tmp_path):
     bars = walk(symbol)
     text = table("Date,Close", "{day},{close}", [bar._replace(day=stamp(bar.day)) for bar in bars])
     assert [bar.day for bar in load(tmp_path, text, symbol).bars] == [bar.day for bar in bars]
+
+
+def test_days_and_months_that_a_spreadsheet_swapped_are_refused(tmp_path):
+    bars = [
+        bar._replace(day=f"{bar.day:%d/%m/%Y}" if bar.day.day > 12 else f"{bar.day:%m/%d/%Y}")
+        for bar in walk()
+    ]
+    with pytest.raises(SetupError, match="swapped"):
+        load(tmp_path, table("Date,Close", "{day},{close}", bars))
+
+
+@pytest.mark.parametrize("heading", ["Volume (lots)", "Volume (mil)", "Hacim(TL)"])
+def test_a_volume_in_some_other_unit_is_not_given_as_shares(heading, tmp_path):
+    assert load(tmp_path, f"Date,Close,{heading}\n2024-03-14,1.5,70\n").bars[0].volume is None
 
 
 def test_dates_that_are_a_day_out_are_refused(tmp_path):

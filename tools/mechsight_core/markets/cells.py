@@ -18,8 +18,10 @@ UNKNOWN = {
 }  # fmt: skip
 SCALES = {
     "k": 1e3, "tsd": 1e3, "m": 1e6, "mio": 1e6, "b": 1e9, "bn": 1e9, "mrd": 1e9, "t": 1e12,
-    "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8,
+    "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8, "만": 1e4, "억": 1e8,
+    "mn": 1e6, "mln": 1e6, "тыс": 1e3, "млн": 1e6, "млрд": 1e9,
 }  # fmt: skip
+SCALE_LETTERS = "".join(SCALES)
 DIGITS_AND_MARKS = str.maketrans("", "", "0123456789.,-\n")
 SPACES = str.maketrans("−", "-", " \t'’")
 SHAPE = str.maketrans("123456789", "0" * 9)
@@ -101,7 +103,7 @@ def _number(cell: str, scale: float) -> float | None:
         return None
     if cell[0] == "(" and cell[-1] == ")":
         cell = f"-{cell[1:-1]}"
-    digits = cell.rstrip("ktsdmiobnr万萬亿億")
+    digits = cell.rstrip(SCALE_LETTERS)
     if suffix := cell[len(digits) :]:
         scale = SCALES.get(suffix, math.nan)
     if not math.isfinite(value := float(digits) * scale):

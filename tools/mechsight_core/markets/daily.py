@@ -20,6 +20,8 @@ LONG_STEPS = {
     "year": range(360, 371),
 }
 LEAST_LONG_STEPS = 3
+ROWS_TRIED = 5
+MONTH_DAYS = 27
 
 
 def daily_columns(
@@ -33,12 +35,17 @@ def daily_columns(
     columns, steps = _columns(days, values), _steps(days)
     lengths, is_priced = set(steps), all(columns.close)
     if not is_priced or min(lengths, default=1) < 1:
+        if min(lengths, default=0) < -MONTH_DAYS and max(lengths) > MONTH_DAYS:
+            _refuse_swapped(days, exchange)
         is_newest_first = is_priced and max(lengths) < 0
         columns = columns.reversed() if is_newest_first else _sorted(columns)
         steps = _steps(columns.days)
     for day in columns.days[:1] + columns.days[-1:]:
         if day.year not in YEARS:
             raise not_a_date(dates, days.index(day))
+    ranges = list(zip(columns.high[:ROWS_TRIED], columns.low[:ROWS_TRIED], strict=True))
+    if len(ranges) == ROWS_TRIED and all(high and low and high < low for high, low in ranges):
+        raise SetupError(f"{name} has its highs below its lows. Check the order of its headings.")
     unwanted = _longer_rows(steps, name) | _filled_in(columns, steps, exchange)
     return columns.keep(sorted(set(range(len(steps) + 1)) - unwanted)) if unwanted else columns
 
@@ -58,6 +65,14 @@ def _steps(days: Sequence[date]) -> list[int]:
     return list(map(sub, ordinals[1:], ordinals))
 
 
+def _refuse_swapped(days: list[date], exchange: Exchange) -> None:
+    """A spreadsheet of another country swaps day and month where it can, so up to the 12th."""
+    weekends = [day for day in days if exchange.is_weekend(day)]
+    if len(weekends) > 2 and all(day.day <= 12 for day in weekends):
+        problem = "is no trading day: some days and months are swapped. Write them like 2024-03-15."
+        raise BadCell(days.index(weekends[0]), weekends[0].isoformat(), problem)
+
+
 def _sorted(columns: Columns) -> Columns:
     """Without the rows that are repeated or have no close."""
     rows: dict[date, int] = {}
@@ -71,6 +86,8 @@ def _longer_rows(steps: list[int], name: str) -> set[int]:
     """Those that stand for a week or more, as the early years of some downloads do."""
     rows: set[int] = set()
     lengths = set(steps)
+    if len(lengths) == 1 and 1 < steps[0] < 5 and len(steps) > ROWS_TRIED:
+        raise SetupError(f"{name} has a row every {steps[0]} days. Download daily prices.")
     for period, long in LONG_STEPS.items():
         count = sum(map(steps.count, lengths.intersection(long)))
         if count >= max(LEAST_LONG_STEPS, 0.7 * len(steps)):

@@ -35,7 +35,9 @@ CLOCK = re.compile(r"(?:T|,? +(?:오[전후] |[上下]午 ?)?|(?<=\d{4}):)(?=\d\
 ZONED_TIME = re.compile(
     r"(\d\d?):(\d\d)[\d:.]* ?([AP]M)? ?(?:(?:Z|UTC|GMT)|(?:UTC|GMT)? ?([+-]\d\d?):?(\d\d)?)", re.I
 )
-THREE_NUMBERS = re.compile(r"(\d{1,4})[-/.年년 ]+(\d\d?)[-/.月월 ]+(\d{1,4})[.日일]?(?: ?\(\w\))?")
+THREE_NUMBERS = re.compile(
+    r"(\d{1,4})[-/.年년 ]+(\d\d?)[-/.月월 ]+(\d{1,4})[.日일]?(?: ?\(\w\)|,\w)?"
+)
 
 
 def read_days(

@@ -11,8 +11,9 @@ from mechsight_core.package_data import read_data
 
 MOST_HEADING_CHARS = 200
 SCALES = {
-    1e3: r"(?<!\d)(?:1[,.]?)?000'?s?|thousands?|tsd|tausend|k|miles|milliers|千[股株]?|천주",
-    1e6: r"(?:1[,.]?)?000[,.]?000s?|millions?|millones|mio|mn|mln|mm?|百万[股株]?|万手",
+    1e3: r"(?<!\d)(?:1[,.]?)?000'?s?|thousands?|tsd|tausend|k|miles|milliers"
+    r"|migliaia|tys|тыс|千[股株]?|천주|張",
+    1e6: r"(?:1[,.]?)?000[,.]?000s?|millions?|millones|mio|mn|mln|млн|mm?|百万[股株]?|万手",
     1e9: r"billions?|bn|mrd",
     1e2: r"00s|hundreds|手",
     1e4: r"万[股株]?",
@@ -29,6 +30,13 @@ NOT_FOR_DIVIDENDS = re.compile(
 )
 ADJUSTED = re.compile(
     r"\badj(?:usted)?|bereinigt\w*|a[jg]+i?ust\w+|rettificat\w|.复权|[调調]整.?|수정"
+    r"|total return|rebased|indexed|(?:incl\w*\W+|with )dividends|reinvested"
+)
+IN_SHARES = re.compile(r"\W*(?:shares?|units?|qty|stück|stk|pcs|szt|шт|adet|[股株주])?\W*")
+ADJUSTED_TITLE = re.compile(
+    r"(?<!not )\b(?:adjusted for(?: (?!not)\w+){0,4} dividends|dividend\W?adjusted)"
+    r"|dividendenbereinigt|[前后後][复復][权權]",
+    re.IGNORECASE,
 )
 ANOTHER_FIGURE = re.compile(r"%|prev|prior|vortag|change|\bavg|average")
 LAST_RANK = 1000
@@ -64,6 +72,11 @@ def read_header(cells: Sequence[str], symbol: str) -> dict[str, list[tuple[int, 
     return best
 
 
+def says_adjusted(title: str) -> bool:
+    """For dividends, by the lines above a header."""
+    return bool(ADJUSTED_TITLE.search(title))
+
+
 def is_named(cell: str, symbol: str) -> bool:
     """As BRK-B is by "brk.b" and "BRK-B.US", and TCS.NS by "TCS"."""
     root = re.sub(r"\.\w+$|=[FX]$", "", symbol)
@@ -88,12 +101,16 @@ def _heading(cell: str, symbol: str) -> Heading | None:
         rf"(?<![^\W\d])(?:{UNIT})(?![^\W\d])|[$€£]", text := SCALE.sub("", text), re.IGNORECASE
     )
     text = re.sub(r"\b(?:in|en)\b", "", text.replace(unit[0], "") if unit else text)
-    exact, loose = _known().get(_key(text)), _known().get(_key(re.sub(r"[(\[].*[)\]]", "", text)))
+    aside = re.search(r"[(\[](.*)[)\]]", text)
+    exact = _known().get(_key(text))
+    loose = aside and _known().get(_key(text.replace(aside[0], "")))
     column, rank = exact or loose or ("", 0)
     if adjusted:
         return Heading("adjusted", rank) if column == "close" or not _key(text) else None
     if column == "volume" and unit:
         column = "money_volume"
+    elif column == "volume" and not exact and not IN_SHARES.fullmatch(aside[1] if aside else ""):
+        return None  # in lots, say, or in a scale that we do not know
     factor = list(SCALES)[(scale.lastindex or 1) - 1] if scale else 1
     # Yahoo writes pence as GBp, so that code is taken as it was written.
     written = unit and ("GBp" if "GBp" in cell else unit[0].upper())

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from mechsight_core.errors import SetupError
-from mechsight_core.markets.headings import Heading, is_named, read_header
+from mechsight_core.markets.headings import Heading, is_named, read_header, says_adjusted
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30
@@ -70,9 +70,10 @@ def _find_header(
             cells = next(csv.reader([line[0]], delimiter=separator, skipinitialspace=True))
             found = read_header(cells, symbol)
             if "date" in found or "snapped" in found:
-                if "close" in found:
+                is_adjusted = "adjusted" not in found and says_adjusted(text[: line.start()])
+                if "close" in found and not is_adjusted:
                     return line, separator, cells, found
-                if "adjusted" in found:
+                if "close" in found or "adjusted" in found:
                     cause = "has only an adjusted close, which is not a traded price. Add Close."
     raise SetupError(f"{name} {cause}")
 

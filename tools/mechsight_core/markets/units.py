@@ -18,9 +18,10 @@ SIGNS = {
     "AU$": ("AUD",), "NZ$": ("NZD",), "HK$": ("HKD",), "S$": ("SGD",), "NT$": ("TWD",),
     "R$": ("BRL",), "€": ("EUR",), "£": ("GBP",), "¥": ("JPY", "CNY"), "￥": ("JPY", "CNY"),
     "円": ("JPY",), "元": ("CNY", "TWD", "HKD"), "₹": ("INR",), "RS": ("INR",), "₩": ("KRW",),
-    "원": ("KRW",), "₺": ("TRY",), "₽": ("RUB",), "₪": ("ILS",), "ZŁ": ("PLN",), "KČ": ("CZK",),
-    "KR": ("SEK", "NOK", "DKK", "ISK"), "P": ("GBp",), "PENCE": ("GBp",), "GBX": ("GBp",),
-    "ZAC": ("ZAc",), "CENTS": ("USX", "ZAc"), "USDT": ("USD",), "USDC": ("USD",),
+    "원": ("KRW",), "₺": ("TRY",), "TL": ("TRY",), "₽": ("RUB",), "₪": ("ILS",), "ZŁ": ("PLN",),
+    "KČ": ("CZK",), "KR": ("SEK", "NOK", "DKK", "ISK"), "P": ("GBp",), "PENCE": ("GBp",),
+    "GBX": ("GBp",), "ZAC": ("ZAc",), "CENTS": ("USX", "ZAc"), "USDT": ("USD",),
+    "USDC": ("USD",),
 }  # fmt: skip
 CODES = {*NAMES, *SUBUNITS, *DOLLARS, "CZK", "HUF", "IDR", "MYR", "SAR", "AED", "VND"}
 UNIT = "|".join(map(re.escape, sorted({*SIGNS, *CODES}, key=lambda sign: (-len(sign), sign))))
