@@ -162,6 +162,7 @@ def test_a_prediction_market_is_no_evidence_however_it_arrives(gather):
         ),
         ("Kalshi lists it. The odds are 64 percent.", "Kalshi lists it."),
         ("Kalshi's staff grew by 64% in May.", "Kalshi's staff grew by 64% in May."),
+        ("Rain's odds are 9%. Kalshi puts it at 64%.", "Rain's odds are 9%."),
         ("The chance of rain is 64%.", "The chance of rain is 64%."),
         ("Bridge open by June?\nBuy Yes 64¢\nBuy No 37¢", None),
     ],

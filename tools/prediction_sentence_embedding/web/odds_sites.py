@@ -1,6 +1,7 @@
 """Prediction markets and their mirrors. As evidence, a price would count twice."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -59,14 +60,23 @@ def without_odds(page: Page) -> Page:
 
 
 def _without_odds(text: str) -> str:
-    def unpriced(line: str) -> str:
-        sentences = SENTENCE_GAP.split(line)
-        return " ".join(one for one in sentences if not (SHARE.search(one) and ODDS.search(one)))
-
     if not _names_a_market(text):
         return text
-    lines = (unpriced(line) if _names_a_market(line) else line for line in text.split("\n"))
+    lines = (
+        " ".join(_unpriced(line)) if _names_a_market(line) else line for line in text.split("\n")
+    )
     return "\n".join(filter(None, lines))
+
+
+def _unpriced(line: str) -> Iterator[str]:
+    """Odds are a market's in the sentence that names it, and in those that run on from there."""
+    runs_on = False
+    for sentence in SENTENCE_GAP.split(line):
+        is_named = _names_a_market(sentence)
+        is_price = (is_named or runs_on) and SHARE.search(sentence) and ODDS.search(sentence)
+        runs_on = bool(is_named or is_price)
+        if not is_price:
+            yield sentence
 
 
 def _names_a_market(text: str) -> bool:
