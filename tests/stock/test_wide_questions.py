@@ -33,6 +33,7 @@ from support.questions import reading, table
         Nike's gain since the election on 5 Nov 2024 => NKE return 2024-11-05..
         at its worst ytd, how far down was Nike => NKE drawdown 2025-01-01..
         Nike's turnover in dollars => NKE dollar_volume
+        show every Nike dividend ytd => NKE dividend history 2025-01-01..
         Nike in euros => NKE close EUR
         when will Nike report earnings => NKE earnings_date
     """),

@@ -33,6 +33,7 @@ CUES = {
     "against": r"\b(against|relative to|to the|with the)\b",
     "started": r"\b(start|started|began|begin)\b",
     "how_did": r"\bhow (did|has|d)\b",
+    "each_one": r"\b(show|see|every|each|all (of )?(its|the|\w+ s)|(what|which) dividends)\b",
     "did": r"\b(did|has)\b(?!.* at\b)",
     "so_far": r"\b(has|have|am i|i am)\b",
     "would": r"\b(if|would)\b",

@@ -31,7 +31,11 @@ def has_its_day(span: Span, frame: Frame, shapes: set[str]) -> bool:
         return True
     if stake and "split" in span.lower:
         return True
-    if " " not in span.lower or span.tag == "step":
+    if (
+        " " not in span.lower
+        or span.tag == "step"
+        or (span.lower == "date of" and not span.lead.startswith(("on", "at", "as")))
+    ):
         # A lone "day" stands for nothing in "its best day" or "is it up on the day".
         is_today = frame.tags & {"latest", "present", "date"} and not shapes
         is_a_reply = span.tag == "step" and not (frame.subjects or frame.whens)

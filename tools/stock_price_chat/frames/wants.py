@@ -101,8 +101,7 @@ def only_asks_how_much(group: Row, mine: Slots, part: Row, its: Slots) -> bool:
             names_a_day
             or bool(tagged(part, "unit"))
             or "how much" in words_in(part)
-            or (mine.get("stat") == "drawdown"
-            and its.get("direction") == "down")
+            or (mine.get("stat") == "drawdown" and its.get("direction") == "down")
         )
     return names_a_day and its in ({}, {"series": "close"})
 

@@ -23,7 +23,8 @@ from stock_price_chat.wording import MOVE, PERCENT, counted, day_text
         high|price, all time high, high point, high water mark, most expensive, priciest, biggest,
         largest, greatest, most, best, strongest, steepest, sharpest, peaking, peaks, high
         watermark, summit, the most it|they, best price|level, at its best, how expensive|pricey
-        did|has, furthest, farthest, fastest, deepest, lifetime high""",
+        did|has, furthest, farthest, fastest, deepest, lifetime high, hardest, heftiest, wildest,
+        hugest, craziest, greatest ever""",
     shorthands={
         "closing high|peak, record close, record closing high|price, high close": {
             "series": "close"
@@ -46,7 +47,8 @@ def highest(scope: Scope) -> Figure:
     phrases="""lowest, bottom, bottomed, bottom|bottomed out, min, minimum, trough, atl, record low,
         all time low, low point, cheapest, nadir, rock bottom, least, worst, weakest, floor,
         bottoms, low water mark, worst level|price, at its worst, how cheap did|has, smallest,
-        fewest, poorest, slowest, shallowest, ugliest""",
+        fewest, poorest, slowest, shallowest, ugliest, nastiest, roughest, bloodiest, most
+        brutal|painful""",
     shorthands={
         "closing low, record closing low, low close": {"series": "close"},
     },

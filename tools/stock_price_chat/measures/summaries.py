@@ -69,7 +69,7 @@ def _middle(scope: Scope, word: str, middle: Callable[[Values], Any]) -> Figure:
     phrases="""history, chart, charts, graph, plot, table, list, trend, day by day, time series,
         trajectory, timeline, price action|history|path|data, historical data|prices, candles, csv,
         visualize, visualise, over time, daily bars, trended, breakdown, evolve, evolved,
-        price|pricing data, line chart, show all, show me all""",
+        price|pricing data, line chart""",
     undated="ask",
     examples=("IBM's price history in March 2011", "List IBM's dividends in 2011"),
     takes=("limit", "step", "where"),

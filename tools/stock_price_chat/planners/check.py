@@ -97,7 +97,7 @@ def is_talk(clause: Sequence[Span], core: Sequence[Span]) -> bool:
     tags, own = tags_of(clause), tags_of(core)
     if clause[0].lower in ("hey", "hi", "hello", "ok") and len(clause) == 2:
         return "company" in own  # "Hey Google"
-    if not core or "unknown" not in tags or len(clause) < 3 or tags & NEVER_TALK:
+    if not core or not tags & {"unknown", "unread"} or len(clause) < 3 or tags & NEVER_TALK:
         return False
     if clause[0].tag in ("and", "compare") or QUESTION_WORD.match(text_of(clause)):
         return False

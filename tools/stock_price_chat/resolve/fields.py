@@ -29,8 +29,9 @@ def fields_of(want: Want, when: When, frame: Frame) -> Fields:
     is_plain = not fields.keys() & {"series", "derive", "stat", "where"}
     if is_plain and not frame.stake and fields.get("dividends") in (None, "excluded"):
         fields |= by_default(fields, want, when, frame)
-    is_a_rhythm = fields == {"series": "dividend", "stat": "count"} and "how_often" in frame.cues
-    if is_a_rhythm or (fields == {"series": "close"} and is_a_list(want, when, frame)):
+    if is_a_list_of_dividends(fields, when, frame) or (
+        fields == {"series": "close"} and is_a_list(want, when, frame)
+    ):
         fields["stat"] = "history"
     place_moves(fields, want)
     check_is_one_month(fields, when)
@@ -152,6 +153,14 @@ def is_a_list(want: Want, when: When, frame: Frame) -> bool:
     if want.hint == "prices":
         return len(frame.subjects) < 2 or when.shape != "calendar"
     return "all_along" in frame.cues or when.shape in ("trailing", "since")
+
+
+def is_a_list_of_dividends(fields: Fields, when: When, frame: Frame) -> bool:
+    """As in "show every dividend of 2023" or "how often does it pay?"."""
+    if fields == {"series": "dividend", "stat": "count"}:
+        return "how_often" in frame.cues
+    is_each = "each_one" in frame.cues and "total" not in frame.cues and not frame.stake
+    return fields == {"series": "dividend"} and is_each and when.shape not in ONE_DAY
 
 
 def by_default(fields: Fields, want: Want, when: When, frame: Frame) -> Fields:

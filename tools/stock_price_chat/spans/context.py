@@ -72,6 +72,8 @@ def date_here(spans: Sequence[Span], at: int) -> str | None:
     span = spans[at]
     if span.lower == "then" and is_past(spans[:at]) and not opens_a_clause(spans, at):
         return "then"
+    if span.lower in ("since", "ever since") and span is spans[-1]:
+        return "since then"
     if span.lower == "what now" and at:  # "it is worth what now?" asks for no advice
         return "now"
     is_over = words_in(spans) & {"has", "have", "did"} and not tagged(spans, "future")
@@ -89,8 +91,18 @@ def date_here(spans: Sequence[Span], at: int) -> str | None:
 
 def tag_here(spans: Sequence[Span], at: int) -> Tag | None:
     span, after = spans[at], span_at(spans, at + 1)
-    if span.lower == "now" and span.tag == "date" and opens_a_request(spans, at):
+    is_a_bid = (span.lower, span.tag) == ("now", "date") or (span.lower, after.tag) == (
+        "do",
+        "company",
+    )
+    if (
+        is_a_bid
+        and opens_a_request(spans, at)
+        and (span.tag == "date" or not tagged(spans, "measure"))
+    ):
         return "again"
+    if span.tag == "unread" and span.lower.startswith("hasn") and "since when" in words_in(spans):
+        return "filler"
     if span.lower in MODALS and after.tag == "company" and not tags_of(spans) & HOLDING_OR_PRICE:
         return "future"  # "how high could Tesla go"
     if span.tag == "personal" and AT_AN_EVENT.search(text_of(spans[max(0, at - 3) : at])):
@@ -204,7 +216,7 @@ def opens_a_clause(spans: Sequence[Span], at: int) -> bool:
 
 def opens_a_request(spans: Sequence[Span], at: int) -> bool:
     """As in "OK, now do Tesla"."""
-    is_first = tags_of(spans[:at]) <= {"filler", "and"} and not any(
+    is_first = tags_of(spans[:at]) <= {"filler", "and", "again"} and not any(
         span.lower in ("it", "what", "how") for span in spans[:at]
     )
     return is_first and bool(tags_of(spans[at + 1 :]) - {"filler", "present"})
