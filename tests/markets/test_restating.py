@@ -106,6 +106,11 @@ def test_no_split_is_made_up_where_the_cents_leave_a_doubt(ratio, digits, tmp_pa
     assert "records no splits" in loaded.caveats[0]
 
 
+def test_three_decimals_of_a_dividend_adjustment_are_no_ten_for_one_split(tmp_path):
+    bars = [Bar(bar.day, *(round(0.9871 * one, 3) for one in bar[1:])) for bar in RESTATED[:99]]
+    assert load(tmp_path, table(*FULL, bars + RESTATED[99:])).splits is None
+
+
 def test_a_fall_by_a_special_dividend_is_no_split(tmp_path):
     bars = scaled(RESTATED, 2, before=SPLIT_DAY)
     bars = [bar._replace(open=bar.close * (bar.day == SPLIT_DAY)) for bar in bars]

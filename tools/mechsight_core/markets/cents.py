@@ -20,7 +20,9 @@ def in_cents(prices: Sequence[float], times: float = 1, room: float = 0.1) -> bo
     return near >= 0.75 * len(prices)
 
 
-def splits_in_cents(columns: Columns, adjusted: Callable[[date], float | None]) -> list[Split]:
+def splits_in_cents(
+    columns: Columns, adjusted: Callable[[date], float | None] | None
+) -> list[Split]:
     """The splits that a file was restated for: a quarter of a cent is left by 4 for 1.
 
     There are none unless each can be dated, and together they put the whole file in cents.
@@ -36,8 +38,8 @@ def splits_in_cents(columns: Columns, adjusted: Callable[[date], float | None]) 
         row = max(one for one in near if not _are_whole(columns, range(one, one + 1), factor))
         before = range(row - ROWS_TRIED + 1, row + 1)
         ratio = next((one for one in USUAL_SPLITS if _are_whole(columns, before, factor * one)), 0)
-        # Tenths of a cent may be only as many decimals as the file has.
-        finest = [adjusted(columns.days[row]) or 0]
+        # Tenths of a cent may be only as many decimals as the file has, unless Adj Close has more.
+        finest = [(adjusted and adjusted(columns.days[row])) or 0]
         is_rounding = factor * ratio == 10 and in_cents(finest, 10, 1e-3)
         if ratio < LEAST_DATABLE or is_rounding or not _is_last_restated(columns, row, factor):
             return []

@@ -108,8 +108,7 @@ def _load(path: Path, entry: Entry) -> History:
     )
     splits, note = _splits(file, entry), None
     if splits is None:
-        # With an Adj Close beside it, Close is not lowered for dividends.
-        if file.adjusted and file.currency == "USD":
+        if file.currency == "USD":
             splits = tuple(splits_in_cents(columns, file.adjusted)) or None
         note = SPLITS_FOUND if splits else NO_SPLITS
     history = History(
