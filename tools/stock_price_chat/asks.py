@@ -45,6 +45,7 @@ class Condition:
 
     side: Literal["above", "below"]
     level: float | None = None  # of a return with a direction, the size: "fell over 5%" is above 5
+    currency: str | None = None  # an ISO code, where the level is written as a sum: "£100"
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,7 @@ class Ask:
     derive: str | None = None
     stat: str | None = None
     when: Period = Period()  # noqa: RUF009 - frozen
+    is_fiscal: bool = False  # `when` is a year or quarter as the company numbers them
     since: "Ask | None" = None  # starts at the close of the day this finds: "since its 2022 low"
     until: "Ask | None" = None  # ends on the day this finds; with the same `since`, that one day
     offset: Offset | None = None
