@@ -1,14 +1,12 @@
-"""Dates as pages and search services write them."""
+"""The present, and dates as search services write them."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
 from email.utils import parsedate_to_datetime
 
 AGO = re.compile(r"(\d{1,3}|an?) (sec|min|hour|day|week|month|year)[a-z]* ago", re.IGNORECASE)
 HOURS = {"sec": 0, "min": 1 / 60, "hour": 1, "day": 24, "week": 168, "month": 730, "year": 8766}
-ISO_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)[:.\d]* ?(?:([+-]\d\d):?(\d\d)?)?")
 JUST_NOW = timedelta(minutes=10)  # a time this recent is the present
 
 
@@ -23,23 +21,6 @@ def read_date(text: str, written_at: datetime | None = None) -> date | None:
     # With a time added, the email parser also reads a day and month in either order.
     with suppress(ValueError, OverflowError, IndexError):
         return parsedate_to_datetime(text if ":" in text else f"{text} 00:00").date()
-    return None
-
-
-def latest_time(texts: Iterable[str]) -> datetime | None:
-    """The latest of those that give a time of day, in UTC, and never in the future."""
-    times = (moment for text in texts if (moment := _read_time(text[:40])))
-    return max((min(moment, now()) for moment in times if believable(moment.date())), default=None)
-
-
-def _read_time(text: str) -> datetime | None:
-    with suppress(ValueError, OverflowError, IndexError):
-        if found := ISO_TIME.match(text):  # Python 3.10 reads only one spelling
-            day, clock, hours, minutes = found.groups()
-            moment = datetime.fromisoformat(f"{day}T{clock}{hours or '+00'}:{minutes or '00'}")
-        else:
-            moment = parsedate_to_datetime(text)
-        return moment.replace(tzinfo=moment.tzinfo or timezone.utc).astimezone(timezone.utc)
     return None
 
 
