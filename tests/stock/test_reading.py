@@ -223,7 +223,7 @@ def test_help_lists_the_measures_and_shows_questions_that_work():
         tell me a joke => refuse => only answer questions about market prices
         Nike's short interest => refuse => no figures for 'short interest'
         Nike's Treynor ratio => clarify => what 'Treynor ratio' means
-        $900 in Nike and Intel in 2020 => clarify => How much of each
+        $9 and $7 in Nike, Ford and Intel in 2020 => clarify => How much of each
         Nike's close in FY2020 => clarify => fiscal years only for reported figures
         Lego share price => refuse => privately held
         closing price on Monday => clarify => Which company

@@ -34,6 +34,10 @@ from support.questions import reading, table
         at its worst ytd, how far down was Nike => NKE drawdown 2025-01-01..
         Nike's turnover in dollars => NKE dollar_volume
         show every Nike dividend ytd => NKE dividend history 2025-01-01..
+        today's highest price for Nike => NKE high
+        how cheap did Nike fall in May => NKE low 2025-05-01..2025-05-31
+        can I get Nike's open => NKE open
+        what did it cost to buy 1 Nike share on Monday => NKE close 2025-09-15
         Nike in euros => NKE close EUR
         when will Nike report earnings => NKE earnings_date
     """),
@@ -95,7 +99,7 @@ def test_a_day_may_be_one_that_the_prices_tell(question, expected):
         $30 in Nike and $70 in Intel since 2020 => [$30 NKE + $70 INTC] investment 2020-01-01..
         $90 split between Nike and Intel in 2020 => [$90: NKE + INTC] investment 2020-01-01..
         $90 each in Nike and Intel in 2020 => [$90 NKE + $90 INTC] investment 2020-01-01..
-        $90 in Nike or Intel in 2020 => [$90 NKE],[$90 INTC] investment 2020-01-01..
+        $90 in Nike and Intel in 2020 => [$90 NKE],[$90 INTC] investment 2020-01-01..
         70/30 Nike and gold, ytd return => [70% NKE + 30% GC=F] investment return 2025-01-01..
         $25/week into Nike since 2022 => [$25 NKE every week] investment 2022-01-01..
         5 NKE at $90 and 3 more at $60 => [5x NKE@90 + 3x NKE@60] investment

@@ -32,7 +32,8 @@ def settled(now: Viewpoint, when: When) -> Span:
         return checked(when)
     near = now.anchor.start if now.anchor else None
     # After "last Friday" or "since 2020", a plain "Monday" is still the latest one.
-    is_recent = near and now.anchor and (not now.anchor.end or (now.today - near).days <= 7)
+    last = (now.anchor and now.anchor.end) or now.today
+    is_recent = near and ((now.today - near).days <= 7 or (last - near).days > 7)
     is_this_week = is_recent and when.cycle == "week"
     if near and near != ALL_TIME and not is_this_week:
         with suppress(ValueError):

@@ -259,7 +259,8 @@ def extreme_of_length(extreme: Span, length: Span, then: Span) -> Rewrite:
         return 2, [measure(extreme, limit=count), step]
     if is_adjective(length) and count == 1:
         return 2, [extreme, replace(step, tag="stepwise")]
-    if is_adjective(length) and "series" not in then.slots and then.tag != "price":
+    is_of_moves = "derive" in then.slots or extreme.lower in ("best", "worst")
+    if is_adjective(length) and is_of_moves and "series" not in then.slots and then.tag != "price":
         is_compared = (
             length.before.strip() == "" and unit in ("month", "year") and "derive" in then.slots
         )

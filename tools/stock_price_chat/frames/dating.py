@@ -67,6 +67,7 @@ def dates_the_purchase(row: Row, wants: list[Want]) -> bool:
     is_now = any(span.shape == "latest" for span in row) or "latest" in tags_of(row)
     later = row[row.index(dates[0]) + 1 :]
     is_asked_apart = any(span.before.strip() for span in later) and bool(tagged(later, "present"))
+    is_now = is_now or any(span.tag == "price" and span.lead == "be" for span in later)
     is_income = any(want.sets("series", "dividend") for want in wants) and dates[0].shape != "day"
     is_a_profit = any(want.sets("series", "profit") for want in wants) and dates[0].shape == "day"
     return not is_income and (

@@ -97,7 +97,8 @@ def tie_at(row: Row, at: int) -> tuple[str, int, DatePhrase | None, list[Span]]:
     if is_compared and len(tagged(row, "company", "group")) < 2:
         return "from", at + 1, None, []
     first, _, rest = span.lower.partition(" ")
-    if span.date and first in ("since", "from", "after") and after.lead in ("", "s"):
+    is_owner = after.lead in ("", "s") and not after.before.strip(" '") and span.shape != "between"
+    if span.date and first in ("since", "from", "after") and is_owner:
         return TIES[first], at + 1, read_phrase(rest), []  # "since last year's low"
     if span.date and (beside := BESIDE.fullmatch(span.lower)):  # "in the month after its low"
         window = read_phrase(f"the {beside[1]} 1 June 2020")

@@ -137,7 +137,7 @@ class Stake:
     bought: tuple[Moment, ...] = ()  # where that is not simply the start of the period
     is_bought: bool = False  # it is held from its date on, not only valued then
     is_shared: bool = False  # one sum is parted among the subjects
-    is_joint: bool | None = None  # one holding of all the subjects, or one of each
+    is_joint: bool = False  # one holding of all the subjects, or one of each
 
 
 @dataclass(frozen=True, slots=True)

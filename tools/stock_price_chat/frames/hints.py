@@ -6,6 +6,7 @@ These look at the whole turn, with its filler.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from stock_price_chat.declines import unread
 from stock_price_chat.frames.frame import Hint, Stake, Want
@@ -33,7 +34,7 @@ CUES = {
     "against": r"\b(against|relative to|to the|with the)\b",
     "started": r"\b(start|started|began|begin)\b",
     "how_did": r"\bhow (did|has|d)\b",
-    "each_one": r"\b(show|see|every|each|all (of )?(its|the|\w+ s)|(what|which) dividends)\b",
+    "each_one": r"\b(^show|show me|every|each|all (its|the|of|\w+ s)|(what|which) dividends)\b",
     "did": r"\b(did|has)\b(?!.* at\b)",
     "so_far": r"\b(has|have|am i|i am)\b",
     "would": r"\b(if|would)\b",
@@ -129,19 +130,27 @@ def implied(spans: Spans) -> Slots:
         return {"derive": "return"}
     is_alone = len(tagged(spans, "company")) < 2
     is_of_the_whole = is_alone and words & {"all", "whole", "total", "in total", "altogether"}
-    is_more = words & {"more", "most"} and "share" not in tags and not (is_alone and "date" in tags)
+    is_more = (
+        words & {"more", "more than", "most"}
+        and "share" not in tags
+        and not (is_alone and "date" in tags)
+    )
     is_worth = words & {"worth", "value", "valued", "buy"} and not words & {"per share", "a share"}
     if ("size" in tags and "step" not in tags) or (is_worth and (is_of_the_whole or is_more)):
         return {"series": "market_cap"}
     says_higher = re.search(r"\b(higher|lower|cheaper)\b|\b(more|less)\b.* than", text_of(spans))
-    is_higher = says_higher and not tags & {"which", "all_of_them"}
+    is_of_two = tags & {"which", "all_of_them"} or any(
+        one.lower.endswith("than") and other.tag == "company" for one, other in pairwise(spans)
+    )
+    is_higher = says_higher and not is_of_two
     return {"derive": "return"} if is_higher and is_alone else {}
 
 
 def may_be_no_price(spans: Spans) -> bool:
     """Known words that need not ask for a price: "how much did it make", "when was it listed"."""
     tags, words = tags_of(spans), words_in(spans)
-    if tags & {"takings", "reach", "above", "below"} or "when" in words:
+    sides = [span for span in tagged(spans, "above", "below") if not span.lower.endswith("than")]
+    if sides or tags & {"takings", "reach"} or "when" in words:
         return True
     if "how_many" in tags and "currency" not in tags and "points" not in words:
         return True

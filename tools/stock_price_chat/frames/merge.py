@@ -178,9 +178,7 @@ def amends(said: Want, want: Want) -> bool:
     """Whether words such as "with dividends", "by year" or "and the worst?" only change `want`."""
     is_a_move = want.sets("derive", *MOVES) or want.sets("stat", "annualised")
     if not said.named:
-        is_a_price = said.hint in ("price", "prices", "doing") and not (
-            said.slots or said.intervals
-        )
+        is_a_price = said.hint in ("price", "prices", "doing") and not said.slots
         return not is_a_price or ("when" in said.cues and "stat" in want.slots)
     if said.named[0] in GENERAL and said.hint not in ("price", "prices"):
         has_more = want.slots.keys() & {"series", "where", "step"} or want.intervals
@@ -242,5 +240,6 @@ def fits_a_holding(want: Want) -> bool:
     return (
         (series is None or series.of_holding or series.name == "dividend")
         and want.sets("derive", None, *MOVES)
+        and ("of_a_share" not in want.cues or bool(series and series.of_holding))
         and (stat is None or stat.accepts is None or "investment" in stat.accepts)
     )

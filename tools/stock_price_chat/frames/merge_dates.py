@@ -5,6 +5,7 @@ from dataclasses import replace
 from stock_price_chat.declines import ask_back, unread
 from stock_price_chat.frames.frame import UNDATED, Frame, Moment, Want, When
 
+WHICH_DAY = "Which day do you mean? Give the date, like 3 March 2025."
 FINDS_A_DAY = ("highest", "lowest", "first", "last", "crossing")
 
 
@@ -44,7 +45,10 @@ def when_after(previous: When, when: When, last: Frame, turn: Frame) -> When:
         and start.shape in ("day", "since", "window")
         and (found := day_found(last, previous))
     ):
-        return from_found_day(found, start)
+        if not turn.subjects:
+            return from_found_day(found, start)
+        if start.shape != "day":  # it would be found again, in the other company's prices
+            raise ask_back(WHICH_DAY)
     if start.is_a_year:
         # After "5 May 2020", "and 2021?" means that day in 2021; after "yesterday" it does not.
         keeps_day = is_a_correction or (previous.start.has_written_year and not last.stake)
@@ -83,7 +87,7 @@ def from_found_day(found: Moment, moment: Moment) -> When:
     if moment.shape == "window":
         return When(found, end=moment)
     if moment.phrase and not moment.phrase.is_the_anchor:
-        raise ask_back("Which day do you mean? Give the date, like 3 March 2025.")
+        raise ask_back(WHICH_DAY)
     return When(found)
 
 

@@ -13,7 +13,7 @@ ONE_SHARE = re.compile(r"(an?|one|1|single|a single) share")
 EACH = re.compile(r"(a|per|each) share|each|apiece|a pop|a piece")
 AT = re.compile(r"(\bat|@)( about| around| roughly| an?)?$")
 PLACED = re.compile(r"(in|into|of|on|to)\b")
-GOAL = re.compile(r"\b(to|for)( have| get)?$")  # or what all of some shares cost
+GOAL = re.compile(r"\bto( have| get)?$")
 INSTALMENTS = ("each", "rate", "instalment", "stepwise")
 THINGS: tuple[Tag, ...] = ("company", "group")
 
@@ -38,8 +38,8 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
     if not sizes and "invest" in tags and any(ONE_SHARE.fullmatch(span.lower) for span in row):
         sizes.append(Size("shares", 1))
     is_shared = "shared" in tags or (bool(sizes) and any(map(is_a_sharing, row)))
-    is_one_coin = sizes == [Size("shares", 1)] and not tags & {"invest", "own", "share"}
-    if is_one_coin or not (sizes or paid or sold_at or is_shared):
+    is_a_price = sizes == [Size("shares", 1)] and not (paid or is_followed(row))
+    if is_a_price or not (sizes or paid or sold_at or is_shared):
         return None, [span for span in row if span not in used]
     instalments = instalments_of(row) if any(size.kind != "weight" for size in sizes) else []
     steps = {step_of(span) for span in instalments}
@@ -58,6 +58,18 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
     has_date = any(span.shape != "latest" for span in tagged(rest, "date"))
     rest = [span for span in rest if not is_about_the_purchase(span, has_date=has_date)]
     return stake, [as_of_a_holding(rest, at) for at in range(len(rest))]
+
+
+def is_followed(row: Row) -> bool:
+    """Whether one share is held for a time. What it cost on a day is only its price."""
+    is_valued = any(span.shape == "latest" or span.lower in ("worth", "value") for span in row)
+    is_measured = tagged(row, "takings", "sold", *INSTALMENTS) or any(
+        span.slots.keys() - {"series"} or span.sets("series", "dividend", "shares_held")
+        for span in row
+    )
+    return bool(
+        tagged(row, "invest", "own") and (is_valued or is_measured or tagged(row, "how_many"))
+    )
 
 
 def is_a_sharing(span: Span) -> bool:
@@ -131,11 +143,12 @@ def size_at(row: Row, at: int) -> Size | None:
         return Size("weight", span.value) if is_weight else None
     is_placed = (
         bool(PLACED.match(after.lead))
-        or after.lower in ("worth", "split")
+        or after.lower in ("worth", "split", "invested")
         or after.tag in INSTALMENTS
     )
     if span.tag == "number":
-        is_a_sum = span.lower.endswith("k") and after.tag == "company"  # "3k Apple"
+        is_large = span.lower.endswith("k") or (after.lead == "of" and span.value >= 100)
+        is_a_sum = is_large and after.tag == "company"  # "3k Apple", "1000 of Nike"
         if (
             after.tag in ("share", "share_class", "company")
             and after.lead in ("", "of")
@@ -154,7 +167,8 @@ def size_at(row: Row, at: int) -> Size | None:
 def is_put_in(row: Row, at: int, *, is_placed: bool) -> bool:
     """Unlike the sums of "is Tesla $400?" and "how long to get to $10,000?"."""
     span, after = row[at], span_at(row, at + 1)
-    if GOAL.search(span.lead) and tagged(row, "invest", *THINGS):
+    is_for_shares = span.lead.endswith("for") and len(tagged(row, *NUMBER_TAGS)) > 1
+    if (GOAL.search(span.lead) or is_for_shares) and tagged(row, "invest", *THINGS):
         return False
     if is_placed or after.tag in ("shared", "apiece", *THINGS) or not tagged(row, *THINGS):
         return True
@@ -188,11 +202,11 @@ def instalments_of(row: Row) -> list[Span]:
     return found
 
 
-def is_joint(row: Row, sizes: list[Size]) -> bool | None:
-    """None where one sum could be for each of several companies or for all of them."""
+def is_joint(row: Row, sizes: list[Size]) -> bool:
+    """One sum for several companies goes into each, to compare them."""
     tags, names = tags_of(row), tagged(row, *THINGS)
     among = between(row, names[0], names[-1]) if names else []
     are_rivals = tagged(among, "compare") or any(span.lower == "or" for span in among)
     if are_rivals or tags & {"which", "beat", "better"}:
         return False
-    return True if len(sizes) != 1 or tags & {"apiece", "own"} else None
+    return len(sizes) != 1 or bool(tags & {"apiece", "own"})

@@ -30,6 +30,7 @@ GENERAL = (
 )
 OF_A_PRICE = re.compile("high|low|peak|bottom|topped|at[hl]|record|cheap|expensive|pric|trough")
 EARNED = re.compile(r"return|perf|fare|roi")  # of a holder, where "growth" is the dividend's own
+OF_A_SHARE = re.compile(r"price|quote|trading at|(per|a) share|shareholders")
 VAGUE = re.compile("how much|trade|trades|traded|trading")
 PERCENT = re.compile(r"cent|%|pct")
 
@@ -38,10 +39,7 @@ def groups_of(row: Row) -> list[list[Span]]:
     """Cut at each "and" or comma, and then join again what does not stand by itself."""
     parts: list[list[Span]] = [[]]
     for at, span in enumerate(row):
-        is_joiner = span.tag in JOINERS
-        sides = {span_at(row, at - 1).tag, span_at(row, at + is_joiner).tag}
-        is_in_a_list = sides <= {"company", "group", "share"} or sides == {"date"}
-        if (is_joiner or re.search(r"[,;?.(/+]", span.before)) and parts[-1] and not is_in_a_list:
+        if parts[-1] and is_a_cut(row, at):
             parts.append([])
         parts[-1].append(span)
     last_and = max(
@@ -55,6 +53,16 @@ def groups_of(row: Row) -> list[list[Span]]:
         else:
             groups[-1] += part
     return groups
+
+
+def is_a_cut(row: Row, at: int) -> bool:
+    span, before = row[at], span_at(row, at - 1)
+    if span.tag not in JOINERS and (
+        before.tag in JOINERS or not re.search(r"[,;?.(/+]", span.before)
+    ):
+        return False
+    sides = {before.tag, span_at(row, at + (span.tag in JOINERS)).tag}
+    return not (sides <= {"company", "group", "share"} or sides == {"date"})
 
 
 def is_a_measure(spans: Row) -> bool:
@@ -83,6 +91,8 @@ def is_another(group: Row, part: Row, *, is_listed: bool) -> bool:
         return False
     if is_listed:
         return its != {"stat": "annualised"} or part[0].tag in JOINERS
+    if mine.keys() == {"stat"} and mine["stat"] in ("first", "last", "count", "history"):
+        return False
     if mine.keys() <= {"series"} and its.keys() <= {"series"}:  # "price, volume"
         return not part[0].lead and is_a_measure(group[-1:]) and is_a_measure(part[:1])
     is_a_detail = its in ({}, {"series": "close"}) or (
@@ -181,6 +191,11 @@ def cues_in(group: Row) -> frozenset[str]:
         "counted": any(
             "direction" in a.slots and b.tag == "step" and b.lower.endswith("s") and not b.lead
             for a, b in pairwise(group)
+        ),
+        "of_a_share": any(
+            OF_A_SHARE.search(span.lower)
+            for span in tagged(group, "price", "share", "measure")
+            if "dividends" not in span.slots
         ),
         "how_far": any(s.sets("series", "high", "low") and s.lead.endswith("how") for s in group),
     }

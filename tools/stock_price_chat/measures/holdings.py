@@ -246,8 +246,8 @@ def yield_on_cost(scope: Scope) -> Figure:
     "series",
     "a holding's",
     phrases="""how many do|would|will i|we have|own|hold|get, how many shares|coins|units
-        do|would|will|did i|we have|own|hold|get, can|could i|we buy|afford|get, would|will|does
-        it|that buy, share count after, whole shares""",
+        do|would|will|did i|we have|own|hold|get, would|will|does it|that buy, share count after,
+        whole shares, can|could i|we buy|afford""",
     absorbs=("count", "split"),
     examples=("I bought 25 Apple shares on 3 March 2004. How many shares do I have?",),
     of_holding=True,

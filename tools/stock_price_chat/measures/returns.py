@@ -67,10 +67,10 @@ def _changes(scope: Scope) -> Line:
         "appreciated, appreciation, green, positive, winning, advance, advanced, skyrocketed, "
         "run|ran|shot up, recover, recovered, rallies, rallying, climbing, surges, spikes, pump, "
         "pumped, rip, ripped, ripping, mooned, rocketed, leap, leapt, raise, raised, raises, "
-        "hike, hiked, hikes, boosted, increases, upside, run up, runup, come|came back, "
-        "close|closed|closing|finish|finished|end|ended higher|up|green|positive, higher closes, "
-        "in the green, added, tacked on, improved, strengthened, ballooned, exploded, took off, "
-        "run, ran": {"direction": "up"},
+        "hike, hiked, hikes, boosted, increases, upside, run up, runup, come|came back, higher "
+        "closes, in the green, added, tacked on, improved, strengthened, ballooned, exploded, "
+        "took off, run, ran, close|closed|closing|finish|finished|end|ended "
+        "higher|green|positive, close|closed|closing up": {"direction": "up"},
         "down, lose, lost, loss, losses, losing, loser, fall, falls, fell, fallen, falling, drop, "
         "drops, dropped, dropping, decrease, decreased, decline, declines, declined, plunge, "
         "plunged, crash, crashed, tank, tanked, dip, dipped, slide, slid, sink, sank, sunk, "

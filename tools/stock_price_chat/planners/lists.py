@@ -18,6 +18,8 @@ JOINERS: tuple[Tag, ...] = (
     "better",
     "higher",
     "shared",
+    "above",
+    "below",
     *NUMBER_TAGS,
 )
 

@@ -53,6 +53,8 @@ def refusal(spans: Sequence[Span]) -> Decline | None:
         return Decline("unsupported", lacking[0].text)
     if re.match(r"is (?!.* (s|price|at)\b).* open\b", text_of(spans)):
         return Decline("unsupported", "opening hours")  # "is Costco open on Sunday"
+    if re.match(r"(please )?(buy|sell) (?!and)", text_of(spans)) and not tags & {"date", "price"}:
+        return Decline("unsupported", "buying or selling")
     return None
 
 

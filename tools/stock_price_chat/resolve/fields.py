@@ -33,6 +33,7 @@ def fields_of(want: Want, when: When, frame: Frame) -> Fields:
         fields == {"series": "close"} and is_a_list(want, when, frame)
     ):
         fields["stat"] = "history"
+    place_prices(fields, want, when, frame)
     place_moves(fields, want)
     check_is_one_month(fields, when)
     if not (frame.whens or want.whens or frame.stake):
@@ -195,6 +196,21 @@ def asks_what_it_cost(want: Want, when: When, frame: Frame) -> bool:
     return want.hint == "price" and is_past and when.shape in ONE_DAY
 
 
+def place_prices(fields: Fields, want: Want, when: When, frame: Frame) -> None:
+    stat = fields.get("stat")
+    is_a_level = (
+        "how_far" in want.cues if not stat else stat == "lowest" and "of_a_price" in want.cues
+    )
+    if is_a_level and "direction" in fields and "step" not in fields:
+        fields.pop("derive", None)  # "how low did it fall"
+        del fields["direction"]
+    is_today = when.shape == "latest" and (when.start.phrase or "latest" in want.cues)
+    is_plain = fields.keys() == {"stat"} or fields == {"stat": stat, "series": "close"}
+    if is_plain and stat in EXTREMES and is_today and "record" not in frame.cues:
+        fields.setdefault("series", "high" if stat == "highest" else "low")
+        del fields["stat"]  # "today's highest price" is not the highest ever
+
+
 def place_moves(fields: Fields, want: Want) -> None:
     stat, series = fields.get("stat"), fields.get("series")
     if (
@@ -211,9 +227,6 @@ def place_moves(fields: Fields, want: Want) -> None:
         fields["stat"] = "highest"  # its worst fall is its biggest
     if stat in EXTREMES and fields.get("derive") in MOVES and series in PRICES:
         fields.setdefault("step", "day")
-    if "how_far" in want.cues and fields.get("derive") == "return" and not stat:
-        del fields["derive"]  # "how low did it fall"
-        fields.pop("direction", None)
 
 
 def check_is_one_month(fields: Fields, when: When) -> None:

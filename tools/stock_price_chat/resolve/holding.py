@@ -19,12 +19,10 @@ def holdings_of(stake: Stake, listings: list[Listing], now: Viewpoint) -> list[H
     if len(codes) > 1:
         raise ask_back("Those sums are in different currencies. Give them all in one.")
     total, sizes = total_and_parts(stake, len(listings))
-    if len(sizes) == 1 < len(listings) and stake.is_joint is None:
-        raise ask_back(HOW_MUCH)
     if len(sizes) > len(listings):
         if stake.every:
             raise ask_back("I can follow regular sums or a single one. Ask for each apart.")
-        if not (stake.paid or stake.bought or stake.is_joint is False):
+        if not (stake.paid or stake.bought or not stake.is_joint):
             raise ask_back('When was each bought? Say "$500 in May 2010 and $300 in May 2011".')
     count = max(len(listings), len(sizes))
     if {len(stake.paid), len(stake.sold_at)} - {0, count}:
@@ -47,7 +45,7 @@ def holdings_of(stake: Stake, listings: list[Listing], now: Viewpoint) -> list[H
             strict=True,
         )
     ]
-    groups = [(leg,) for leg in legs] if stake.is_joint is False else [tuple(legs)]
+    groups = [tuple(legs)] if stake.is_joint else [(leg,) for leg in legs]
     code, every = next(iter(codes), None), stake.every or "once"
     is_held_now = not stake.is_bought and all(size.kind == "shares" for size in stake.sizes)
     return [Holding(group, total, code, every, is_held_now=is_held_now) for group in groups]

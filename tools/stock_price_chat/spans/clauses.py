@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 
 from stock_price_chat.spans.mentions import distinct, is_plain
 from stock_price_chat.spans.span import Span, tagged, tags_of, text_of, words_in
-from stock_price_chat.spans.tags import FIGURE_TAGS, MEASURE_TAGS, NUMBER_TAGS
+from stock_price_chat.spans.tags import FIGURE_TAGS, MEASURE_TAGS, NUMBER_TAGS, STEP_TAGS
 
 BREAK = re.compile(r"[.?!;:,()—–]| - ")
 NEW_CLAUSE = re.compile(
@@ -25,7 +25,7 @@ REQUEST = re.compile(
     r"|looking|said|asked|check|find)\b"
 )
 EXCLUDES = re.compile("except|excluding|without|skip|minus|ignore")
-CAN_BE_TAKEN_BACK = ("company", "date", "measure", "price", "venue", "currency")
+NEVER_TAKEN_BACK = ("unknown", "above", "below", "reach", *NUMBER_TAGS, *STEP_TAGS)
 NEVER_TALK = frozenset({*NUMBER_TAGS, "currency", "venue", "group", "shared", "instalment"})
 
 
@@ -171,8 +171,8 @@ def without_negated(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
             negation = span
         elif negation and span.tag not in ("filler", "share"):
             # "Not January" takes a date back, but "excluding January" asks for something else.
-            can_go = ("company",) if EXCLUDES.fullmatch(negation.lower) else CAN_BE_TAKEN_BACK
-            if span.tag not in can_go:
+            is_excluded = EXCLUDES.fullmatch(negation.lower) and span.tag in ("date", "measure")
+            if is_excluded or span.tag in NEVER_TAKEN_BACK:
                 kept.append(negation)
                 kept.append(span)
             negated.append(span)

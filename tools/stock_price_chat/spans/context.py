@@ -74,7 +74,9 @@ def date_here(spans: Sequence[Span], at: int) -> str | None:
         return "then"
     if span.lower in ("since", "ever since") and span is spans[-1]:
         return "since then"
-    if span.lower == "what now" and at:  # "it is worth what now?" asks for no advice
+    if (
+        span.lower == "what now" and at and not opens_a_clause(spans, at)
+    ):  # "it is worth what now?" asks for no advice
         return "now"
     is_over = words_in(spans) & {"has", "have", "did"} and not tagged(spans, "future")
     if is_over and span.shape == "day" and (length := IN_SO_LONG.fullmatch(span.lower)):
@@ -195,7 +197,10 @@ def is_the_market(spans: Sequence[Span], at: int) -> bool:
         return False
     if not tagged(spans, "company"):
         return True
-    is_place = re.search(r"\b(on|in|at|of|after|before) the", before)
+    is_compared = tagged(
+        spans, "and", "compare", "beat", "better", "above", "below", "which"
+    ) or any(span.sets("stat", "beta", "correlation", "alpha") for span in spans)
+    is_place = not is_compared or re.search(r"\b(on|in|at|of|after|before) the", before)
     after = span_at(spans, at + 1)
     return not (is_place or after.tag in PRICE_TAGS or after.sets("series", "open", "close"))
 
