@@ -8,10 +8,11 @@ import pytest
 
 from mechsight.packager.inline import module_of
 from mechsight.registry import read_components
+from mechsight_core.extras import MODULES
 
 ROOT = Path(__file__).parents[2]
 LIVE = dict(re.findall(r"(?m)^([\w-]+)==([\w.]+)", (ROOT / "tests/live-mech.txt").read_text()))
-EXTRAS = {"torch", "transformers", "peft", "safetensors", "googleapiclient", "langchain_community"}
+EXTRAS = {"safetensors", *(module for modules in MODULES.values() for module in modules)}
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from mechsight_core.errors import SetupError
 MODULES = {
     "local": ("torch", "transformers", "peft"),
     "google": ("googleapiclient",),
-    "langchain": ("langchain_community",),
+    "langchain": ("langchain_community", "spacy"),
     "mcp": ("mcp",),
 }
 

@@ -78,6 +78,7 @@ class SpacyVectors:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the package announces its own retirement
             from langchain_community.embeddings.spacy_embeddings import SpacyEmbeddings
+            from spacy.language import Language
         try:
             self._embeddings: Any = SpacyEmbeddings(model_name=model, nlp=None)
         except (OSError, ValueError):
@@ -85,13 +86,13 @@ class SpacyVectors:
                 "The spacy embedder's model is missing. The operator must check spacy_model, "
                 "or run: python -m spacy download en_core_web_md"
             ) from None
-        nlp = self._embeddings.nlp
-        if nlp.vocab.vectors.size:  # word vectors need no tagging or parsing, the slow part
-            nlp.select_pipes(enable=[])
+        self._nlp: Language = self._embeddings.nlp
+        if self._nlp.vocab.vectors.size:  # word vectors need no tagging or parsing, the slow part
+            self._nlp.select_pipes(enable=[])
         self._in_use = threading.Lock()
 
     def embed_documents(self, texts: list[str]) -> Vector:
-        with self._in_use, self._embeddings.nlp.memory_zone():
+        with self._in_use, self._nlp.memory_zone():
             return np.array(self._embeddings.embed_documents(texts), np.float32)
 
     def embed_query(self, text: str) -> Vector:

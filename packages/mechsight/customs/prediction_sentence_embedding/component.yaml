@@ -18,8 +18,6 @@ dependencies:
     version: '>=3.4.4'
   curl-cffi:
     version: '>=0.16.3'
-  dateparser:
-    version: '>=1.5.1'
   holidays:
     version: '>=0.86'
   htmldate:
@@ -42,8 +40,6 @@ dependencies:
     version: '>=2.32.5'
   safetensors:
     version: '>=0.8.0'
-  spacy:
-    version: '>=3.8.21'
   tiktoken:
     version: '>=0.12.0'
   tokenizers:
