@@ -71,7 +71,7 @@ def _best_first(figures: Sequence[Figure], rank: str | None) -> list[Figure]:
 def _comparison(figures: Sequence[Figure], rank: str | None) -> str:
     main = main_measure(figures[0].scope.ask)
     figures = [one for one in figures if one.value is not None and not one.rows]
-    if len(figures) < 2 or main.name in ("split", "history", "first", "last", "crossing", "ohlc"):
+    if len(figures) < 2 or not main.is_ranked:
         return ""
     if len({figure.unit for figure in figures}) > 1:
         return "These are in different units, so they are not ranked."

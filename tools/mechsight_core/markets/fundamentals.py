@@ -6,7 +6,9 @@ from typing import Literal, Protocol
 
 from mechsight_core.markets.history import NoData
 
-Item = Literal["revenue", "gross_profit", "operating_income", "net_income", "eps"]
+Item = Literal[
+    "revenue", "gross_profit", "operating_income", "net_income", "eps", "ebitda", "free_cash_flow"
+]
 Per = Literal["quarter", "year"]
 
 

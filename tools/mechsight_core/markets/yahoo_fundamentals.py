@@ -33,6 +33,8 @@ ITEMS: Mapping[Item, str] = {
     "operating_income": "OperatingIncome",
     "net_income": "NetIncome",
     "eps": "DilutedEPS",
+    "ebitda": "EBITDA",
+    "free_cash_flow": "FreeCashFlow",
 }
 FUNDS = ("ETF", "MUTUALFUND", "MONEYMARKET")
 SESSIONS: tuple[Literal["pre", "post"], ...] = ("pre", "post")
@@ -133,7 +135,9 @@ class YahooFundamentals:
                 if row and (value := _figure(row, "reportedValue")) is not None
             ]
         if not periods:
-            raise self._lacks(f"{item.replace('_', ' ').replace('eps', 'EPS')} by {per}")
+            noun = item.upper() if item in ("eps", "ebitda") else item.replace("_", " ")
+            remedy = "Ask by year." if per == "quarter" else "Ask for its prices."
+            raise NoData(f"Yahoo Finance has no {noun} by {per} for {self.symbol}. {remedy}")
         periods.sort(key=lambda one: one.end)
         today = self.at.date()
         known_to = date.max if self._is_present else today - PUBLISHED_WITHIN

@@ -46,6 +46,7 @@ class Figure:
     base_day: date | None = None  # the close that a return starts from
     split_adjusted: float | None = None  # `value` in current shares, where a split lies between
     with_dividends: float | None = None  # `value` with dividends reinvested, where some were paid
+    basis: object = None  # what it covers, if not just the days asked for; only like ones rank
     details: Mapping[str, float] = field(default_factory=dict)  # the statement's other numbers
     facts: tuple[Fact, ...] | None = None  # by default, the value and the details
     rows: tuple[Row, ...] = ()

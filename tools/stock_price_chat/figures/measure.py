@@ -33,6 +33,8 @@ class Measure:
     absorbs: tuple[str, ...] = ()  # measures whose phrases add nothing to it: "max" drawdown
     accepts: tuple[str, ...] | None = None  # what it can be taken of; None is anything with a line
     takes: tuple[str, ...] = ()  # the optional fields of an Ask that it reads
+    implies: Callable[[Ask], Ask] | None = None  # its own defaults, for any ask that names it
+    lengths: tuple[int, ...] = ()  # in trading days, where the ask gives none
     undated: Literal["latest", "year", "all", "ask"] = "latest"  # the period, if none is named
     leads_up: bool = False  # a single day that is named is the end of that period
     line: "Callable[[Scope], Line] | None" = None  # its value on each day, for measures of it
@@ -41,6 +43,8 @@ class Measure:
     of_holding: bool = False  # a series that only a holding has
     needs_yahoo: bool = False  # price files do not hold it
     is_gain: bool = False  # the higher "did better"
+    is_ranked: bool = True  # several listings' values can be put in order
+    picks_day: bool = False  # a table's row says which
     is_live: bool = False  # a day that is still trading counts
     looks_back: bool = False  # it reads days long before the period
     looks_ahead: bool = False  # it is about what is to come, so "will" is no reason to refuse
@@ -64,6 +68,10 @@ def measure(name: str, role: Role, meaning: str, **rest: Any) -> Callable[[Compu
 def measures_of(ask: Ask) -> list[Measure]:
     """Its series, then what is derived from that, then its stat, as far as it has them."""
     return [MEASURES[name] for name in (ask.series or "close", ask.derive, ask.stat) if name]
+
+
+def series_of(ask: Ask) -> Measure:
+    return MEASURES[ask.series or "close"]
 
 
 def main_measure(ask: Ask) -> Measure:

@@ -15,7 +15,7 @@ from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.holdings import Position
 from stock_price_chat.figures.line import Line, Values, calendar_span
 from stock_price_chat.figures.market import Market
-from stock_price_chat.figures.measure import MEASURES, main_measure
+from stock_price_chat.figures.measure import MEASURES, main_measure, series_of
 from stock_price_chat.figures.payouts import paid_each_day, reinvesting
 from stock_price_chat.figures.window import Window
 from stock_price_chat.wording import (
@@ -162,7 +162,7 @@ class Scope:
         return value
 
     def move(self) -> Move:
-        if custom := MEASURES[self.ask.series or "close"].move:
+        if custom := series_of(self.ask).move:
             return custom(self)
         window, line = self.window, self.series
         last = window.last()

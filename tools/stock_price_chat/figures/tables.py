@@ -16,7 +16,6 @@ from stock_price_chat.wording import day_text, listed, span_text, step_text
 
 MOST_ROWS = 1300  # in one answer: five years of days, and under a Mech's 262 kB as JSON
 OF_ANYTHING = ("highest", "lowest", "average", "median")
-DAY_PICKERS = ("high", "low", "highest", "lowest", "first", "last")
 
 
 def table(scope: Scope, per: Step) -> Figure:
@@ -91,7 +90,7 @@ def _row(figure: Figure, per: Step, *, is_cut: bool) -> Row:
         text += f" ({form.text(figure.split_adjusted)} split-adjusted)"
     if figure.with_dividends is not None:
         text += f" ({form.text(figure.with_dividends)} with dividends)"
-    if main_measure(figure.scope.ask).name in DAY_PICKERS and figure.value is not None:
+    if main_measure(figure.scope.ask).picks_day and figure.value is not None:
         text += f" on {day_text(day)}"
     return Row(
         step_text(per, day), day, figure.value, text + " so far" * is_cut, figure.split_adjusted

@@ -10,7 +10,9 @@ from stock_price_chat.figures.measure import MEASURES, Measure, Slots, main_meas
 from stock_price_chat.measures import (  # noqa: F401 - each enters its measures, in this order
     prices,
     dividends,
+    splits,
     company,
+    accounts,
     holdings,
     returns,
     indicators,

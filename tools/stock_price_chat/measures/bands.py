@@ -9,11 +9,11 @@ from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import Line
 from stock_price_chat.figures.measure import measure
 from stock_price_chat.figures.scope import Scope
-from stock_price_chat.measures.indicators import enough, wilder
+from stock_price_chat.measures.indicators import enough, lengths_of, wilder
 from stock_price_chat.measures.summaries import average
 from stock_price_chat.wording import PERCENT
 
-TRUE_RANGE_DAYS, BAND_DAYS, BAND_DEVIATIONS = 14, 20, 2
+BAND_DEVIATIONS = 2
 
 
 @measure(
@@ -35,7 +35,7 @@ def daily_range(scope: Scope) -> Figure:
 
 
 def _true_ranges(scope: Scope) -> Line:
-    length, bars = (*scope.ask.lengths, TRUE_RANGE_DAYS)[0], scope.arrays
+    length, bars = lengths_of(scope)[0], scope.arrays
     closes, before = enough(scope, length + 1), bars.close[:-1]
     ranges = np.maximum(bars.high[1:], before) - np.minimum(bars.low[1:], before)
     known = replace(closes, days=bars.days[1:], values=ranges).known()
@@ -52,6 +52,7 @@ def _true_ranges(scope: Scope) -> Line:
     phrases="atr, average true range, true range",
     accepts=("close",),
     takes=("lengths",),
+    lengths=(14,),
     examples=("IBM's ATR",),
     noun="average true range",
     line=_true_ranges,
@@ -65,7 +66,7 @@ def atr(scope: Scope) -> Figure:
 
 def _bands(scope: Scope) -> list[Line]:
     """Bollinger's: the population's standard deviation, either side of the mean."""
-    length = (*scope.ask.lengths, BAND_DAYS)[0]
+    length = lengths_of(scope, "bollinger")[0]
     closes = enough(scope, length)
     sums = np.cumsum([np.append(0, closes.values), np.append(0, closes.values**2)], axis=1)
     means, squares = (sums[:, length:] - sums[:, :-length]) / length
@@ -87,6 +88,7 @@ def _bands(scope: Scope) -> list[Line]:
     phrases="bollinger, bollinger band|bands, upper|lower bollinger band, upper|lower band",
     accepts=("close",),
     takes=("lengths",),
+    lengths=(20,),
     examples=("IBM's Bollinger bands",),
     noun="Bollinger bands",
     chart=_bands,
@@ -99,7 +101,7 @@ def bollinger(scope: Scope) -> Figure:
         for line in scope.kept("bands", _bands)
     )
     statement = (
-        f"had {(*scope.ask.lengths, BAND_DAYS)[0]}-day Bollinger bands of {form.text(lower)} and "
+        f"had {lengths_of(scope, 'bollinger')[0]}-day Bollinger bands of {form.text(lower)} and "
         f"{form.text(upper)} round a mean of {form.text(middle)} "
         f"{scope.when_text(scope.series, day)}, when it closed at {form.text(close)}"
     )

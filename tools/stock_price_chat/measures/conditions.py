@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mechsight_core.markets.history import DAY, NoData
+from stock_price_chat.asks import Ask
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import Line
 from stock_price_chat.figures.measure import measure
@@ -70,10 +71,19 @@ def chosen(scope: Scope) -> Line:
     undated="all",
     examples=("When did IBM first close above $150?",),
     takes=("where", "step"),
+    is_ranked=False,
+    picks_day=True,
     noun="first time",
 )
 def first(scope: Scope) -> Figure:
     return _occasion(scope, 0, "first")
+
+
+def _needs_a_condition(ask: Ask) -> Ask:
+    """Without one, "the last" is the latest value, or with a number a list of them."""
+    if ask.limit:
+        return replace(ask, stat="history")
+    return ask if ask.where or ask.direction else replace(ask, stat=None)
 
 
 @measure(
@@ -84,6 +94,9 @@ def first(scope: Scope) -> Figure:
     undated="all",
     examples=("When was the last time IBM closed below $150?",),
     takes=("where", "step"),
+    implies=_needs_a_condition,
+    is_ranked=False,
+    picks_day=True,
     noun="last time",
 )
 def last(scope: Scope) -> Figure:
@@ -196,6 +209,7 @@ def _runs(holds: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
     undated="all",
     examples=("IBM's longest losing streak in 2011",),
     takes=("where", "step"),
+    implies=lambda ask: ask if ask.where or ask.direction else replace(ask, direction="up"),
     noun="longest streak",
 )
 def streak(scope: Scope) -> Figure:

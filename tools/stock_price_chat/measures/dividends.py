@@ -9,6 +9,7 @@ import numpy as np
 from mechsight_core.dates.spans import moved
 from mechsight_core.markets.history import DAY, Dividend, NoData
 from mechsight_core.period import ALL_TIME
+from stock_price_chat.asks import Ask, Holding
 from stock_price_chat.figures.figure import Fact, Figure
 from stock_price_chat.figures.line import Line
 from stock_price_chat.figures.measure import measure
@@ -62,6 +63,10 @@ def _growth(scope: Scope) -> Move:
     return Move("yearly dividend", line.form, base, first, end, last, text)
 
 
+def _a_holdings_is_income(ask: Ask) -> Ask:
+    return replace(ask, series="dividend_income") if isinstance(ask.subject, Holding) else ask
+
+
 @measure(
     "dividend",
     "series",
@@ -73,6 +78,7 @@ def _growth(scope: Scope) -> Move:
         dividend payment|payments|check|cheque, pay|pays|paid per share, distribute, distributed,
         pay|pays|paying|paid per|a share, paying out""",
     examples=("IBM's dividends in 2011",),
+    implies=_a_holdings_is_income,
     line=_payments,
     move=_growth,
     looks_back=True,

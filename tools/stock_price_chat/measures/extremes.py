@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from stock_price_chat.asks import Ask, Holding
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import Line, Values
 from stock_price_chat.figures.measure import GROWING, PRICES, measure
@@ -33,6 +34,7 @@ from stock_price_chat.wording import MOVE, PERCENT, counted, day_text
     undated="all",
     examples=("IBM's highest close in 2011", "IBM's best month in 2011"),
     takes=("limit", "step", "where"),
+    picks_day=True,
 )
 def highest(scope: Scope) -> Figure:
     if scope.ask.direction == "either":
@@ -55,6 +57,7 @@ def highest(scope: Scope) -> Figure:
     undated="all",
     examples=("IBM's lowest close in 2011", "IBM's worst day in 2011"),
     takes=("limit", "step", "where"),
+    picks_day=True,
 )
 def lowest(scope: Scope) -> Figure:
     if scope.ask.direction == "either":
@@ -81,6 +84,16 @@ def _ranked(scope: Scope, word: str, key: Callable[[Values], Values]) -> Figure:
     return replace(figure, statement=statement)
 
 
+def _intraday(series: str) -> Callable[[Ask], Ask]:
+    """For a plain price."""
+
+    def implied(ask: Ask) -> Ask:
+        is_plain = not (ask.series or ask.derive or isinstance(ask.subject, Holding))
+        return replace(ask, series=series) if is_plain else ask
+
+    return implied
+
+
 def _ends(scope: Scope) -> tuple[Line, Line]:
     """The lows and the highs: intraday for a plain price, where the data has them."""
     if scope.ask.series in ("high", "low") and not scope.ask.derive:
@@ -102,6 +115,7 @@ def _ends(scope: Scope) -> tuple[Line, Line]:
         spread|difference|gap between the|its high and low, low to high range""",
     examples=("IBM's trading range in 2011",),
     is_live=True,
+    implies=_intraday("high"),
     noun="trading range",
 )
 def trading_range(scope: Scope) -> Figure:
@@ -128,6 +142,7 @@ def trading_range(scope: Scope) -> Figure:
     accepts=("close",),
     examples=("IBM's OHLC on 3 March 2011",),
     is_live=True,
+    is_ranked=False,
     noun="OHLC",
 )
 def ohlc(scope: Scope) -> Figure:
@@ -170,6 +185,7 @@ def ohlc(scope: Scope) -> Figure:
     examples=("How far is IBM from its peak?",),
     is_gain=True,
     is_live=True,
+    implies=_intraday("high"),
     noun="distance from its high",
     leads_up=True,
 )
@@ -189,6 +205,7 @@ def from_high(scope: Scope) -> Figure:
     examples=("How far is IBM above its low?",),
     is_gain=True,
     is_live=True,
+    implies=_intraday("low"),
     noun="distance from its low",
     leads_up=True,
 )

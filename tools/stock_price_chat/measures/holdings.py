@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from mechsight_core.markets.history import NoData
+from mechsight_core.period import Period
+from stock_price_chat.asks import Ask, Holding, Leg
 from stock_price_chat.figures.figure import Fact, Figure
 from stock_price_chat.figures.holdings import summed
 from stock_price_chat.figures.line import Line, Values
@@ -57,6 +59,11 @@ def _chart(scope: Scope) -> list[Line]:
     return [scope.line_of("investment"), scope.line_of("cost_basis")]
 
 
+def _change_is_profit(ask: Ask) -> Ask:
+    is_whole_change = ask.derive == "change" and not (ask.stat or ask.per or ask.step)
+    return replace(ask, series="profit", derive=None) if is_whole_change else ask
+
+
 @measure(
     "investment",
     "series",
@@ -64,6 +71,7 @@ def _chart(scope: Scope) -> list[Line]:
     phrases="""investment value, portfolio|position|holding value, value of my|the
         investment|portfolio|position|holding""",
     examples=("What would $500 invested in IBM on 3 March 2011 be worth?",),
+    implies=_change_is_profit,
     line=_values,
     chart=_chart,
     of_holding=True,
@@ -118,6 +126,17 @@ def investment(scope: Scope) -> Figure:
     return replace(figure, aside=aside, with_dividends=form.rounded(total))
 
 
+def _whose_profit(ask: Ask) -> Ask:
+    """With no holding it is a holder's if it runs from a day, or else the company's."""
+    if not isinstance(ask.subject, Holding):
+        if ask.when.from_start_close or ask.since:
+            return replace(ask, series=None, derive="change")
+        return replace(ask, series="net_income", direction=None)
+    if ask.stat or ask.per:
+        return replace(ask, series="investment", derive=None if ask.stat else "change")
+    return ask
+
+
 @measure(
     "profit",
     "series",
@@ -126,6 +145,7 @@ def investment(scope: Scope) -> Figure:
         unrealised|unrealized|realised|realized gain|gains|loss, unrealised|unrealized,
         unrealised|unrealized p & l, unrealised|unrealized pnl|profit""",
     absorbs=("return", "change"),
+    implies=_whose_profit,
     examples=("I bought 25 IBM shares on 3 March 2011. What is my profit?",),
     of_holding=True,
     chart=_chart,
@@ -156,6 +176,12 @@ def outcome(scope: Scope, name: str) -> Figure:
     )
 
 
+def _of_one_share(ask: Ask) -> Ask:
+    if isinstance(ask.subject, Holding):
+        return ask
+    return replace(ask, subject=Holding((Leg(ask.subject, shares=1),)))
+
+
 @measure(
     "cost_basis",
     "series",
@@ -164,6 +190,7 @@ def outcome(scope: Scope, name: str) -> Figure:
         cost, average|avg purchase|buy|entry price, average|avg price paid, entry|purchase|buy
         price, average cost basis""",
     examples=("Cost basis of 25 IBM shares bought on 3 March 2011",),
+    implies=_of_one_share,
     line=_costs,
     chart=_chart,
     of_holding=True,
@@ -196,6 +223,7 @@ def _incomes(scope: Scope) -> Line:
     phrases="dividend income, income from dividends, passive income",
     absorbs=("dividend",),
     examples=("Dividend income on 25 IBM shares in 2011",),
+    implies=_of_one_share,
     line=_incomes,
     of_holding=True,
     takes=("dividends",),
@@ -215,12 +243,19 @@ def dividend_income(scope: Scope) -> Figure:
     return Figure(scope, form.rounded(total), form, last, statement)
 
 
+def _held_until_now(ask: Ask) -> Ask:
+    if ask.when.start and not ask.when.from_start_close:
+        ask = replace(ask, when=Period(ask.when.start, None, from_start_close=True))
+    return _of_one_share(ask)
+
+
 @measure(
     "yield_on_cost",
     "series",
     "a holding's",
     phrases="yield on cost, yield on my cost, dividend yield on cost, yoc",
     absorbs=("yield", "dividend", "cost_basis"),
+    implies=_held_until_now,
     examples=("Yield on cost of 25 IBM shares bought on 3 March 2011",),
     of_holding=True,
     looks_back=True,

@@ -7,7 +7,7 @@ import numpy as np
 from mechsight_core.markets.history import NoData
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import Line, Values
-from stock_price_chat.figures.measure import PRICES, measure
+from stock_price_chat.figures.measure import MEASURES, PRICES, measure
 from stock_price_chat.figures.scope import Scope
 from stock_price_chat.wording import (
     PERCENT,
@@ -20,20 +20,14 @@ from stock_price_chat.wording import (
     weekday_text,
 )
 
-USUAL_LENGTHS = {
-    "moving_average": (50,),
-    "ema": (20,),
-    "rsi": (14,),
-    "macd": (12, 26, 9),
-    None: (50, 200),  # a golden or death cross
-}
 OVERSOLD, OVERBOUGHT = 30, 70
 MOST_CROSSINGS_NAMED = 8
 
 
-def _lengths(scope: Scope) -> tuple[int, ...]:
-    given, usual = scope.ask.lengths, USUAL_LENGTHS[scope.ask.derive]
-    return (*given, *usual[len(given) :]) if scope.ask.derive else given or usual
+def lengths_of(scope: Scope, name: str | None = None) -> tuple[int, ...]:
+    """Those asked for, then the rest of the usual ones of this measure, or of the derived one."""
+    given = scope.ask.lengths
+    return (*given, *MEASURES[name or scope.ask.derive or "close"].lengths[len(given) :])
 
 
 def enough(scope: Scope, length: int) -> Line:
@@ -81,11 +75,11 @@ def _average(scope: Scope, length: int) -> Line:
 
 
 def _first_average(scope: Scope) -> Line:
-    return _average(scope, _lengths(scope)[0])
+    return _average(scope, lengths_of(scope)[0])
 
 
 def _over_the_price(scope: Scope) -> list[Line]:
-    return [scope.series, *(_average(scope, length) for length in _lengths(scope))]
+    return [scope.series, *(_average(scope, length) for length in lengths_of(scope))]
 
 
 @measure(
@@ -96,6 +90,7 @@ def _over_the_price(scope: Scope) -> list[Line]:
         dma, smas, mas, moving avgs, day line, mov avg""",
     takes=("lengths", "step"),
     absorbs=("average",),
+    lengths=(50,),
     examples=("IBM's 100-day moving average",),
     line=_first_average,
     chart=_over_the_price,
@@ -108,6 +103,7 @@ def _over_the_price(scope: Scope) -> list[Line]:
     phrases="ema, exponential moving average|averages, exponential average|ma, ewma",
     takes=("lengths", "step"),
     absorbs=("average", "moving_average"),
+    lengths=(20,),
     examples=("IBM's 20-day EMA",),
     line=_first_average,
     chart=_over_the_price,
@@ -118,7 +114,7 @@ def moving_average(scope: Scope) -> Figure:
     figure, series = scope.latest(), scope.series
     day, value = figure.trading_day, scope.value_on(series, figure.trading_day)
     sides, details = [], {series.noun: series.form.rounded(series.as_traded(value, day))}
-    for position, length in enumerate(_lengths(scope)):
+    for position, length in enumerate(lengths_of(scope)):
         line = _average(scope, length) if position else scope.line
         average = scope.value_on(line, day)
         side = PERCENT.text(abs(value / average - 1) * 100 if average else 0)
@@ -131,14 +127,14 @@ def moving_average(scope: Scope) -> Figure:
     stood = series.form.text(details[series.noun])
     statement = f"{figure.statement}; its {series.noun} of {stood} was {listed(sides)}"
     aside = ""
-    if len(lengths := _lengths(scope)) == 2:
+    if len(lengths := lengths_of(scope)) == 2:
         side = "below" if (figure.value or 0) < details[f"{lengths[1]}_day"] else "above"
         aside = f"So its {scope.line.noun} was {side} the other."
     return replace(figure, statement=statement, aside=aside, details=details)
 
 
 def _strength(scope: Scope) -> Line:
-    length = _lengths(scope)[0]
+    length = lengths_of(scope)[0]
     series = enough(scope, length + 1)
     moves = np.diff(series.values)
     gains, losses = (wilder(side.clip(min=0), length) for side in (moves, -moves))
@@ -155,6 +151,7 @@ def _strength(scope: Scope) -> Line:
         or oversold""",
     accepts=PRICES,
     takes=("lengths", "step"),
+    lengths=(14,),
     examples=("IBM's RSI",),
     line=_strength,
     looks_back=True,
@@ -168,7 +165,7 @@ def rsi(scope: Scope) -> Figure:
 
 
 def _macd_lines(scope: Scope) -> list[Line]:
-    fast, slow, smoothing = _lengths(scope)[:3]
+    fast, slow, smoothing = lengths_of(scope)[:3]
     series = enough(scope, max(fast, slow) + smoothing)
     gap = _exponential(series.values, fast) - _exponential(series.values, slow)
     form = Plain(series.form.unit, "fine" if series.values[-1] < 10 else "decimal")
@@ -187,6 +184,7 @@ def _macd_lines(scope: Scope) -> list[Line]:
         divergence""",
     accepts=PRICES,
     takes=("lengths", "step"),
+    lengths=(12, 26, 9),
     examples=("IBM's MACD",),
     line=lambda scope: scope.kept("macd lines", _macd_lines)[0],
     chart=_macd_lines,
@@ -209,7 +207,9 @@ def _crossing_lines(scope: Scope) -> list[Line]:
     """The quicker line, then the slower. One length sets the price against its average."""
     if scope.ask.derive == "macd":
         return _macd_lines(scope)
-    averages = [_average(scope, n) for n in sorted(scope.ask.lengths or USUAL_LENGTHS[None])]
+    averages = [
+        _average(scope, n) for n in sorted(scope.ask.lengths or lengths_of(scope, "crossing"))
+    ]
     return [enough(scope, 1), *averages][-2:]
 
 
@@ -226,6 +226,8 @@ def _crossing_lines(scope: Scope) -> list[Line]:
     takes=("lengths", "direction"),
     absorbs=("last", "count", "history"),
     undated="all",
+    lengths=(50, 200),
+    is_ranked=False,
     examples=("When was IBM's golden cross?",),
     chart=lambda scope: [scope.series] * (scope.ask.derive != "macd") + _crossing_lines(scope),
     looks_back=True,

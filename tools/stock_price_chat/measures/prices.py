@@ -64,6 +64,7 @@ def opening(scope: Scope) -> Figure:
         intraday highs""",
     examples=("IBM's high in March 2011",),
     line=lambda scope: scope.price_line("high", scope.arrays.high),
+    picks_day=True,
     is_live=True,
 )
 def high(scope: Scope) -> Figure:
@@ -78,6 +79,7 @@ def high(scope: Scope) -> Figure:
         lows""",
     examples=("IBM's low in March 2011",),
     line=lambda scope: scope.price_line("low", scope.arrays.low),
+    picks_day=True,
     is_live=True,
 )
 def low(scope: Scope) -> Figure:

@@ -7,6 +7,7 @@ from math import isnan
 import numpy as np
 
 from mechsight_core.markets.history import DAY, NoData
+from stock_price_chat.asks import Ask
 from stock_price_chat.figures.figure import Fact, Figure
 from stock_price_chat.figures.line import ADJECTIVES, Line, Values, calendar_span
 from stock_price_chat.figures.measure import GROWING, measure
@@ -208,6 +209,10 @@ def gap(scope: Scope) -> Figure:
     return replace(figure, statement=f"{figure.statement}, from the close before to the open")
 
 
+def _is_yearly_already(ask: Ask) -> Ask:
+    return replace(ask, step=None, per=None) if "year" in (ask.step, ask.per) else ask
+
+
 @measure(
     "annualised",
     "stat",
@@ -223,6 +228,7 @@ def gap(scope: Scope) -> Figure:
     examples=("IBM's annualised return since 2005",),
     is_gain=True,
     takes=("dividends",),
+    implies=_is_yearly_already,
     noun="annualised return",
 )
 def annualised(scope: Scope) -> Figure:

@@ -1,16 +1,15 @@
-"""What an ask leaves unsaid."""
+"""What an ask leaves unsaid. A default that is one measure's alone is in its `implies`."""
 
 from dataclasses import replace
 
 from mechsight_core.period import ALL_TIME, Period
 from stock_price_chat.asks import Ask, Holding, Leg, Offset
-from stock_price_chat.figures.measure import MEASURES, ROLES, main_measure, measures_of
+from stock_price_chat.figures.measure import MEASURES, ROLES, main_measure, measures_of, series_of
 from stock_price_chat.measures.fit import SINCE_WHEN, Unfit, check_fit, unfit
 
 EVER = Period(ALL_TIME, None, from_start_close=True)
 EXTREMES = {"highest": "high", "lowest": "low"}
-TESTS = ("first", "last", "count", "streak")
-OF_A_HOLDING = {None: "investment", "close": "investment", "dividend": "dividend_income"}
+TESTS = ("first", "last", "count", "streak", "history")
 
 
 def settled(ask: Ask) -> Ask:
@@ -21,34 +20,22 @@ def settled(ask: Ask) -> Ask:
             known = ", ".join(one.name for one in MEASURES.values() if one.role == role)
             raise Unfit(f"There is no such {role}. Choose from: {known}.")
     for _ in range(2):  # what one step fills in may tell an earlier step more
-        for step in (_holding, _moves, _lists, _lengths, _period, _prices, _found_days):
+        for step in (_own, _holding, _moves, _lists, _lengths, _period, _prices, _found_days):
             ask = step(ask)
     check_fit(ask)
     return ask
 
 
-def _holding(ask: Ask) -> Ask:
-    if ask.series == "yield_on_cost" and ask.when.start and not ask.when.from_start_close:
-        ask = replace(ask, when=Period(ask.when.start, None, from_start_close=True))
-    if isinstance(ask.subject, Holding):
-        series = OF_A_HOLDING.get(ask.series, ask.series)
-        if series == "profit" and (ask.stat or ask.per):
-            return replace(ask, series="investment", derive=None if ask.stat else "change")
-        if (
-            series == "investment"
-            and ask.derive == "change"
-            and not (ask.stat or ask.per or ask.step)
-        ):
-            return replace(ask, series="profit", derive=None)
-        return replace(ask, series=series)
-    if ask.series == "profit":  # a holder's if it runs from a day, or else the company's
-        if ask.when.from_start_close or ask.since:
-            return replace(ask, series=None, derive="change")
-        return replace(ask, series="net_income", direction=None)
-    if ask.series and MEASURES[ask.series].of_holding:
-        shares = 1 if ask.series in ("cost_basis", "dividend_income", "yield_on_cost") else None
-        return replace(ask, subject=Holding((Leg(ask.subject, shares),)))
+def _own(ask: Ask) -> Ask:
+    for one in measures_of(ask):
+        ask = one.implies(ask) if one.implies else ask
     return ask
+
+
+def _holding(ask: Ask) -> Ask:
+    if isinstance(ask.subject, Holding):
+        return replace(ask, series="investment") if ask.series in (None, "close") else ask
+    return replace(ask, subject=Holding((Leg(ask.subject),))) if series_of(ask).of_holding else ask
 
 
 def _moves(ask: Ask) -> Ask:
@@ -56,8 +43,6 @@ def _moves(ask: Ask) -> Ask:
     is_price = ask.series in (None, "close", "investment")
     if ask.where and not ask.stat:
         ask = replace(ask, stat="last")
-    if ask.stat == "streak" and not (ask.where or ask.direction):
-        ask = replace(ask, direction="up")
     is_best_step = ask.stat in EXTREMES and ask.step and ask.series != "close"
     has_direction = ask.direction and not ask.where and ask.stat in (*EXTREMES, *TESTS)
     wants_total = ask.dividends in ("reinvested", "cash") and ask.series != "investment"
@@ -65,13 +50,9 @@ def _moves(ask: Ask) -> Ask:
         has_direction or (is_price and (is_best_step or (wants_total and not ask.stat)))
     ):
         ask = replace(ask, derive="return")
-    if ask.stat and "step" in MEASURES[ask.stat].takes and ask.derive in MEASURES[ask.stat].absorbs:
-        ask = replace(ask, derive=None)
-    if ask.stat in ("annualised", "drawdown") and ask.derive == "return":
-        ask = replace(ask, derive=None)
-    if ask.stat == "annualised" and "year" in (ask.step, ask.per):
-        ask = replace(ask, step=None, per=None)
-    if ask.stat == "crossing":
+    if ask.stat and ask.derive in MEASURES[ask.stat].absorbs and ask.derive == "return":
+        ask = replace(ask, derive=None)  # the volatility of its returns is its volatility
+    if ask.stat and "direction" in MEASURES[ask.stat].takes:
         return ask
     if not (ask.stat and ask.derive and "direction" in MEASURES[ask.derive].takes):
         if ask.direction and ask.derive and not ask.where and ask.stat in (*EXTREMES, *TESTS):
@@ -86,17 +67,10 @@ def _moves(ask: Ask) -> Ask:
 
 
 def _lists(ask: Ask) -> Ask:
-    """Which asks are a list or a table, and which stats add nothing to their series."""
+    """Which asks are a list or a table."""
     inner = MEASURES[ask.derive or ask.series or "close"]
-    if ask.stat == "last" and ask.limit:
-        ask = replace(ask, stat="history")
-    elif ask.stat == "last" and not (ask.where or ask.direction):
-        ask = replace(ask, stat=None)
-    if ask.series == "split" and ask.stat in ("history", "count", None):
-        return replace(ask, stat=None, limit=None)
-    if "per" in MEASURES[ask.series or "close"].takes:  # it makes its own table
-        per = ask.per or (ask.step or "quarter" if ask.stat == "history" else None)
-        return replace(ask, stat=None if ask.stat == "history" else ask.stat, per=per)
+    if "per" in series_of(ask).takes:  # it makes its own table
+        return ask
     if ask.stat == "history" and ask.per not in (None, "day") and not ask.where:
         ask = replace(ask, stat=None)
     if ask.step == "day" and ("lengths" in inner.takes or not (ask.derive or ask.stat in EXTREMES)):
@@ -113,7 +87,7 @@ def _lists(ask: Ask) -> Ask:
 
 
 def _lengths(ask: Ask) -> Ask:
-    """An N-day average is a moving one, and any other N-day figure is of the last N days."""
+    """An N-day figure that takes no length is of the last N days."""
     if ask.derive and "lengths" in MEASURES[ask.derive].takes and not (ask.stat or ask.per):
         if ask.offset and ask.offset.count < 0 and not ask.lengths:  # "the 200-week average"
             step = None if ask.offset.unit in ("trading_day", "day") else ask.offset.unit
@@ -122,8 +96,6 @@ def _lengths(ask: Ask) -> Ask:
             raise Unfit('Of how many days or weeks? Say, for example, "200-day" or "14-week".')
     if not ask.lengths or any("lengths" in one.takes for one in measures_of(ask)):
         return ask
-    if ask.stat == "average" and not ask.derive:
-        return replace(ask, derive="moving_average", stat=None)
     if len(ask.lengths) == 1 and not ask.offset and ask.when.start == ask.when.end:
         return replace(ask, offset=Offset(-ask.lengths[0]), lengths=())
     return ask
@@ -167,8 +139,7 @@ def _prices(ask: Ask) -> Ask:
         is_plain = not (ask.limit or ask.where or ask.step not in (None, "day"))
         stat = None if is_plain else ask.stat
         return replace(ask, series=EXTREMES[ask.stat], stat=stat, step=(stat and ask.step) or None)
-    intraday = {"range": "high", "from_high": "high", "from_low": "low"}
-    return replace(ask, series=ask.series or intraday.get(ask.stat or "", "close"))
+    return replace(ask, series=ask.series or "close")
 
 
 def _found_days(ask: Ask) -> Ask:

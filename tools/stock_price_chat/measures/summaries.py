@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from stock_price_chat.asks import Ask
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import Line, Values, calendar_span
 from stock_price_chat.figures.measure import measure
@@ -16,6 +17,11 @@ from stock_price_chat.measures.prices import close
 from stock_price_chat.wording import a_or_an, counted, day_text, kinds_text, span_text
 
 
+def _of_n_days_is_moving(ask: Ask) -> Ask:
+    is_moving = ask.lengths and not ask.derive
+    return replace(ask, derive="moving_average", stat=None) if is_moving else ask
+
+
 @measure(
     "average",
     "stat",
@@ -24,6 +30,7 @@ from stock_price_chat.wording import a_or_an, counted, day_text, kinds_text, spa
         typically, usually, normally""",
     undated="ask",
     examples=("IBM's average close in 2011", "IBM's average volume in 2011"),
+    implies=_of_n_days_is_moving,
     takes=("step", "where"),
 )
 def average(scope: Scope) -> Figure:
@@ -73,6 +80,7 @@ def _middle(scope: Scope, word: str, middle: Callable[[Values], Any]) -> Figure:
     undated="ask",
     examples=("IBM's price history in March 2011", "List IBM's dividends in 2011"),
     takes=("limit", "step", "where"),
+    is_ranked=False,
     noun="price history",
 )
 def history(scope: Scope) -> Figure:
