@@ -9,9 +9,11 @@ from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.find import Findings
 from stock_price_chat.figures.measure import main_measure
 from stock_price_chat.figures.tables import noun_of
-from stock_price_chat.wording import listed, named
+from stock_price_chat.wording import listed, named, sum_text
 
 MOST_ON_ONE_LINE = 2
+EXTREMES = ("highest", "lowest")
+SIZES = ("highest", "lowest", "higher", "lower")
 ANYONE = Listing("", "")
 
 
@@ -27,10 +29,10 @@ def statements(figures: Sequence[Figure], rank: str | None) -> str:
         groups.setdefault(_of_anyone(figure.scope.ask), []).append(figure)
     lines = []
     for group in groups.values():
-        is_ranked = rank and len({one.unit for one in group}) == 1
+        is_ranked = rank and len({(one.unit, one.basis) for one in group}) == 1
         shown = _best_first(group, rank) if is_ranked else group
         lines += [f"{statement(one)} {one.aside}".strip() for one in shown]
-        lines.append(_comparison(group, rank))
+        lines.append(f"{_comparison(group, rank)} {'' if rank else _together(group)}".strip())
     return ("\n" if len(figures) > MOST_ON_ONE_LINE else " ").join(filter(None, lines))
 
 
@@ -75,6 +77,8 @@ def _comparison(figures: Sequence[Figure], rank: str | None) -> str:
         return ""
     if len({figure.unit for figure in figures}) > 1:
         return "These are in different units, so they are not ranked."
+    if len({figure.basis for figure in figures}) > 1:
+        return "These cover different periods, so they are not ranked."
     ranked = _best_first(figures, "highest")
     best, worst = ranked[0].value or 0, ranked[-1].value or 0
     if best == worst:
@@ -83,20 +87,37 @@ def _comparison(figures: Sequence[Figure], rank: str | None) -> str:
         listed([one.window.listing.name for one in ranked if one.value == value])
         for value in (best, worst)
     )
+    ask, form = figures[0].scope.ask, ranked[0].form
     is_gain = main.is_gain and ranked[0].base_day is not None
-    noun = "price" if figures[0].metric == "close" else noun_of(figures[0].scope)
-    if against := figures[0].scope.ask.against:
-        noun += f" against {against.name}"
+    if is_gain or (ask.derive == "return" and ask.stat in EXTREMES and ask.direction != "either"):
+        words = ["did best", "did worst", "did better", "did worse"]
+    elif ask.stat in EXTREMES:  # not "the highest lowest close"
+        words = [f"came out {size}" for size in SIZES]
+    else:
+        noun = "price" if figures[0].metric == "close" else noun_of(figures[0].scope)
+        noun += f" against {ask.against.name}" if ask.against else ""
+        words = [f"had the {size} {noun}" for size in SIZES]
     if len(figures) > 2:
-        if is_gain:
-            return f"{top} did best, and {bottom} did worst."
-        return f"{top} had the highest {noun}, and {bottom} the lowest."
-    form = ranked[0].form
-    gap = (
-        f"{best - worst:,.2f} percentage points"
-        if form.unit == "percent"
-        else form.text(best - worst)
+        ends = [f"{top} {words[0]}", f"{bottom} {words[1]}"]
+        return ", and ".join(reversed(ends) if rank == "lowest" else ends) + "."
+    gap = form.text(best - worst)
+    if form.unit == "percent":
+        gap = f"{best - worst:,.2f} percentage points"
+    return f"{bottom} {words[3]}, by {gap}." if rank == "lowest" else f"{top} {words[2]}, by {gap}."
+
+
+def _together(figures: Sequence[Figure]) -> str:
+    """The same sum in each of several listings may be meant as one portfolio."""
+    are_held = all(one.metric == "investment" and "cost" in one.details for one in figures)
+    if len(figures) < 2 or not are_held or len({one.unit for one in figures}) > 1:
+        return ""
+    cost, worth, total = (
+        sum_text(sum(sums), figures[0].unit)
+        for sums in (
+            (one.details["cost"] for one in figures),
+            (one.value or 0 for one in figures),
+            (one.with_dividends or one.value or 0 for one in figures),
+        )
     )
-    if rank == "lowest":
-        return f"{bottom} {'did worse' if is_gain else f'had the lower {noun}'}, by {gap}."
-    return f"{top} {'did better' if is_gain else f'had the higher {noun}'}, by {gap}."
+    beside = f" ({total} with dividends reinvested)" * (total != worth)
+    return f"Together, {cost} became {worth}{beside}."

@@ -76,8 +76,9 @@ class Figure:
     def knowledge(self) -> list[Fact]:
         if self.facts is not None:
             return list(self.facts)
-        day, metric, currency = self.trading_day, self.metric, self.currency
-        values = [(row.day, metric, row.value) for row in self.rows] or [
+        day, metric = self.trading_day, self.metric
+        currency = self.window.history.currency if self.unit == "points" else self.currency
+        values = [(row.day, metric.removesuffix("_history"), row.value) for row in self.rows] or [
             (day, metric, self.value),
             (day, f"{metric}_split_adjusted", self.split_adjusted),
             (day, f"{metric}_with_dividends", self.with_dividends),

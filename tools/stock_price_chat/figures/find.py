@@ -22,6 +22,7 @@ from stock_price_chat.figures.window import Window
 from stock_price_chat.wording import counted, day_text, named
 
 MOST_SYMBOLS_NAMED = 3  # in a portfolio's own, which stands in every row
+DOLLARS = ("CAD", "AUD", "NZD", "HKD", "SGD", "TWD", "MXN")
 LOOK_BACK = 21 * DAY  # reaches the close before the longest holiday
 
 
@@ -59,10 +60,12 @@ def _outcomes(asks: list[Ask], market: Market) -> dict[Ask, Figure | ToolError]:
 def figure_of(ask: Ask, market: Market) -> Figure:
     scope, main = _scope(ask, market), main_measure(ask)
     figure = table(scope, ask.per) if ask.per and "per" not in main.takes else scope.figure()
-    for window in [one.window for one in scope.positions] or [scope.window]:
+    for window in scope.windows:
         caveats = window.history.caveats if main.name != "split" else ()
         figure.window.notes.extend([*window.notes, *caveats])
-    return figure
+    start, bars = scope.window.period.start, scope.window.history.bars
+    is_cut = start and bars and ALL_TIME < start < bars[0].day - LOOK_BACK
+    return replace(figure, basis=bars[0].day) if is_cut and not figure.basis else figure
 
 
 def _scope(ask: Ask, market: Market) -> Scope:
@@ -76,6 +79,7 @@ def _scope(ask: Ask, market: Market) -> Scope:
         period = _offset_period(replace(windows[0], period=period), ask.offset)
     windows = [replace(window, period=period) for window in windows]
     windows[0].notes.extend(notes)
+    ask = _in_the_levels_currency(ask, windows[0])
     if not isinstance(ask.subject, Holding):
         return Scope(ask, market.converted(windows[0], ask.currency), market)
     has_moved = bool(ask.derive) or ask.series in ("profit", "dividend_income")
@@ -88,6 +92,16 @@ def _scope(ask: Ask, market: Market) -> Scope:
         listing = Listing("+".join(symbols), "The portfolio") if symbols[1:] else window.listing
         window = replace(window, listing=listing, notes=[])
     return Scope(ask, window, market, positions)
+
+
+def _in_the_levels_currency(ask: Ask, window: Window) -> Ask:
+    """A dollar sign is the listing's own dollar, and on an index or a rate a sign is idle."""
+    if not (ask.where and ask.where.currency):
+        return ask
+    is_own_dollar = ask.where.currency == "USD" and window.history.currency in DOLLARS
+    if window.listing.kind in ("index", "currency") or (is_own_dollar and not ask.currency):
+        return replace(ask, where=replace(ask.where, currency=None))
+    return replace(ask, currency=ask.currency or ask.where.currency)
 
 
 def _first_day_needed(ask: Ask, market: Market) -> date | None:

@@ -67,11 +67,15 @@ class Position:
 
 
 def summed(positions: tuple[Position, ...], each: list[Values]) -> tuple[Days, Values]:
-    """Over every day on which any leg traded. One that did not keeps its last value."""
+    """Over every day on which any leg traded. One that did not keeps its last value.
+
+    Legs that are bought together may start a day or two apart, which must not pass for a gain.
+    """
     days = reduce(np.union1d, (position.days for position in positions))
     total = np.zeros(len(days))
     for position, values in zip(positions, each, strict=True):
-        total += np.append(0, values)[position.days.searchsorted(days, "right")]
+        before = 0 if position.leg.bought else values[0]
+        total += np.append(before, values)[position.days.searchsorted(days, "right")]
     return days, total
 
 
@@ -132,14 +136,12 @@ def _position(
     if leg.price:
         prices = leg.price * (to_currency if holding.currency else rates[on]) / factors
     bought, spent = np.zeros(len(days)), np.zeros(len(days))
-    shares = (leg.shares or 1) * (
-        1 if holding.is_held_now and leg.shares and first < last.day else factors
-    )
+    is_counted_today = holding.is_held_now and leg.shares and first < last.day
+    shares = (leg.shares or 1) * (1 if is_counted_today else factors)
     bought[on] = amount * to_currency / prices if amount else shares
     spent[on] = bought[on] * prices
-    if leg.shares and first < last.day and factors[0] != 1:
-        then = "today" if holding.is_held_now else f"on {day_text(first)}"
-        window.notes.append(f"The shares of {leg.listing.symbol} are taken as counted {then}.")
+    if is_counted_today and factors[0] != 1:
+        window.notes.append(f"The shares of {leg.listing.symbol} are taken as counted today.")
     if leg.sold_at:
         rate = market.rate(holding.currency, currency, last.day) if holding.currency else rates[-1]
         closes[-1] = leg.sold_at * rate / history.split_factor(last.day)

@@ -27,7 +27,7 @@ class Measure:
     meaning: str  # what the name leaves unsaid, for the docs, the schema and a hosted model
     figure: Compute  # the answer, where this is the outermost measure of an ask
     phrases: str  # commas part phrases, and | parts the choices for one word
-    examples: tuple[str, ...]  # whole questions, which must be read as this measure
+    examples: tuple[str, ...]  # questions that must be read as it, about IBM and of no fixed date
     noun: str = ""  # as in "Apple's ..."; by default, the name
     shorthands: Mapping[str, Slots] = field(default_factory=dict)  # phrases that set more fields
     absorbs: tuple[str, ...] = ()  # measures whose phrases add nothing to it: "max" drawdown

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from mechsight_core.markets.history import Dividend, History, NoData
 from stock_price_chat.figures.line import Days, Values, as_days
-from stock_price_chat.figures.market import Market
+from stock_price_chat.figures.market import OLDEST_RATE, Market
 from stock_price_chat.figures.window import Window
 from stock_price_chat.wording import named
 
 YEAR = np.timedelta64(365, "D")
 PAYERS = ("stock", "etf", "fund")
-TOTAL_RETURN_INDEX = "^SP500TR"
+SP_500, TOTAL_RETURN_INDEX = "^GSPC", "^SP500TR"
 
 
 def restated(paid: Sequence[Dividend], history: History, market: Market) -> tuple[Days, Values]:
@@ -33,16 +33,41 @@ def paid_each_day(window: Window, market: Market, days: Days) -> Values:
     """What one of today's shares earned on each of `days`. NaN where a rate is lacking."""
     history, paid = window.history, np.zeros(len(days) + 1)
     if window.listing.kind == "index" and window.listing.symbol != TOTAL_RETURN_INDEX:
-        raise NoData(
-            f"{named(window.listing)} is an index, and its data holds no dividends. Ask about a "
-            "fund that tracks it, such as SPY for the S&P 500."
-        )
+        return _implied_by_total_return(window, market, days)
     if window.listing.kind in PAYERS and not history.dividend_adjusted:
         payouts = [*recorded(window), *history.capital_gains]
         ex_days, amounts = restated(payouts, history, market)
         np.add.at(paid, days.searchsorted(ex_days), amounts)
         paid[0] = 0  # all that came before the first day
     return paid[:-1]
+
+
+def _implied_by_total_return(window: Window, market: Market, days: Days) -> Values:
+    """What the S&P 500's total return index gained on it each day, in the index's points."""
+    if window.listing.symbol != SP_500 or not len(days):
+        raise pays_nothing(window)
+    try:
+        plain, total = (
+            market.source.history(symbol, days[0].item()).known_at(market.now).arrays()
+            for symbol in (SP_500, TOTAL_RETURN_INDEX)
+        )
+    except NoData:
+        raise pays_nothing(window) from None
+    both, here, there = np.intersect1d(plain.days, total.days, True, return_indices=True)
+    at = both.searchsorted(days, "right") - 1
+    if at[0] < 0 or (days - both[at]).max() > OLDEST_RATE:
+        raise pays_nothing(window)
+    shares, own = (total.close[there] / plain.close[here])[at], window.history.arrays()
+    window.notes.append(f"The dividends are those in the total return index, {TOTAL_RETURN_INDEX}.")
+    paid: Values = np.diff(shares, prepend=shares[0]) / np.append(1, shares[:-1])
+    return paid * own.close[own.days.searchsorted(days)]
+
+
+def pays_nothing(index: Window) -> NoData:
+    return NoData(
+        f"{named(index.listing)} is an index, and the data holds no dividends for it. Ask about a "
+        "fund that tracks it, such as SPY for the S&P 500."
+    )
 
 
 def lapses(ex_days: Days) -> Days:

@@ -75,6 +75,11 @@ class Scope:
         return found
 
     @property
+    def windows(self) -> list[Window]:
+        """The listing's, or each leg's."""
+        return [one.window for one in self.positions] or [self.window]
+
+    @property
     def arrays(self) -> Arrays:
         return self.kept("arrays", lambda scope: scope.window.history.arrays())
 
@@ -120,8 +125,11 @@ class Scope:
     def span(self) -> tuple[date, date]:
         """The period's first and last trading day."""
         bars = self.window.bars()
-        self.window.history.require_comparable(bars[0].day, bars[-1].day)
-        return bars[0].day, bars[-1].day
+        first, last = bars[0].day, bars[-1].day
+        if self.positions and self.window.period.from_start_close and not self.whole:
+            first = min(first, *(one.first for one in self.positions))  # bought before a day off
+        self.window.history.require_comparable(first, last)
+        return first, last
 
     @property
     def span_text(self) -> str:

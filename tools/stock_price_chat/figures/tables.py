@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mechsight_core.errors import BadRequest
-from mechsight_core.markets.history import NoData
+from mechsight_core.markets.history import DAY, NoData
 from mechsight_core.period import Period
 from stock_price_chat.asks import Step
 from stock_price_chat.figures.figure import Figure, Row
@@ -15,6 +15,7 @@ from stock_price_chat.figures.scope import Scope
 from stock_price_chat.wording import day_text, listed, span_text, step_text
 
 MOST_ROWS = 1300  # in one answer: five years of days, and under a Mech's 262 kB as JSON
+LONGEST_BREAK = 5 * DAY  # from a period's first day to its first trading day
 OF_ANYTHING = ("highest", "lowest", "average", "median")
 
 
@@ -35,23 +36,20 @@ def table(scope: Scope, per: Step) -> Figure:
     for first, last in (calendar_span(per, day) for day in starts):
         try:
             figure = scope.row(Period(first, min(last, window.end))).figure()
-            found.append(
-                (
-                    figure,
-                    _row(
-                        figure,
-                        per,
-                        is_cut=last > window.end and scope.is_unfinished(per, bars[-1].day),
-                    ),
-                )
-            )
         except NoData as lack:
             missed.append((step_text(per, min(last, bars[-1].day)), lack))
+            continue
+        is_cut = last > window.end and scope.is_unfinished(per, bars[-1].day)
+        part = " so far" * is_cut
+        if (begins := window.history.bars[0].day) - first > LONGEST_BREAK:
+            part = f" from {day_text(begins)}{part}"
+        found.append((figure, _row(figure, per, part)))
     if not found:
         raise missed[-1][1]
     if missed:
         labels = listed([label for label, _ in missed[:3]] + ["others"] * (len(missed) > 3))
-        window.notes.append(f"{window.listing.symbol} has no row for {labels}. {missed[0][1]}")
+        cause = str(missed[0][1]).partition(". ")[0].rstrip(".")  # without its remedy
+        window.notes.append(f"{window.listing.symbol} has no row for {labels}. {cause}.")
     figure = found[-1][0]
     window.notes.extend(figure.window.notes)
     span = span_text(found[0][0].window.period.start or bars[0].day, bars[-1].day)
@@ -83,15 +81,14 @@ def point_rows(scope: Scope, line: Line) -> tuple[Row, ...]:
     return tuple(rows)
 
 
-def _row(figure: Figure, per: Step, *, is_cut: bool) -> Row:
+def _row(figure: Figure, per: Step, part: str) -> Row:
+    """`part` says how much of the period it covers, if not all."""
     form, day = figure.form, figure.trading_day
     text = "none" if figure.value is None else form.text(figure.value)
     if figure.split_adjusted is not None:
         text += f" ({form.text(figure.split_adjusted)} split-adjusted)"
-    if figure.with_dividends is not None:
+    if figure.with_dividends is not None and figure.with_dividends != figure.value:
         text += f" ({form.text(figure.with_dividends)} with dividends)"
     if main_measure(figure.scope.ask).picks_day and figure.value is not None:
         text += f" on {day_text(day)}"
-    return Row(
-        step_text(per, day), day, figure.value, text + " so far" * is_cut, figure.split_adjusted
-    )
+    return Row(step_text(per, day), day, figure.value, text + part, figure.split_adjusted)

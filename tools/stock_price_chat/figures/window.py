@@ -53,7 +53,7 @@ class Window:
         if self.history.live and self.is_live(bar.day):
             at = self.history.live.at.astimezone(timezone.utc)
             self.notes.append(f"This is live, as of {at:%H:%M} UTC: trading has not finished.")
-        elif bar.day != self.end and not self.is_range:
+        elif bar.day != self.end and not (self.is_range or self._is_ahead_of_utc(bar)):
             self._explain(self.end, bar)
         return bar
 
@@ -105,6 +105,10 @@ class Window:
             "in the data, so the close before it is used."
         )
         return bar
+
+    def _is_ahead_of_utc(self, bar: Bar) -> bool:
+        """At the end of a day in UTC the next has begun in the east, but nobody asked about it."""
+        return self.period.end is None and bar.day >= self.now.astimezone(timezone.utc).date()
 
     def _last_session(self, day: date) -> date:
         exchange, day = self.history.exchange, min(day, self.today)

@@ -23,7 +23,7 @@ BAND_DEVIATIONS = 2
     phrases="""daily|intraday range|ranges, daily trading|price range, high low range|spread,
         high minus low, high to low range|spread""",
     shorthands={"widest range, widest daily|intraday|trading range": {"stat": "highest"}},
-    examples=("IBM's average daily range in 2011",),
+    examples=("IBM's average daily range last year",),
     line=lambda scope: scope.price_line("daily range", scope.arrays.high - scope.arrays.low),
 )
 def daily_range(scope: Scope) -> Figure:
@@ -115,7 +115,7 @@ def bollinger(scope: Scope) -> Figure:
     phrases="vwap, volume weighted average price|close, volume weighted average|price",
     accepts=("close",),
     absorbs=("average",),
-    examples=("IBM's VWAP in March 2011",),
+    examples=("IBM's VWAP last month",),
     noun="volume-weighted average",
     undated="ask",
 )

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mechsight_core.markets.history import DAY, NoData
-from stock_price_chat.asks import Ask
+from mechsight_core.markets.units import whole_currency
+from mechsight_core.period import ALL_TIME
+from stock_price_chat.asks import Ask, Condition
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import Line
 from stock_price_chat.figures.measure import measure
 from stock_price_chat.figures.scope import Scope
-from stock_price_chat.wording import COUNT, PERCENT, a_or_an, counted, day_text, named
+from stock_price_chat.wording import COUNT, PERCENT, a_or_an, counted, day_text, named, span_text
 
 NOISE = 1e-12  # undoing a split must not lift a close of exactly 200 above 200
 SMALLEST_MOVE = 1e-7
@@ -36,7 +38,7 @@ def tested(scope: Scope) -> tuple[Line, NDArray[np.bool_], str]:
         )
     if not where or where.level is None:
         return points, holds, a_or_an(noun)
-    level = abs(where.level) if direction else where.level
+    level = (abs(where.level) if direction else where.level) * _per_unit(where, points)
     slack = abs(level) * NOISE
     holds &= values > level + slack if where.side == "above" else values < level - slack
     side = {"above": "of over", "below": "of under"}[where.side] if direction else where.side
@@ -48,13 +50,21 @@ def tested(scope: Scope) -> tuple[Line, NDArray[np.bool_], str]:
     return points, holds, f"{a_or_an(noun)} {side} {level_text}"
 
 
+def _per_unit(where: Condition, points: Line) -> float:
+    """How many of the line's unit make one of the level's: 100 pence to the pound."""
+    currency, per_unit = whole_currency(points.form.unit)
+    if where.currency and points.form.unit and where.currency != currency:
+        raise NoData(
+            f"The {points.noun} is not in {where.currency}. Give the level without a currency."
+        )
+    return per_unit if where.currency else 1
+
+
 def chosen(scope: Scope) -> Line:
     """The period's points that meet the condition, if there is one. Never empty."""
-    is_one_way = scope.ask.direction in ("up", "down") and scope.ask.stat not in (
-        "highest",
-        "lowest",
-    )
-    if not scope.ask.where and not is_one_way:
+    ask = scope.ask
+    is_one_way = ask.direction in ("up", "down") and ask.stat not in ("highest", "lowest")
+    if not ask.where and not is_one_way:
         return scope.points()
     points, holds, text = tested(scope)
     if not holds.any():
@@ -110,14 +120,15 @@ def _occasion(scope: Scope, end: int, word: str) -> Figure:
     figure = scope.point(points, int(np.flatnonzero(holds)[end]))
     when = scope.when_text(points, figure.trading_day)
     statement = f"{word} had {text} {when}: {figure.statement}"
-    aside = f"That looks at the days {scope.span_text}." * scope.window.is_range
+    is_limited = scope.window.is_range and scope.window.period.start != ALL_TIME
+    aside = f"That looks at the days {scope.span_text}." * is_limited
     if end and scope.ask.where and not points.is_move and len(points) > 1:
         latest = scope.point(points, -1)
         now = f"Its {points.noun} was {latest.statement} on {day_text(latest.trading_day)}."
         if holds[-1]:
             since = points.day(len(points) - int(_runs(holds)[1][-1]))
             now = f"That has held every {points.step} since {day_text(since)}."
-        aside = f"{now} {aside}"
+        aside = f"{now} {aside}".strip()
     elif not end and holds[0] and scope.ask.where:
         aside = "That is the first day looked at, so it may have happened before too."
     return replace(figure, statement=statement, aside=aside)
@@ -140,7 +151,8 @@ def _as_traded(scope: Scope, points: Line) -> str:
         return ""
     for split in points.splits:
         traded[: points.count_by(split.day - DAY)] *= split.ratio
-    found = np.flatnonzero(traded > where.level if where.side == "above" else traded < where.level)
+    level = where.level * _per_unit(where, points)
+    found = np.flatnonzero(traded > level if where.side == "above" else traded < level)
     if not len(found):
         return ""
     first, last = (scope.point(points, int(found[end])) for end in (0, -1))
@@ -167,7 +179,7 @@ def _as_traded(scope: Scope, points: Line) -> str:
         "number of trading days": {"step": "day"},
     },
     undated="all",
-    examples=("How many days did IBM close above $170 in 2011?",),
+    examples=("How many days did IBM close above $170 last year?",),
     takes=("where", "step"),
 )
 def count(scope: Scope) -> Figure:
@@ -207,7 +219,7 @@ def _runs(holds: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
         longest, consecutively, days running, longest string""",
     absorbs=("highest", "lowest", "count"),
     undated="all",
-    examples=("IBM's longest losing streak in 2011",),
+    examples=("IBM's longest losing streak last year",),
     takes=("where", "step"),
     implies=lambda ask: ask if ask.where or ask.direction else replace(ask, direction="up"),
     noun="longest streak",
@@ -221,9 +233,9 @@ def streak(scope: Scope) -> Figure:
     start, length = int(starts[longest]), int(lengths[longest])
     first_day, last_day = points.day(start), points.day(start + length - 1)
     statement = (
-        f"had {text} for at most {counted(length, points.each)} in a row {scope.span_text}, from "
-        f"{day_text(first_day)} to {day_text(last_day)}"
+        f": its longest run with {text} {scope.span_text} was {counted(length, points.each)}, "
+        f"{span_text(first_day, last_day)}"
     )
     running = int(lengths[-1]) if holds[-1] else 0
-    aside = f"On {day_text(points.day(-1))} the run stood at {running}."
+    aside = f"On {day_text(points.day(-1))} the current run was {running}."
     return Figure(scope, length, COUNT, last_day, statement, aside, details={"running": running})

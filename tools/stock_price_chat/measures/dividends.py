@@ -28,6 +28,8 @@ from stock_price_chat.wording import (
 )
 
 MOST_PAYMENTS_SHOWN = 24  # in the knowledge
+SPECIAL = 4  # times the usual payment; a final dividend is often three times an interim one
+HALF_A_YEAR = 190 * DAY
 
 
 def _payments(scope: Scope) -> Line:
@@ -77,7 +79,7 @@ def _a_holdings_is_income(ask: Ask) -> Ask:
         shareholders|investors, pay|pays|paid its|their|to shareholders|investors|holders, dps,
         dividend payment|payments|check|cheque, pay|pays|paid per share, distribute, distributed,
         pay|pays|paying|paid per|a share, paying out""",
-    examples=("IBM's dividends in 2011",),
+    examples=("IBM's dividends last year",),
     implies=_a_holdings_is_income,
     line=_payments,
     move=_growth,
@@ -114,7 +116,7 @@ def dividend(scope: Scope) -> Figure:
         facts = [*facts[-MOST_PAYMENTS_SHOWN:], Fact(day, "dividend_total", total, currency)]
     if history.splits_between(paid[0].day, day):
         as_paid = line.form.text(sum(amounts))
-        statement += f", in the shares of the last of them ({as_paid} as declared, across a split)"
+        statement += f", adjusted for the splits between them ({as_paid} as declared)"
     if figure.split_adjusted is not None:
         statement += f" ({line.form.text(figure.split_adjusted)} adjusted for later splits)"
     return replace(figure, statement=statement, facts=tuple(facts))
@@ -179,16 +181,25 @@ def _yields(scope: Scope) -> Line:
     noun="dividend yield",
 )
 def dividend_yield(scope: Scope) -> Figure:
-    figure, bar = scope.latest(), scope.window.last()
-    payments = scope.line_of("dividend")
-    payments = payments.take(in_year_to(bar.day, payments.days))
-    paid = payments.as_traded(payments.values.sum(), bar.day)
+    bar = scope.window.last()
+    _require_a_year(scope.window, bar.day)
+    figure, payments = scope.latest(), scope.line_of("dividend")
+    payments, text = payments.take(in_year_to(bar.day, payments.days)), payments.form.text
+    if not len(payments):
+        statement = f"{figure.statement}: it paid no dividend over the year before"
+        return replace(figure, statement=statement, details={"dividends": 0.0})
+    paid, most = (payments.as_traded(one(payments.values), bar.day) for one in (np.sum, np.max))
     statement = (
-        f"{figure.statement}: {payments.form.text(paid)} a share in "
-        f"{counted(len(payments), 'dividend')} over the year before, on a close of "
-        f"{scope.window.quoting.text(bar.close)}"
+        f"{figure.statement}: {text(paid)} a share in {counted(len(payments), 'dividend')} over "
+        f"the year before, on a close of {scope.window.quoting.text(bar.close)}"
     )
-    return replace(figure, statement=statement, details={"dividends": fine(paid)})
+    aside = ""
+    if len(payments) > 2 and payments.values.max() > SPECIAL * np.median(payments.values):
+        rest = PERCENT.text((figure.value or 0) * (1 - most / paid))
+        aside = f"Without its one large payment of {text(most)}, that is {rest}."
+    elif bar.day - payments.day(-1) > HALF_A_YEAR:
+        aside = f"Its last ex-dividend date was {day_text(payments.day(-1))}."
+    return replace(figure, statement=statement, aside=aside, details={"dividends": fine(paid)})
 
 
 def days_covered(window: Window) -> tuple[date, date]:
@@ -202,17 +213,20 @@ def days_covered(window: Window) -> tuple[date, date]:
 
 
 def _last_year(scope: Scope, day: date) -> Line:
-    window, first = scope.window, moved(day, -1, "year") + DAY
-    if window.history.bars[0].day > first + 7 * DAY and not _is_whole_life(window):
-        raise NoData(
-            f"The data for {named(window.listing)} starts on "
-            f"{day_text(window.history.bars[0].day)}, so it lacks the dividends of "
-            f"{_year_text(day)}. Ask about a later year."
-        )
-    payments = scope.line_of("dividend")
+    _require_a_year(scope.window, day)
+    first, payments = moved(day, -1, "year") + DAY, scope.line_of("dividend")
     if (first.month, first.day) == (1, 1):
         return payments.between(first, day)
     return payments.take(in_year_to(day, payments.days))
+
+
+def _require_a_year(window: Window, day: date) -> None:
+    first = window.history.bars[0].day
+    if first > moved(day, -1, "year") + 8 * DAY and not _is_whole_life(window):
+        raise NoData(
+            f"The data for {named(window.listing)} starts on {day_text(first)}, so it lacks the "
+            f"dividends of {_year_text(day)}. Ask about a later year."
+        )
 
 
 def _is_whole_life(window: Window) -> bool:

@@ -8,12 +8,12 @@ import numpy as np
 
 from stock_price_chat.asks import Ask, Holding
 from stock_price_chat.figures.figure import Figure
-from stock_price_chat.figures.line import Line, Values
+from stock_price_chat.figures.line import Line, Values, calendar_span
 from stock_price_chat.figures.measure import GROWING, PRICES, measure
 from stock_price_chat.figures.scope import Scope
 from stock_price_chat.figures.tables import point_rows
 from stock_price_chat.measures.conditions import chosen
-from stock_price_chat.wording import MOVE, PERCENT, counted, day_text
+from stock_price_chat.wording import MOVE, PERCENT, counted, day_text, span_text
 
 
 @measure(
@@ -32,7 +32,7 @@ from stock_price_chat.wording import MOVE, PERCENT, counted, day_text
         },
     },
     undated="all",
-    examples=("IBM's highest close in 2011", "IBM's best month in 2011"),
+    examples=("IBM's highest close last year", "IBM's best month last year"),
     takes=("limit", "step", "where"),
     picks_day=True,
 )
@@ -55,7 +55,7 @@ def highest(scope: Scope) -> Figure:
         "closing low, record closing low, low close": {"series": "close"},
     },
     undated="all",
-    examples=("IBM's lowest close in 2011", "IBM's worst day in 2011"),
+    examples=("IBM's lowest close last year", "IBM's worst day last year"),
     takes=("limit", "step", "where"),
     picks_day=True,
 )
@@ -74,7 +74,10 @@ def _ranked(scope: Scope, word: str, key: Callable[[Values], Values]) -> Figure:
     if points.form == MOVE:
         word = {"highest": "best", "lowest": "worst"}.get(word, word)
     scope.note_splits(points, picks_day=True)
-    span = scope.span_text
+    span, (first, last) = scope.span_text, scope.span
+    if points.is_move and points.step != "day" and not scope.ask.where:
+        begins = calendar_span(points.step, points.day(0))[0]  # the data's first has no move
+        span = span_text(max(first, begins), last)
     if limit > 1:
         best = points.take(np.argsort(keys, kind="stable")[:limit])
         statement = f": its {counted(len(best), f'{word} {points.noun}')} {span}"
@@ -113,7 +116,7 @@ def _ends(scope: Scope) -> tuple[Line, Line]:
     phrases="""range, trading|price range, ranged, difference|spread|gap between high and low,
         difference|spread|gap between the|its high and low, difference between the high and the low,
         spread|difference|gap between the|its high and low, low to high range""",
-    examples=("IBM's trading range in 2011",),
+    examples=("IBM's trading range last year",),
     is_live=True,
     implies=_intraday("high"),
     noun="trading range",
@@ -125,8 +128,8 @@ def trading_range(scope: Scope) -> Figure:
     width = highs.as_traded(highs.values.max() - lows.values.min(), scope.span[1])
     days = [f" on {day_text(one.trading_day)}" * scope.window.is_range for one in (low, high)]
     statement = (
-        f"ranged {scope.span_text} between a {lows.noun} of {low.statement}{days[0]} and a "
-        f"{highs.noun} of {high.statement}{days[1]}, {highs.form.text(width)} apart"
+        f"had a range of {highs.form.text(width)} {scope.span_text}, between a {lows.noun} of "
+        f"{low.statement}{days[0]} and a {highs.noun} of {high.statement}{days[1]}"
     )
     details = {"low": low.value or 0, "high": high.value or 0}
     return Figure(
@@ -140,7 +143,7 @@ def trading_range(scope: Scope) -> Figure:
     "a bar",
     phrases="ohlc, ohlcv, candle, open high low close, open high low and close",
     accepts=("close",),
-    examples=("IBM's OHLC on 3 March 2011",),
+    examples=("IBM's OHLC yesterday",),
     is_live=True,
     is_ranked=False,
     noun="OHLC",
@@ -266,7 +269,7 @@ def _falls(scope: Scope) -> Line:
     accepts=GROWING,
     absorbs=("highest", "lowest", "return"),
     undated="all",
-    examples=("IBM's maximum drawdown in 2011",),
+    examples=("IBM's maximum drawdown last year",),
     chart=lambda scope: [_falls(scope)],
     is_gain=True,
     takes=("dividends",),

@@ -6,7 +6,7 @@ A field that no measure of the ask reads is never dropped: that would answer ano
 from itertools import pairwise
 
 from mechsight_core.request import YEARS
-from stock_price_chat.asks import Ask, Holding
+from stock_price_chat.asks import Ask, Holding, listings_of
 from stock_price_chat.figures.measure import MEASURES, Measure, main_measure, measures_of
 
 MOST_AMOUNT = 1e15
@@ -43,9 +43,9 @@ def _check_pipe(ask: Ask) -> None:
         else:
             fits = bool(inner.line or (is_growth and inner.move))
         if not fits or (outer.name == "annualised" and ask.derive):
-            raise unfit(f"I cannot take the {outer.noun} of the {inner.noun}.", inner)
+            raise unfit(ask, f"I cannot take the {outer.noun} of the {inner.noun}.", inner)
     if isinstance(ask.subject, Holding) and not pipe[0].of_holding:
-        raise unfit(f"A holding has no {pipe[0].noun}: ask it of the company.", pipe[0])
+        raise unfit(ask, f"A holding has no {pipe[0].noun}: ask it of the company.", pipe[0])
 
 
 def _check_fields(ask: Ask) -> None:
@@ -57,13 +57,13 @@ def _check_fields(ask: Ask) -> None:
         taken.discard("dividends")
     for field, words in OPTIONAL.items():
         if getattr(ask, field) not in (None, ()) and field not in taken:
-            raise unfit(f"I cannot combine the {main.noun} with {words}.", main)
+            raise unfit(ask, f"I cannot combine the {main.noun} with {words}.", main)
     if ask.dividends == "cash" and ask.stat not in (None, "annualised") and not pipe[0].of_holding:
-        raise unfit(f"For the {main.noun}, dividends can only be reinvested.", main)
+        raise unfit(ask, f"For the {main.noun}, dividends can only be reinvested.", main)
     if ask.where and ask.where.level is None and ask.derive not in ("moving_average", "ema"):
         raise Unfit('Above or below what? Name a level, such as "$200", or a moving average.')
     if ask.stat == "count" and ask.derive and not (ask.where or ask.direction):
-        raise unfit("What should be counted? Name a level, or up or down.", main)
+        raise unfit(ask, "What should be counted? Name a level, or up or down.", main)
     sizes = [*ask.lengths, *([ask.limit] if ask.limit is not None else [])]
     sizes += [abs(ask.offset.count)] if ask.offset else []
     years = abs(ask.offset.count) if ask.offset and ask.offset.unit in ("month", "year") else 0
@@ -122,5 +122,7 @@ def _check_holding(ask: Ask, holding: Holding) -> None:
         )
 
 
-def unfit(cause: str, nearest: Measure) -> Unfit:
-    return Unfit(f'{cause} Try, for example, "{nearest.examples[0]}"')
+def unfit(ask: Ask, cause: str, nearest: Measure) -> Unfit:
+    """With an example of the `nearest` measure, about the listing that was asked about."""
+    example = nearest.examples[0].replace("IBM", listings_of(ask)[0].symbol, 1)
+    return Unfit(f'{cause} Try, for example, "{example}"{"." * (not example.endswith("?"))}')

@@ -11,13 +11,12 @@ from stock_price_chat.figures.figure import Fact, Figure
 from stock_price_chat.figures.holdings import summed
 from stock_price_chat.figures.line import Line, Values
 from stock_price_chat.figures.measure import measure
-from stock_price_chat.figures.payouts import in_year_to, recorded, restated
+from stock_price_chat.figures.payouts import in_year_to, pays_nothing, recorded, restated
 from stock_price_chat.figures.scope import Scope
 from stock_price_chat.measures.purchases import (
     bought_text,
     close_facts,
     holding_of,
-    is_one_sum,
     leg_rows,
     purchase_text,
     shares_text,
@@ -33,6 +32,7 @@ from stock_price_chat.wording import (
     counted,
     day_text,
     span_text,
+    sum_text,
     weekday_text,
 )
 
@@ -70,7 +70,7 @@ def _change_is_profit(ask: Ask) -> Ask:
     "a holding's value",
     phrases="""investment value, portfolio|position|holding value, value of my|the
         investment|portfolio|position|holding""",
-    examples=("What would $500 invested in IBM on 3 March 2011 be worth?",),
+    examples=("What would $500 invested in IBM 2 years ago be worth?",),
     implies=_change_is_profit,
     line=_values,
     chart=_chart,
@@ -95,14 +95,10 @@ def investment(scope: Scope) -> Figure:
     if not _is_of_one_listing(scope) and not all(one.leg.shares for one in positions):
         scope.window.notes.append("Nothing is rebalanced.")
     gain, percent = round(worth - cost, 2), MOVE.rounded((worth / cost - 1) * 100)
-    size = (
-        ""
-        if is_one_sum(scope) and scope.ask.series == "investment" and not scope.ask.derive
-        else f"{form.text(abs(gain))} or "
-    )
     statement = (
-        f"{bought_text(scope, cost, worth)}{KEPT.get(scope.ask.dividends or '', '')}, "
-        f"a {'loss' if gain < 0 else 'gain'} of {size}{PERCENT.text(abs(percent))}"
+        f"{bought_text(scope, cost, worth)}{KEPT.get(scope.ask.dividends or '', '')}, a "
+        f"{'loss' if gain < 0 else 'gain'} of {sum_text(abs(gain), currency)} or "
+        f"{PERCENT.text(abs(percent))}"
     )
     details = {"cost": cost, "profit": gain, "return": percent}
     facts = (
@@ -114,8 +110,7 @@ def investment(scope: Scope) -> Figure:
     figure = replace(figure, facts=facts, rows=rows)
     if base == last:
         return figure
-    windows = [position.window for position in positions]
-    total = with_dividends(scope, windows, lambda: total_worth(scope, "reinvested"), worth)
+    total = with_dividends(scope, lambda: total_worth(scope, "reinvested"), worth)
     if total is None:
         return figure
     income = total_worth(scope, "cash") - total_worth(scope, None)
@@ -146,7 +141,7 @@ def _whose_profit(ask: Ask) -> Ask:
         unrealised|unrealized p & l, unrealised|unrealized pnl|profit""",
     absorbs=("return", "change"),
     implies=_whose_profit,
-    examples=("I bought 25 IBM shares on 3 March 2011. What is my profit?",),
+    examples=("I bought 25 IBM shares 2 years ago. What is my profit?",),
     of_holding=True,
     chart=_chart,
     is_gain=True,
@@ -170,7 +165,10 @@ def outcome(scope: Scope, name: str) -> Figure:
         total = form.rounded((total / cost - 1) * 100 if name == "return" else total - cost)
     details = {**figure.details, "investment": figure.value or 0}
     value = details.pop(name)
-    facts = (*(figure.facts or ()), Fact(figure.trading_day, name, value, None))
+    facts = (
+        *(figure.facts or ()),
+        Fact(figure.trading_day, name, value, None if form is MOVE else form.unit),
+    )
     return replace(
         figure, value=value, form=form, with_dividends=total, details=details, facts=facts
     )
@@ -189,7 +187,7 @@ def _of_one_share(ask: Ask) -> Ask:
     phrases="""cost|tax basis, basis, book cost, purchase|acquisition|total cost, average cost, avg
         cost, average|avg purchase|buy|entry price, average|avg price paid, entry|purchase|buy
         price, average cost basis""",
-    examples=("Cost basis of 25 IBM shares bought on 3 March 2011",),
+    examples=("Cost basis of 25 IBM shares bought 2 years ago",),
     implies=_of_one_share,
     line=_costs,
     chart=_chart,
@@ -210,6 +208,8 @@ def cost_basis(scope: Scope) -> Figure:
 
 
 def _incomes(scope: Scope) -> Line:
+    if indices := [one for one in scope.windows if one.listing.kind == "index"]:
+        raise pays_nothing(indices[0])
     each = [np.cumsum(one.income(scope.market, scope.ask.dividends)) for one in scope.positions]
     line = _line(scope, "dividend income", each)
     line = replace(line, values=np.diff(line.values, prepend=0), adds_up=True, is_payments=True)
@@ -222,7 +222,7 @@ def _incomes(scope: Scope) -> Line:
     "a holding's",
     phrases="dividend income, income from dividends, passive income",
     absorbs=("dividend",),
-    examples=("Dividend income on 25 IBM shares in 2011",),
+    examples=("Dividend income on 25 IBM shares last year",),
     implies=_of_one_share,
     line=_incomes,
     of_holding=True,
@@ -232,9 +232,11 @@ def _incomes(scope: Scope) -> Line:
 def dividend_income(scope: Scope) -> Figure:
     first, last = scope.span
     paid = scope.line.between(first, last)
-    total, form = float(paid.values.sum()), paid.form
+    total, form, size = float(paid.values.sum()), paid.form, size_text(scope)
+    if holding_of(scope).every == "once" and not holding_of(scope).is_held_now:
+        size += f" held since {day_text(min(one.first for one in scope.positions))}"
     statement = (
-        f": {size_text(scope)} earned {form.text(total)} from {counted(len(paid), 'dividend')} "
+        f": {size} earned {form.text(total)} from {counted(len(paid), 'dividend')} "
         f"with ex-dividend dates {span_text(first, last)}"
     )
     for position in scope.positions:
@@ -256,7 +258,7 @@ def _held_until_now(ask: Ask) -> Ask:
     phrases="yield on cost, yield on my cost, dividend yield on cost, yoc",
     absorbs=("yield", "dividend", "cost_basis"),
     implies=_held_until_now,
-    examples=("Yield on cost of 25 IBM shares bought on 3 March 2011",),
+    examples=("Yield on cost of 25 IBM shares bought 2 years ago",),
     of_holding=True,
     looks_back=True,
 )
@@ -284,7 +286,7 @@ def yield_on_cost(scope: Scope) -> Figure:
         do|would|will|did i|we have|own|hold|get, would|will|does it|that buy, share count after,
         whole shares, can|could i|we buy|afford""",
     absorbs=("count", "split"),
-    examples=("I bought 25 Apple shares on 3 March 2004. How many shares do I have?",),
+    examples=("I bought 25 IBM shares 2 years ago. How many shares do I have?",),
     of_holding=True,
     takes=("dividends",),
     is_live=True,

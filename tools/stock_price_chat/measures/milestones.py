@@ -22,7 +22,7 @@ from stock_price_chat.wording import COUNT, MOVE, counted, day_text, weekday_tex
     accepts=PRICES,
     absorbs=("count", "highest"),
     undated="year",
-    examples=("How many record closes did IBM set in 2011?",),
+    examples=("How many record closes did IBM set last year?",),
     looks_back=True,
     noun="number of record closes",
 )
@@ -49,10 +49,10 @@ def records(scope: Scope) -> Figure:
     phrases="""recovery time, regain, regained, recoup, recouped, to recover,
         take|took to recover, fully recover|recovered,
         recover|recovered its|the losses|peak|high""",
-    absorbs=("highest", "high", "drawdown", "count", "first"),
+    absorbs=("highest", "high", "drawdown", "count", "first", "return"),
     accepts=GROWING,
     takes=("dividends",),
-    examples=("IBM's recovery time in 2011",),
+    examples=("IBM's recovery time last year",),
     noun="recovery time",
     undated="all",
 )
@@ -72,7 +72,7 @@ def recovery(scope: Scope) -> Figure:
     later = whole.take(slice(whole.count_by(line.day(bottom)), None))
     regained = later.take(later.values >= line.values[top])
     if len(regained):
-        return _taken(scope, f"regained {what}", peak.trading_day, regained.day(0))
+        return _taken(scope, f"regain {what}", peak.trading_day, regained.day(0))
     gap = MOVE.text((whole.values[-1] / line.values[top] - 1) * 100)
     statement = f"had not regained {what} by {day_text(whole.day(-1))}, when it stood at {gap}"
     return Figure(scope, None, COUNT, whole.day(-1), statement)
@@ -86,7 +86,7 @@ def recovery(scope: Scope) -> Figure:
     absorbs=("first", "return"),
     accepts=GROWING,
     takes=("dividends",),
-    examples=("When had IBM doubled since 2010?",),
+    examples=("When had IBM doubled over the past 3 years?",),
     noun="doubling time",
     undated="ask",
 )
@@ -102,14 +102,14 @@ def doubling(scope: Scope) -> Figure:
     if not len(doubled):
         statement = f"had not doubled {what} by {day_text(line.day(-1))}"
         return Figure(scope, None, COUNT, line.day(-1), statement, aside)
-    return replace(_taken(scope, f"doubled {what}", line.day(0), doubled.day(0)), aside=aside)
+    return replace(_taken(scope, f"double {what}", line.day(0), doubled.day(0)), aside=aside)
 
 
 def _taken(scope: Scope, what: str, first: date, last: date) -> Figure:
     days = (last - first).days
     sessions = len(scope.window.history.between(first, last)) - 1
     statement = (
-        f"first {what} on {weekday_text(last)}, after {counted(days, 'day')} "
-        f"({counted(sessions, 'trading day')})"
+        f"took {counted(days, 'day')} ({counted(sessions, 'trading day')}) to {what}: it did so "
+        f"on {weekday_text(last)}"
     )
     return Figure(scope, days, COUNT, last, statement, base_day=first)

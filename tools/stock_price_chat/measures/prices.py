@@ -25,7 +25,7 @@ from stock_price_chat.wording import Plain, a_or_an, weekday_text
         unadjusted close|price, raw close|price, end|ended, end|ended|wind|wound|finish|finished up,
         when the bell rang, when trading ended|closed, cob, wrap|wrapped up, land|landed, close at,
         finish|finished the day|session, go|went out at, closing only""",
-    examples=("What did IBM close at on 3 March 2011?",),
+    examples=("What did IBM close at yesterday?",),
     line=lambda scope: scope.price_line("close", scope.arrays.close),
     is_live=True,
 )
@@ -45,7 +45,7 @@ def close(scope: Scope) -> Figure:
         the day|session|trading|morning, when the market|markets opened, when trading
         opened|began|started, starting price, first trade|print, kick|kicked off, out of the gate,
         start of trading, start|beginning of the day|session, first thing, start|started at""",
-    examples=("Where did IBM open on 3 March 2011?",),
+    examples=("Where did IBM open yesterday?",),
     line=lambda scope: scope.price_line("open", scope.arrays.open),
     is_live=True,
 )
@@ -62,7 +62,7 @@ def opening(scope: Scope) -> Figure:
     "intraday",
     phrases="""high, highs, hod, high of the day, day s high, day|session|intraday high, hi of,
         intraday highs""",
-    examples=("IBM's high in March 2011",),
+    examples=("IBM's high last month",),
     line=lambda scope: scope.price_line("high", scope.arrays.high),
     picks_day=True,
     is_live=True,
@@ -77,7 +77,7 @@ def high(scope: Scope) -> Figure:
     "intraday",
     phrases="""low, lows, lod, low of the day, day s low, day|session|intraday low, lo, intraday
         lows""",
-    examples=("IBM's low in March 2011",),
+    examples=("IBM's low last month",),
     line=lambda scope: scope.price_line("low", scope.arrays.low),
     picks_day=True,
     is_live=True,
@@ -105,7 +105,7 @@ def _adjusted_closes(scope: Scope) -> Line:
         dividends adjusted, adjusted, adj, dividend and split adjusted, split and dividend adjusted,
         fully adjusted""",
     absorbs=("close",),
-    examples=("IBM's adjusted close on 3 March 2011",),
+    examples=("IBM's adjusted close yesterday",),
     line=_adjusted_closes,
 )
 def adjusted_close(scope: Scope) -> Figure:
@@ -120,7 +120,7 @@ def adjusted_close(scope: Scope) -> Figure:
         and the low, average|mean of high and low, average|mean of the day s high and low, high low
         average|mean, average|mean of the highest and lowest, average|mean of its high and low, high
         and low average|mean, average|mean high low""",
-    examples=("IBM's midpoint on 3 March 2011",),
+    examples=("IBM's midpoint yesterday",),
     line=lambda scope: scope.price_line("midpoint", (scope.arrays.high + scope.arrays.low) / 2),
 )
 def midpoint(scope: Scope) -> Figure:
@@ -179,7 +179,7 @@ def _dollar_volumes(scope: Scope) -> Line:
         "adv, adtv": {"stat": "average"},
         "relative volume, rvol": {"derive": "moving_average"},
     },
-    examples=("IBM's volume on 3 March 2011",),
+    examples=("IBM's volume yesterday",),
     line=_volumes,
     is_live=True,
 )
@@ -198,7 +198,7 @@ def volume(scope: Scope) -> Figure:
     "series",
     "a range's total",
     phrases="dollar volume|turnover, traded value, value traded, notional volume",
-    examples=("IBM's dollar volume on 3 March 2011",),
+    examples=("IBM's dollar volume yesterday",),
     line=_dollar_volumes,
     is_live=True,
 )

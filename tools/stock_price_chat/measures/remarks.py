@@ -1,6 +1,6 @@
 """What must be said beside any gain: the splits allowed for, and the dividends."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import date
 from math import isclose
 
@@ -18,11 +18,9 @@ def note_splits_allowed(window: Window, first: date, last: date) -> None:
         window.notes.append(f"For {window.listing.symbol} this allows for {events}{spun}.")
 
 
-def with_dividends(
-    scope: Scope, windows: Sequence[Window], total: Callable[[], float], plain: float
-) -> float | None:
+def with_dividends(scope: Scope, total: Callable[[], float], plain: float) -> float | None:
     """The figure with dividends, to stand beside the `plain` one; else a note on why not."""
-    notes = scope.window.notes
+    notes, windows = scope.window.notes, scope.windows
     if any(window.history.dividend_adjusted for window in windows):
         notes.append("The prices already allow for dividends, so this is a total return.")
         return None

@@ -94,7 +94,7 @@ def _changes(scope: Scope) -> Line:
         "return|returns|performance": {"dividends": "excluded"},
     },
     takes=("step", "direction", "dividends"),
-    examples=("IBM's return in 2011", "IBM's total return since 2010"),
+    examples=("IBM's return last year", "IBM's total return over the past 3 years"),
     line=_returns,
     is_gain=True,
     is_live=True,
@@ -135,7 +135,7 @@ def percent_change(scope: Scope) -> Figure:
     },
     takes=("step", "direction"),
     absorbs=("return",),
-    examples=("IBM's dollar change in 2011",),
+    examples=("IBM's dollar change last year",),
     line=_changes,
     is_live=True,
 )
@@ -149,7 +149,7 @@ def money_change(scope: Scope) -> Figure:
         verb += f", or {PERCENT.text(abs(change) / move.base * 100)}"
     statement = f"{_subject(move)}{verb if change else 'was unchanged'}, {move.text}"
     figure = replace(_figure(scope, move, form.rounded(change), statement), form=form)
-    if move.base > 0 and _is_price(scope):
+    if move.base > 0 and scope.window.listing.kind != "index":
         paid = _beside(scope, lambda: _dividends_paid(scope, move), 0)
         if paid:
             return replace(figure, aside=f"It also paid {form.text(paid)} a share in dividends.")
@@ -170,7 +170,7 @@ def _between(scope: Scope, noun: str, before: Values, after: Values) -> Line:
     accepts=("close",),
     takes=("direction",),
     absorbs=("return",),
-    examples=("IBM's open to close move on 3 March 2011",),
+    examples=("IBM's open to close move yesterday",),
     line=lambda scope: _between(
         scope, "open-to-close return", scope.arrays.open, scope.arrays.close
     ),
@@ -198,7 +198,7 @@ def intraday_return(scope: Scope) -> Figure:
     accepts=("close",),
     takes=("direction",),
     absorbs=("return", "open"),
-    examples=("IBM's opening gap on 3 March 2011",),
+    examples=("IBM's opening gap yesterday",),
     line=lambda scope: _between(
         scope, "opening gap", np.append(np.nan, scope.arrays.close[:-1]), scope.arrays.open
     ),
@@ -225,7 +225,7 @@ def _is_yearly_already(ask: Ask) -> Ask:
         rate, yearly|annual rate, yearly|annual basis""",
     absorbs=("average", "return"),
     undated="all",
-    examples=("IBM's annualised return since 2005",),
+    examples=("IBM's annualised return over the past 3 years",),
     is_gain=True,
     takes=("dividends",),
     implies=_is_yearly_already,
@@ -322,7 +322,7 @@ def _dividends_paid(scope: Scope, move: Move) -> float:
 
 
 def _beside(scope: Scope, total: Callable[[], float], plain: float) -> float | None:
-    return with_dividends(scope, [scope.window], total, plain) if _is_price(scope) else None
+    return with_dividends(scope, total, plain) if _is_price(scope) else None
 
 
 def _subject(move: Move) -> str:

@@ -13,7 +13,16 @@ from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import ADJECTIVES, STEPS_A_YEAR, Line, Values
 from stock_price_chat.figures.measure import GROWING, measure
 from stock_price_chat.figures.scope import Scope
-from stock_price_chat.wording import MOVE, PERCENT, RATIO, Plain, a_or_an, named, span_text
+from stock_price_chat.wording import (
+    MOVE,
+    PERCENT,
+    RATIO,
+    Plain,
+    a_or_an,
+    day_text,
+    named,
+    span_text,
+)
 
 MARKET = Listing("^GSPC", "S&P 500", "index")
 FEWEST_RETURNS = 3
@@ -35,7 +44,10 @@ def _returns(scope: Scope, closes: Line) -> Values:
     if len(values) <= FEWEST_RETURNS:
         raise NoData(f"That needs at least {FEWEST_RETURNS} returns. Ask about a longer period.")
     if values.min() <= 0:
-        raise NoData("A price at or below zero has no return. Ask about another period.")
+        raise NoData(
+            f"The {closes.noun} of {day_text(closes.day(int(closes.values.argmin())))} is not "
+            "above zero, so it has no return. Ask about days before or after it."
+        )
     returns: Values = values[1:] / values[:-1] - 1
     return returns
 
@@ -47,8 +59,9 @@ def _basis(scope: Scope, closes: Line, returns: Values) -> str:
 
 
 def _steps_a_year(scope: Scope) -> int:
-    step = scope.ask.step or "day"
-    never_closes = scope.window.history.exchange.calendar == EVERY_DAY
+    """A holding has a value on every day on which any of its legs trades."""
+    step, windows = scope.ask.step or "day", scope.windows
+    never_closes = any(one.history.exchange.calendar == EVERY_DAY for one in windows)
     return CALENDAR_DAYS if step == "day" and never_closes else STEPS_A_YEAR[step]
 
 
@@ -73,7 +86,7 @@ def _annualised(scope: Scope, figure: Figure, per_step: float) -> Figure:
     accepts=GROWING,
     absorbs=("annualised", "return"),
     undated="year",
-    examples=("IBM's volatility in 2011",),
+    examples=("IBM's volatility last year",),
     takes=("step", "dividends"),
     chart=lambda scope: [scope.line_of("return")],
     leads_up=True,
@@ -98,7 +111,7 @@ def volatility(scope: Scope) -> Figure:
     accepts=GROWING,
     absorbs=("annualised", "return"),
     undated="year",
-    examples=("IBM's Sharpe ratio in 2011",),
+    examples=("IBM's Sharpe ratio last year",),
     takes=("step", "rate", "dividends"),
     noun="Sharpe ratio",
     leads_up=True,
@@ -115,7 +128,7 @@ def sharpe(scope: Scope) -> Figure:
     accepts=GROWING,
     absorbs=("annualised", "return"),
     undated="year",
-    examples=("IBM's Sortino ratio in 2011",),
+    examples=("IBM's Sortino ratio last year",),
     takes=("step", "rate", "dividends"),
     noun="Sortino ratio",
     leads_up=True,
@@ -144,7 +157,7 @@ def _reward(scope: Scope, noun: str, risk: Callable[[Values], Any]) -> Figure:
     accepts=GROWING,
     absorbs=("return",),
     takes=("step", "dividends"),
-    examples=("IBM's value at risk in 2011",),
+    examples=("IBM's value at risk last year",),
     undated="year",
     leads_up=True,
     chart=lambda scope: [scope.line_of("return")],
@@ -195,7 +208,7 @@ def _paired(scope: Scope) -> tuple[Line, Values, Values, str]:
     accepts=GROWING,
     absorbs=("return",),
     undated="year",
-    examples=("Apple's beta against IBM in 2011",),
+    examples=("IBM's beta against Apple last year",),
     takes=("step", "against", "dividends"),
     chart=_side_by_side,
     leads_up=True,
@@ -217,7 +230,7 @@ def beta(scope: Scope) -> Figure:
     accepts=GROWING,
     absorbs=("return",),
     undated="year",
-    examples=("Correlation between Apple and IBM in 2011",),
+    examples=("Correlation between IBM and Apple last year",),
     takes=("step", "against", "dividends"),
     chart=_side_by_side,
     leads_up=True,
@@ -239,14 +252,14 @@ def correlation(scope: Scope) -> Figure:
     accepts=GROWING,
     absorbs=("return", "annualised"),
     takes=("step", "against", "rate", "dividends"),
-    examples=("Apple's alpha against IBM in 2011",),
+    examples=("IBM's alpha against Apple last year",),
     undated="year",
     leads_up=True,
     chart=_side_by_side,
 )
 def alpha(scope: Scope) -> Figure:
     (closes, ours, theirs, name), rate = _paired(scope), scope.ask.rate or 0
-    steps = STEPS_A_YEAR[scope.ask.step or "day"]
+    steps = min(_steps_a_year(scope), _steps_a_year(_other(scope)))
     slope, safe = np.cov(ours, theirs)[0, 1] / theirs.var(ddof=1), rate / 100 / steps
     value = float((1 + np.mean(ours - safe - slope * (theirs - safe))) ** steps - 1) * 100
     statement = (

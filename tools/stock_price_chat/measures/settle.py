@@ -56,10 +56,8 @@ def _moves(ask: Ask) -> Ask:
         return ask
     if not (ask.stat and ask.derive and "direction" in MEASURES[ask.derive].takes):
         if ask.direction and ask.derive and not ask.where and ask.stat in (*EXTREMES, *TESTS):
-            raise unfit(
-                f"I cannot follow the moves of the {MEASURES[ask.derive].noun}.",
-                MEASURES[ask.derive],
-            )
+            derived = MEASURES[ask.derive]
+            raise unfit(ask, f"I cannot follow the moves of the {derived.noun}.", derived)
         return replace(ask, direction=None)
     if ask.stat in EXTREMES and ask.direction == "down":
         return replace(ask, stat="lowest", direction=None)

@@ -22,7 +22,7 @@ def _always_listed(ask: Ask) -> Ask:
     "ratios and days",
     phrases="""split, splits, splitting, reverse|stock|share split|splits, split ratio, splits
         history, how many for one|1""",
-    examples=("When did Apple split?",),
+    examples=("When did IBM split?",),
     looks_back=True,
     noun="stock split",
     implies=_always_listed,

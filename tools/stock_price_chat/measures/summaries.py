@@ -29,7 +29,7 @@ def _of_n_days_is_moving(ask: Ask) -> Ask:
     phrases="""average, avg, mean, averaged, averaging, averages, on average, typical,
         typically, usually, normally""",
     undated="ask",
-    examples=("IBM's average close in 2011", "IBM's average volume in 2011"),
+    examples=("IBM's average close last year", "IBM's average volume last year"),
     implies=_of_n_days_is_moving,
     takes=("step", "where"),
 )
@@ -43,7 +43,7 @@ def average(scope: Scope) -> Figure:
     "of a range",
     phrases="median",
     undated="ask",
-    examples=("IBM's median close in 2011",),
+    examples=("IBM's median close last year",),
     takes=("step", "where"),
 )
 def median(scope: Scope) -> Figure:
@@ -78,7 +78,7 @@ def _middle(scope: Scope, word: str, middle: Callable[[Values], Any]) -> Figure:
         visualize, visualise, over time, daily bars, trended, breakdown, evolve, evolved,
         price|pricing data, line chart""",
     undated="ask",
-    examples=("IBM's price history in March 2011", "List IBM's dividends in 2011"),
+    examples=("IBM's price history last month", "List IBM's dividends last year"),
     takes=("limit", "step", "where"),
     is_ranked=False,
     noun="price history",
@@ -91,16 +91,15 @@ def history(scope: Scope) -> Figure:
     else:
         figure = scope.point(points, -1)
         span = span_text(points.day(0), points.day(-1)) if ask.limit else scope.span_text
-        figure = replace(figure, statement=f": {counted(len(points), points.noun)} {span}")
+        statement = f": {counted(len(points), points.noun)} {span}"
         if points.adds_up:
             total = points.as_traded(points.values.sum(), points.day(-1))
-            figure = replace(
-                figure, statement=f"{figure.statement}, {points.form.text(total)} in all"
-            )
+            statement += f", {points.form.text(total)} in all"
             if any(points.day(0) < split.day <= points.day(-1) for split in points.splits):
-                figure = replace(figure, statement=f"{figure.statement} in the last row's shares")
+                statement += " adjusted for splits"
+        figure = replace(figure, statement=statement)
         if points.noun == "dividend":
-            scope.window.notes.append("The days are ex-dividend dates, and the sums are a share.")
+            scope.window.notes.append("Each is per share, on its ex-dividend date.")
     if any(split.day > points.day(0) for split in points.splits):
         scope.window.notes.append("Each row is as it was on its day, before later splits.")
     if len(points) > MOST_ROWS:
