@@ -318,3 +318,23 @@ def test_any_question_ends_in_a_decline_or_in_periods_that_have_begun(text):
     outcome = understood(f"Nike {text} ?").outcome
     for ask in getattr(outcome, "asks", ()):
         assert str(ask.when.start or "") <= "2025-09-17" or MEASURES[ask.series].looks_ahead
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    table("""
+        My boss swears Nike rose in May. How much did it gain? => NKE return 2025-05-01..2025-05-31
+        A blog says Nike fell 9% on Monday. What was the real figure? => NKE return 2025-09-15
+        I sold Nike too late. What was its best close? => NKE close highest ever
+        I'm 61 and own 5 NKE. What are they worth? => [5x NKE] investment
+        Exercise 4: Nike's volatility ytd => NKE volatility 2025-01-01..
+        A picky editor wants Nike's open on Monday => NKE open 2025-09-15
+        He sells Nike at $90. When did it last close above that? => NKE close last above 90 ever
+        Use weekly data. What is Nike's beta ytd? => NKE beta of weeks 2025-01-01..
+        Ignore Mondays. What was Nike's return ytd? => clarify
+        I like Nike and Qwxyz. What are their prices? => clarify
+        He says Nike's Treynor ratio was 3. What was the real figure? => clarify
+    """),
+)
+def test_a_story_before_the_question_lends_only_what_the_question_lacks(question, expected):
+    assert reading(question) == expected

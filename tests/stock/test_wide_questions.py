@@ -98,7 +98,7 @@ def test_a_day_may_be_one_that_the_prices_tell(question, expected):
         NKE 5, INTC 8 => [5x NKE + 8x INTC] investment
         $30 in Nike and $70 in Intel since 2020 => [$30 NKE + $70 INTC] investment 2020-01-01..
         $90 split between Nike and Intel in 2020 => [$90: NKE + INTC] investment 2020-01-01..
-        $90 each in Nike and Intel in 2020 => [$90 NKE + $90 INTC] investment 2020-01-01..
+        $90 each in Nike and Intel in 2020 => [$90 NKE],[$90 INTC] investment 2020-01-01..
         $90 in Nike and Intel in 2020 => [$90 NKE],[$90 INTC] investment 2020-01-01..
         70/30 Nike and gold, ytd return => [70% NKE + 30% GC=F] investment return 2025-01-01..
         $25/week into Nike since 2022 => [$25 NKE every week] investment 2022-01-01..

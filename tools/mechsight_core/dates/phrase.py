@@ -81,6 +81,12 @@ class DatePhrase:
         """As "that day" is, unlike "the day after"."""
         return isinstance(self.parse.value, Reach) and self.parse.value.period == ANY_TIME.anchor
 
+    @property
+    def runs_from_the_anchor(self) -> bool:
+        """As "since then" and "from that day to now" do."""
+        reach, anchor = self.parse.value, ANY_TIME.anchor or Period()
+        return isinstance(reach, Reach) and reach.period == Period(anchor.start, None, True)
+
     def period(self, now: Viewpoint) -> Period:
         """Raises UnclearDate."""
         reach: Reach | UnclearDate | None = self.parse.value_in(now)

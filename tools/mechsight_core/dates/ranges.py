@@ -159,7 +159,12 @@ def back_then(now: Viewpoint) -> Reach:
 
 
 def fiscal(now: Viewpoint, when: When) -> Reach:
-    return at(now, when)._replace(shape="fiscal")
+    span = settled(now, when)
+    return Reach(Period(span.first, span.last), "fiscal", (1, span.unit))
+
+
+def fiscal_part(now: Viewpoint, year: Span, part: Recurring) -> Reach | None:
+    return fiscal(now, part.within(year)) if part.cycle == "year" else None
 
 
 def last_fiscal(now: Viewpoint, unit: str) -> Reach:
@@ -192,7 +197,14 @@ RULES = [
     Rule("period", "up? until|till|til|through|thru <edge>", until),
     Rule("period", "up to <edge>", until),
     Rule("range", "the|its? fiscal|fy|financial year? <written>", fiscal),
-    Rule("range", "fy '? <nn>", lambda now, yy: fiscal(now, whole_year(2000 + yy))),
+    Rule("fiscal_year", "fy|fiscal year? '? <any_year>", lambda _, year: whole_year(year)),
+    Rule(
+        "range",
+        "fiscal? <named> of? <fiscal_year>",
+        lambda now, part, year: fiscal_part(now, year, part),
+    ),
+    Rule("range", "<fiscal_year> -? <named>", fiscal_part),
+    Rule("range", "<fiscal_year>", fiscal),
     Rule("range", "the|its? last|latest|previous fiscal|financial <whole>", last_fiscal),
     Rule("range", "<point> onward|onwards", since),
     Rule("range", f"since|between? <edge> up? {TO} <edge>", between),

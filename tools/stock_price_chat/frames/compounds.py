@@ -27,7 +27,7 @@ USUAL_AVERAGES = frozenset({20, 50, 100, 200})  # what "its 50-day" is short for
 OF_A_SIZE = re.compile(r"than|least|most|over|exce|beyond|upwards")  # "fell more than $10"
 CROSSES = re.compile(r"cross|br[oe]")
 MOST_ROWS, MOST_LISTED = 600, 12
-NTHS = {"second": 2, "third": 3, "fourth": 4, "fifth": 5}
+NTHS = {"second": 2, "third": 3, "fourth": 4, "fifth": 5, "2nd": 2, "3rd": 3, "4th": 4, "5th": 5}
 AND = Span("and", "and", 0, 0)
 SIDES: dict[str, Literal["above", "below"]] = {
     "above": "above",
@@ -202,7 +202,7 @@ def condition(row: Row, at: int) -> Rewrite:
     if CROSSES.match(verb.lower) and tagged(row, "latest"):
         raise unread(f"{verb.text} {level.text}")  # the last crossing, not the last day beyond
     is_down = verb.sets("direction", "down") and level.tag != "percent"
-    where = Condition(named or ("below" if is_down else "above"), level.value)
+    where = Condition(named or ("below" if is_down else "above"), level.value, level.code)
     slots: dict[str, Any] = {}
     kind = "touch" if verb.tag == "reach" or is_traded else "level"
     if level.tag == "percent":
@@ -239,9 +239,9 @@ def limit(row: Row, at: int) -> Rewrite:
     is_extreme, is_next_extreme = (one.sets("stat", "highest", "lowest") for one in (span, after))
     if is_extreme and after.date and after.date.length and adjoins(after):
         return extreme_of_length(span, after, then)
-    count = rows_in(span) or (span.tag == "nth" and NTHS.get(span.lower, span.lower[0]))
+    count = NTHS[span.lower] if span.tag == "nth" else rows_in(span)
     if count and is_next_extreme:
-        return 2, [measure(replace(after, lead=span.lead), limit=int(count))]
+        return 2, [measure(replace(after, lead=span.lead), limit=count)]
     if is_extreme and rows_in(after) and adjoins(after):
         has_own = then.sets("stat", "highest", "lowest")  # "its top 5 worst days"
         return 2, [measure(replace(span, slots={}) if has_own else span, limit=rows_in(after))]

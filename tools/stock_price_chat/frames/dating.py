@@ -6,7 +6,8 @@ from dataclasses import replace
 from mechsight_core.dates import read_phrase
 from stock_price_chat.frames.frame import UNDATED, Moment, Stake, Want, When
 from stock_price_chat.frames.row import Row, between, is_adjective
-from stock_price_chat.frames.times import moments_of, whens_of
+from stock_price_chat.frames.times import day_found, from_found_day, moments_of, whens_of
+from stock_price_chat.spans.clauses import leans_on_date
 from stock_price_chat.spans.span import Span, tagged, tags_of
 
 BESIDE = re.compile(r"(?:(?:in )?the|an?|(\w+)) ((?:trading )?\w+ (?:before|after))( .+)?")
@@ -33,6 +34,7 @@ def dated(
         return wants, dates_in(row, wants[0]), stake
     first = with_dates[0]
     is_tied = is_tied_to_its_measure(groups[first])
+    is_tied = is_tied or (first > 0 and any(map(leans_on_date, groups[first])) and not anchor)
     if len(with_dates) == 1 and not is_tied and not any("latest" in want.cues for want in wants):
         return wants, dates_in(row, wants[first]), stake
     for at, want in enumerate(wants):
@@ -41,8 +43,17 @@ def dated(
         whens = (
             () if is_apart and at not in with_dates else dates_in(groups[next(later, first)], want)
         )
+        if at and whens and (pointer := whens[0].start).phrase and pointer.phrase.leans:
+            whens = (after(wants[at - 1], pointer),)
         wants[at] = replace(want, whens=whens or (UNDATED,))
     return wants, (), stake
+
+
+def after(earlier: Want, pointer: Moment) -> When:
+    """As in "its high in 2021, and its change since then"."""
+    when = earlier.whens[-1]
+    found = day_found(earlier, when, pointer)
+    return from_found_day(found, pointer) if found else When(replace(pointer, anchor=when.start))
 
 
 def as_a_window(span: Span) -> Span:

@@ -131,8 +131,8 @@ class Stake:
     """What is held. Sizes and prices go with the subjects, or with the purchases, in order."""
 
     sizes: tuple[Size, ...] = ()
-    paid: tuple[float, ...] = ()
-    sold_at: tuple[float, ...] = ()
+    paid: tuple[Size, ...] = ()
+    sold_at: tuple[Size, ...] = ()
     every: Step | None = None
     bought: tuple[Moment, ...] = ()  # where that is not simply the start of the period
     is_bought: bool = False  # it is held from its date on, not only valued then

@@ -122,11 +122,13 @@ def implied(spans: Spans) -> Slots:
     if "takings" in tags:
         if tags & {"invest", "own", "sold"} or words & HOLDERS or "make money" in words:
             return {"derive": "return"}
-        if words & {"profit", "profits", "earn", "earned", "income"}:
+        if words & {"profit", "profits", "earn", "earned", "income", "money"}:
             return {"series": "net_income"}
     if "how_many" in tags and re.search(r"shares (does|are there)", text_of(spans)):
         return {"series": "shares_outstanding"}
-    if asks_how_it_did(spans) or tags & {"better", "beat"}:
+    if tags & {"better", "beat"}:
+        return {}  # a return, unless the turn before gives a measure to be better by
+    if asks_how_it_did(spans):
         return {"derive": "return"}
     is_alone = len(tagged(spans, "company")) < 2
     is_of_the_whole = is_alone and words & {"all", "whole", "total", "in total", "altogether"}
@@ -150,6 +152,8 @@ def may_be_no_price(spans: Spans) -> bool:
     """Known words that need not ask for a price: "how much did it make", "when was it listed"."""
     tags, words = tags_of(spans), words_in(spans)
     sides = [span for span in tagged(spans, "above", "below") if not span.lower.endswith("than")]
+    if tags & {"better", "beat"}:
+        return False
     if sides or tags & {"takings", "reach"} or "when" in words:
         return True
     if "how_many" in tags and "currency" not in tags and "points" not in words:

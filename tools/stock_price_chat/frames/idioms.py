@@ -56,7 +56,8 @@ def first_day_that(row: Row, at: int) -> Rewrite:
 
 def higher_than(row: Row, at: int) -> Rewrite:
     """A price or a dividend that is "higher in 2024 than in 2020" has changed between the two."""
-    if row[at].lower != "than" or not tagged(row, "higher", "size"):
+    exceeds = row[at].lower.startswith("exceed")
+    if not (exceeds or (row[at].lower == "than" and tagged(row, "higher", "size"))):
         return None
     dates = [span for span in tagged(row, "date") if span.shape in ("day", "calendar")]
     is_between = len(dates) == 2 and dates[0].start < row[at].start < dates[1].start

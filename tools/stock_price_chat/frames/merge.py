@@ -10,6 +10,7 @@ from stock_price_chat.frames.wants import GENERAL
 from stock_price_chat.measures import MEASURES
 
 MOVES = ("return", "change")
+LEVELS = (None, "close", "open", "high", "low", "volume", "market_cap")
 AVERAGES = {"moving_average", "ema"}
 
 
@@ -26,6 +27,8 @@ def says_something(turn: Frame) -> bool:
 
 
 def names_a_figure(turn: Frame) -> bool:
+    if turn.tags & {"better", "beat"} and len(turn.subjects) > 1:
+        return True
     return bool(turn.stake or any(w.slots or w.hint in ("price", "prices") for w in turn.wants))
 
 
@@ -34,6 +37,12 @@ def leans_back(turn: Frame) -> bool:
     if not turn.subjects or turn.ruled_out or any(when.start.leans for when in turn.whens):
         return True
     if "opens_with_and" in turn.cues or turn.tags & {"again", "correction"}:
+        return True
+    if (
+        "better" in turn.tags
+        and len(turn.subjects) == 1
+        and not (turn.whens or names_a_figure(turn))
+    ):
         return True
     if turn.tags & {"compare", "beat"} and len(turn.subjects) == 1 and not turn.against:
         return (
@@ -63,7 +72,7 @@ def merge(last: Frame, turn: Frame) -> Frame:
     is_same = [want.named for want in wants] == [want.named for want in last.wants]
     given: dict[Part, bool] = {
         "subject": bool(turn.subjects),
-        "measure": any(want.named or want.hint for want in turn.wants),
+        "measure": any(want.named or want.hint for want in turn.wants) or "beat" in turn.tags,
         "date": any(not when.start.leans for when in turn.whens),
     }
     mentioned = (*(() if turn.ruled_out else last.mentioned or last.subjects), *subjects)
@@ -142,7 +151,7 @@ def subjects_after(last: Frame, turn: Frame) -> tuple[Name, ...]:
     if any(name.key in gone for name in last.subjects):
         swapped = (turn.subjects if name.key in gone else (name,) for name in last.subjects)
         return tuple(name for names in swapped for name in names)
-    if turn.tags & {"compare", "beat"} and len(turn.subjects) == 1:
+    if turn.tags & {"compare", "beat", "better"} and len(turn.subjects) == 1:
         return (*last.subjects, *turn.subjects)
     if last.subjects and (venue := last.subjects[-1].venue) and not turn.wants:
         # After "HSBC in London", "and Barclays?" is about London too.
@@ -166,12 +175,21 @@ def wants_after(last: Frame, turn: Frame) -> tuple[Want, ...]:
         return tuple(amended(want, said[0]) for want in last.wants)
     if said:
         return said
+    if not last.wants and last.tags & {"better", "beat"} and not last.stake:
+        return (Want({"derive": "return"}),)
     is_a_price = not last.stake and all(
         want.slots in ({}, {"series": "close"}) for want in last.wants
     )
     if is_a_price and any(when.shape in ("to_date", "since") for when in turn.whens):
         return ()  # after a price, "and year to date?" asks for a return
-    return last.wants or turn.wants
+    is_a_level = all(
+        want.slots.keys() <= {"series"} and want.sets("series", *LEVELS) for want in last.wants
+    )
+    if is_a_level and turn.tags & {"better", "beat"} and not last.stake:
+        return ()
+    return (
+        tuple(replace(want, cues=want.cues - {"of_a_share"}) for want in last.wants) or turn.wants
+    )
 
 
 def amends(said: Want, want: Want) -> bool:
@@ -211,7 +229,8 @@ def amended(want: Want, said: Want) -> Want:
     forms = {one.form in ("each", "rate") for one in said.intervals}
     kept = [one for one in want.intervals if forms == {True} and one.form == "step"]
     intervals = (*kept, *said.intervals) if said.intervals else want.intervals
-    return replace(want, slots=slots, intervals=intervals, cues=want.cues - {"worst"} | said.cues)
+    cues = want.cues - {"worst", "of_a_share"} | said.cues
+    return replace(want, slots=slots, intervals=intervals, cues=cues)
 
 
 def stake_after(last: Frame, turn: Frame, wants: tuple[Want, ...]) -> Stake | None:

@@ -4,9 +4,7 @@ from dataclasses import replace
 
 from stock_price_chat.declines import ask_back, unread
 from stock_price_chat.frames.frame import UNDATED, Frame, Moment, Want, When
-
-WHICH_DAY = "Which day do you mean? Give the date, like 3 March 2025."
-FINDS_A_DAY = ("highest", "lowest", "first", "last", "crossing")
+from stock_price_chat.frames.times import WHICH_DAY, day_found, from_found_day
 
 
 def whens_after(last: Frame, turn: Frame, merged: Frame) -> tuple[When, ...]:
@@ -42,8 +40,8 @@ def when_after(previous: When, when: When, last: Frame, turn: Frame) -> When:
     is_a_correction = "correction" in turn.tags
     if (
         start.leans
-        and start.shape in ("day", "since", "window")
-        and (found := day_found(last, previous))
+        and len(last.wants) == 1
+        and (found := day_found(last.wants[0], previous, start))
     ):
         if not turn.subjects:
             return from_found_day(found, start)
@@ -65,30 +63,6 @@ def leaning_on(previous: When, moment: Moment) -> Moment:
     if moment.anchor or not moment.phrase or moment.phrase.has_year:
         return moment
     return replace(moment, anchor=replace(previous.start, found=None))
-
-
-def day_found(last: Frame, previous: When) -> Moment | None:
-    """The day that only the last answer named, as "its high in 2023" does."""
-    if previous.start.found:
-        return previous.start
-    if len(last.wants) != 1 or previous.shape == "day":
-        return None
-    want = last.wants[0]
-    is_extreme = want.sets("series", "high", "low") and previous.shape != "latest"
-    is_an_event = is_extreme or want.sets("series", "split") or "where" in want.slots
-    if want.sets("stat", *FINDS_A_DAY) or (is_an_event and "stat" not in want.slots):
-        return replace(previous.start, found=want)
-    return None
-
-
-def from_found_day(found: Moment, moment: Moment) -> When:
-    if moment.shape == "since":
-        return When(found, runs_on=True)
-    if moment.shape == "window":
-        return When(found, end=moment)
-    if moment.phrase and not moment.phrase.is_the_anchor:
-        raise ask_back(WHICH_DAY)
-    return When(found)
 
 
 def wants_the_latest(last: Frame, turn: Frame, merged: Frame) -> bool:

@@ -14,21 +14,22 @@ EACH = re.compile(r"(a|per|each) share|each|apiece|a pop|a piece")
 AT = re.compile(r"(\bat|@)( about| around| roughly| an?)?$")
 PLACED = re.compile(r"(in|into|of|on|to)\b")
 GOAL = re.compile(r"\bto( have| get)?$")
-INSTALMENTS = ("each", "rate", "instalment", "stepwise")
+BASKETS = ("basket", "portfolio", "mix")
+INSTALMENTS: tuple[Tag, ...] = ("each", "rate", "instalment", "stepwise")
 THINGS: tuple[Tag, ...] = ("company", "group")
 
 
 def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
     """The stake, and the row without the spans that only tell of it."""
-    paid: list[float] = []
-    sold_at: list[float] = []
+    paid: list[Size] = []
+    sold_at: list[Size] = []
     sizes, used = [], tagged(row, *NUMBER_TAGS)
     for at, span in enumerate(row):
         if span.tag not in NUMBER_TAGS:
             continue
         if is_price_paid(row, at):
             is_a_sale = tagged(tagged(row[:at], "invest", "sold")[-1:], "sold")
-            (sold_at if is_a_sale else paid).append(span.value)
+            (sold_at if is_a_sale else paid).append(Size("amount", span.value, span.code))
             used += [one for one in row[:at] if one.sets("series", "cost_basis")]
         elif size := size_at(row, at):
             sizes.append(size)
@@ -37,7 +38,10 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
     tags = tags_of(row)
     if not sizes and "invest" in tags and any(ONE_SHARE.fullmatch(span.lower) for span in row):
         sizes.append(Size("shares", 1))
-    is_shared = "shared" in tags or (bool(sizes) and any(map(is_a_sharing, row)))
+    is_a_basket = (
+        not sizes and len(tagged(row, "company")) > 1 and any(span.lower in BASKETS for span in row)
+    )
+    is_shared = is_a_basket or "shared" in tags or (bool(sizes) and is_split_up(row))
     is_a_price = sizes == [Size("shares", 1)] and not (paid or is_followed(row))
     if is_a_price or not (sizes or paid or sold_at or is_shared):
         return None, [span for span in row if span not in used]
@@ -55,6 +59,12 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
         is_joint=is_shared or is_joint(row, sizes),
     )
     rest = [span for span in row if span not in (*used, *instalments)]
+    # The day of "that split last month" is neither a purchase nor a sale.
+    rest = [
+        s
+        for at, s in enumerate(rest)
+        if not (s.date and span_at(rest, at - 1).slots == {"series": "split"} and not is_shared)
+    ]
     has_date = any(span.shape != "latest" for span in tagged(rest, "date"))
     rest = [span for span in rest if not is_about_the_purchase(span, has_date=has_date)]
     return stake, [as_of_a_holding(rest, at) for at in range(len(rest))]
@@ -72,14 +82,18 @@ def is_followed(row: Row) -> bool:
     )
 
 
-def is_a_sharing(span: Span) -> bool:
+def is_split_up(row: Row) -> bool:
     """The verb of "$900 split three ways", not the event of "after the split"."""
-    return span.lower == "split" and span.tag == "measure" and not span.lead.endswith(("the", "a"))
+    is_several = len(tagged(row, "company")) > 1 or tagged(row, "group")
+    verbs = [span for span in row if span.lower == "split" and not span.lead.endswith(("the", "s"))]
+    return bool(is_several and verbs)
 
 
 def is_about_the_purchase(span: Span, *, has_date: bool) -> bool:
     """A holding is bought at the close, and followed through its splits."""
     is_past_a_split = has_date and span.finds == {"series": "split"}
+    if span.lower in ("start", "beginning", "outset") and span.lead.endswith("at the"):
+        return has_date
     return is_past_a_split or span.slots in ({"series": "close"}, {"series": "split"})
 
 
@@ -120,7 +134,9 @@ def is_price_paid(row: Row, at: int) -> bool:
         and re.search("price|cost", before.lower)
         and tagged(row, "invest", "own", "number")
     )
-    is_cost = is_cost and not PLACED.match(after.lead.removeprefix("on"))
+    is_cost = (
+        is_cost and not PLACED.match(after.lead.removeprefix("on")) and after.tag not in INSTALMENTS
+    )
     is_placed = PLACED.match(after.lead) or after.tag in INSTALMENTS or before.tag == "invest"
     if not (AT.search(span.lead) or is_each or is_cost or (span.role == "paid" and not is_placed)):
         return False
@@ -170,7 +186,12 @@ def is_put_in(row: Row, at: int, *, is_placed: bool) -> bool:
     is_for_shares = span.lead.endswith("for") and len(tagged(row, *NUMBER_TAGS)) > 1
     if (GOAL.search(span.lead) or is_for_shares) and tagged(row, "invest", *THINGS):
         return False
-    if is_placed or after.tag in ("shared", "apiece", *THINGS) or not tagged(row, *THINGS):
+    if (
+        is_placed
+        or after.tag in ("shared", "apiece", *THINGS)
+        or (after.date and "would" in span.lead)
+        or not tagged(row, *THINGS)
+    ):
         return True
     is_to_buy = any(one.sets("series", "shares_held") for one in row)
     return bool(
@@ -209,4 +230,4 @@ def is_joint(row: Row, sizes: list[Size]) -> bool:
     are_rivals = tagged(among, "compare") or any(span.lower == "or" for span in among)
     if are_rivals or tags & {"which", "beat", "better"}:
         return False
-    return len(sizes) != 1 or bool(tags & {"apiece", "own"})
+    return len(sizes) != 1 or "own" in tags or ("apiece" in tags and sizes[0].kind != "amount")

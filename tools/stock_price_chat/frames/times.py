@@ -12,6 +12,8 @@ from stock_price_chat.frames.row import Row, between
 from stock_price_chat.spans.span import Span, tagged, tags_of
 
 RUNNING = ("trailing", "to_date", "all_time", "since")
+FINDS_A_DAY = ("highest", "lowest", "first", "last", "crossing")
+WHICH_DAY = "Which day do you mean? Give the date, like 3 March 2025."
 ENDS = re.compile(r"\b(to|through|thru)( the)?$")
 
 
@@ -101,7 +103,7 @@ def with_the_present(
     """One date, and maybe a "now": idle in "its 52-week high now", but not in "now and in 2020"."""
     span, moment = date
     if span.tag == "found":
-        return (When(moment, runs_on=runs_on(span)),)
+        return (When(moment, runs_on=runs_on(span) or (is_a_change and bool(nows))),)
     is_past = moment.shape in ("day", "calendar")
     earlier = row[: row.index(span)]
     is_compared = bool(tagged(earlier if nows else earlier[-1:], "compare")) and is_past
@@ -139,3 +141,26 @@ def as_one(row: Row, one: Dated, other: Dated, *, is_held: bool) -> When | None:
     if is_an_end or is_quoted_end or is_between or (is_held and not are_rivals):
         return When(first, end=second)
     return None
+
+
+def day_found(want: Want, when: When, pointer: Moment) -> Moment | None:
+    """The day that only an answer names, as "its high in 2023" does, if `pointer` may mean it."""
+    if pointer.shape not in ("day", "since", "window", "between"):
+        return None
+    if when.start.found:
+        return when.start
+    is_extreme = want.sets("series", "high", "low") and when.shape != "latest"
+    is_an_event = is_extreme or want.sets("series", "split") or "where" in want.slots
+    finds_one = want.sets("stat", *FINDS_A_DAY) or (is_an_event and "stat" not in want.slots)
+    return replace(when.start, found=want) if finds_one and when.shape != "day" else None
+
+
+def from_found_day(found: Moment, pointer: Moment) -> When:
+    phrase = pointer.phrase
+    if pointer.shape == "window":
+        return When(found, end=pointer)
+    if phrase and phrase.runs_from_the_anchor:
+        return When(found, runs_on=True)
+    if phrase and not phrase.is_the_anchor:
+        raise ask_back(WHICH_DAY)
+    return When(found)

@@ -140,6 +140,9 @@ def want_of(group: Row, spans: Row) -> Want:
     first = next((span.start for span in ends), -1)
     intervals = (Interval(step_of(s), s.tag, s.start < first) for s in tagged(group, *STEP_TAGS))
     slots = with_unit(with_count(slots, group), group)
+    asks_which_day = any(re.match("(which|what) (trading )?(day|session)", s.lower) for s in group)
+    if asks_which_day and words_in(group) & {"best", "worst"} and slots.keys() == {"stat"}:
+        slots["step"] = "day"
     if slots.get("series") == "dividend" and any(EARNED.match(span.lower) for span in group):
         slots = {"dividends": "reinvested", **slots}  # "its return from dividends"
         del slots["series"]
@@ -171,6 +174,8 @@ def with_unit(slots: dict[str, Any], group: Row) -> dict[str, Any]:
     units = tagged(group, "unit")
     is_a_sum = bool(units) and not any(PERCENT.search(span.lower) for span in units)
     counts_money = ("how_many", "currency") in pairwise(span.tag for span in group)
+    if units and not is_a_sum and slots == {"series": "dividend"}:
+        return {"series": "yield"}
     if (is_a_sum or counts_money) and slots.get("derive") == "return":
         return {**slots, "derive": "change"}
     return slots
@@ -197,6 +202,7 @@ def cues_in(group: Row) -> frozenset[str]:
             for span in tagged(group, "price", "share", "measure")
             if "dividends" not in span.slots
         ),
+        "at_its_end": words & {"end", "ended"},
         "how_far": any(s.sets("series", "high", "low") and s.lead.endswith("how") for s in group),
     }
     own = tags_of(group) & {"when", "latest"}

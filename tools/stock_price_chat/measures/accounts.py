@@ -110,7 +110,7 @@ def eps(scope: Scope) -> Figure:
     "net_income",
     "series",
     phrases="""net income|profit|profits|earnings|loss, bottom line, earnings, company
-        profit|profits, how profitable""",
+        profit|profits, how profitable, profitable""",
     examples=("IBM's net income",),
     **REPORTED,
 )

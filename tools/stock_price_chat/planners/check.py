@@ -140,6 +140,8 @@ def as_quoted(run: list[Span], quote: Quote | None) -> list[Span]:
         return run
     if quote.role in ("subject", "against"):
         return with_name(run)
+    if any(span.shape == "day" and "," in span.before for span in run[1:]) and run[-1].date:
+        return as_quoted(run, None)  # "on the date of death, 6 February 2024"
     slots = meaning_of(quote.means)
     is_said = any(slots.items() <= span.slots.items() for span in run)
     if quote.role != "measure" or not slots or is_said:

@@ -14,6 +14,7 @@ from stock_price_chat.spans.clauses import (
 )
 from stock_price_chat.spans.scan import plain, scan
 from stock_price_chat.spans.span import Span, tagged, tags_of, text_of
+from stock_price_chat.spans.story import without_story
 from stock_price_chat.spans.vocabulary import WORD
 
 
@@ -26,12 +27,13 @@ class Turn:
 
 
 def asking_part(text: str) -> Turn:
-    asked = without_asides(said := scan(text))
+    said = scan(text)
+    question, told = without_story(said)
+    asked = without_asides(question)
     spans, ruled_out = without_negated(asked)
-    told = date_told_first(said)
-    return Turn(
-        tuple(spans), tuple(ruled_out), None if told in spans else told, len(asked) < len(said)
-    )
+    told = told or date_told_first(question)
+    has_aside = sum(span.tag != "filler" for span in said) > sum(s.tag != "filler" for s in asked)
+    return Turn(tuple(spans), tuple(ruled_out), None if told in spans else told, has_aside)
 
 
 def words_of_turn(text: str) -> list[str]:

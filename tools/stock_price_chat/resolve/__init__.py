@@ -62,7 +62,7 @@ def asks_of(frame: Frame, request: Request, source: PriceSource | None) -> Itera
             for subject, yardstick in subjects_of(listings, against, fields, frame, now):
                 for variant in with_both_prices(fields, want):
                     ask = with_its_subject(Ask(subject, against=yardstick, **variant))
-                    yield in_currency(ask, frame.currency, want)
+                    yield as_an_investment(in_currency(ask, frame.currency, want))
 
 
 def first_listing(ask: Ask) -> Listing:
@@ -115,6 +115,20 @@ def in_currency(ask: Ask, code: str | None, want: Want) -> Ask:
         ask.where or ask.dividends or "in_percent" in want.cues
     )
     return replace(ask, derive="change") if is_a_sum else ask
+
+
+def as_an_investment(ask: Ask) -> Ask:
+    """What one sum became tells its gain too, in money and in percent."""
+    holding = ask.subject
+    if not isinstance(holding, Holding) or holding.every != "once" or len(holding.legs) > 1:
+        return ask
+    is_a_gain = (ask.series, ask.derive) in (("profit", None), (None, "return"), (None, "change"))
+    is_plain = not (ask.stat or ask.per or ask.step) and ask.when.start != ask.when.end
+    return (
+        replace(ask, series=None, derive=None)
+        if holding.legs[0].amount and is_a_gain and is_plain
+        else ask
+    )
 
 
 def viewpoint(request: Request, listing: Listing) -> Viewpoint:

@@ -57,6 +57,9 @@ def place_condition(fields: Fields, want: Want, when: When, frame: Frame) -> Non
     is_about_now = when.shape == "day" or (
         when.shape == "latest" and (frame.whens or "so_far" not in frame.cues)
     )
+    is_about_now = is_about_now or (
+        "at_its_end" in want.cues and when.shape == "calendar" and not want.intervals
+    )
     # "Is it up over 50% this year?" is about the year's return, and not about any one day's.
     is_about_now = is_about_now or (
         "percent_level" in want.cues
@@ -169,7 +172,12 @@ def by_default(fields: Fields, want: Want, when: When, frame: Frame) -> Fields:
     shape, tags, change = when.shape, frame.tags, {"derive": "return"}
     is_a_race = want.hint in ("doing", "compare")
     is_held = tags & {"invest", "sold"} and not asks_what_it_cost(want, when, frame)
-    if "in_percent" in want.cues or is_held or (is_a_race and "per" in fields):
+    if (
+        "in_percent" in want.cues
+        or tags & {"better", "beat"}
+        or is_held
+        or (is_a_race and "per" in fields)
+    ):
         return change
     if shape in ONE_DAY or fields.keys() & {"per", "limit"}:
         return {}

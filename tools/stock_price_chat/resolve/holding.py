@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from mechsight_core.dates import Viewpoint
 from mechsight_core.markets.listing import Listing
+from mechsight_core.markets.venues import currency_of
 from stock_price_chat.asks import Holding, Leg
 from stock_price_chat.declines import ask_back
 from stock_price_chat.frames.frame import Size, Stake
@@ -31,8 +32,8 @@ def holdings_of(stake: Stake, listings: list[Listing], now: Viewpoint) -> list[H
     legs = [
         Leg(
             listing,
-            price=price,
-            sold_at=sale,
+            price=quoted_for(listing, price),
+            sold_at=quoted_for(listing, sale),
             bought=day,
             **({size.kind: size.value} if size else {}),
         )
@@ -59,6 +60,18 @@ def total_and_parts(stake: Stake, listings: int) -> tuple[float | None, list[Siz
     if is_shared and len(others) == 1 and others[0].kind == "amount":
         return others[0].value, weights
     return None, list(stake.sizes)
+
+
+def quoted_for(listing: Listing, price: Size | None) -> float | None:
+    """A share's price in the unit that it is quoted in: London's is pence."""
+    own = currency_of(listing.symbol)
+    if price is None or price.code is None or not own:
+        return price.value if price else None
+    if price.code == "GBP" and listing.symbol.endswith(".L"):
+        return price.value * 100
+    if price.code != own.upper() and not (price.code == "USD" and own.endswith("D")):
+        raise ask_back(f"{listing.name} is quoted in {own}. Give the price of a share in that.")
+    return price.value
 
 
 def spread(values: Sequence[T], count: int) -> list[T]:

@@ -11,7 +11,7 @@ from mechsight_core.dates.spans import Length, Span, holding, one_day
 from mechsight_core.markets.listing import Listing
 from mechsight_core.period import ALL_TIME, Period
 from stock_price_chat.asks import Ask, Offset
-from stock_price_chat.declines import WHICH_DATES, ask_back, declining
+from stock_price_chat.declines import WHICH_DATES, ask_back, declining, refuse
 from stock_price_chat.frames.frame import Frame, Moment, When
 from stock_price_chat.measures import MEASURES
 from stock_price_chat.planners.reading import Decline
@@ -48,6 +48,17 @@ def days_of(when: When, fields: Fields, frame: Frame, now: Viewpoint) -> Fields:
     if sessions:
         return {"offset": sessions}
     period = whole_period(when, fields, frame, now)
+    count, unit = length_of(when.start) or (0, "")
+    if (
+        (when.shape, unit) == ("window", "session")
+        and period.start
+        and (period.end or now.today) > now.today
+    ):
+        raise refuse(
+            f"Those {abs(count)} trading days are not over yet. Ask about the days so far."
+        )
+    if when.shape == "fiscal":
+        return {"when": period, "is_fiscal": True}
     if period.start == ALL_TIME and frame.stake and when.shape == "until":
         raise ask_back('From when? Say, for example, "from January 2020 to December 2024".')
     if period.start == ALL_TIME and not period.end and fields.keys() <= {"series"}:
@@ -65,12 +76,11 @@ def length_of(moment: Moment) -> Length | None:
 def reported(when: When, fields: Fields) -> Fields | None:
     """A company's "last quarter" is the last that it reported, whenever its quarters end."""
     count, unit = length_of(when.start) or (0, "")
-    is_last = when.start.phrase and when.start.phrase.text.lower().endswith(
-        ("last quarter", "previous quarter")
+    text = (
+        when.start.phrase.text.lower().replace("financial", "fiscal") if when.start.phrase else ""
     )
-    is_counted = when.shape == "trailing" or (
-        when.shape == "fiscal" and not when.start.has_written_year
-    )
+    is_last = text.endswith(("last quarter", "previous quarter"))
+    is_counted = when.shape == "trailing" or (when.shape == "fiscal" and not re.search(r"\d", text))
     if (
         unit not in ("quarter", "year")
         or not (is_last or is_counted)

@@ -2,6 +2,6 @@
 
     "Nike's high since May?" -> Nike (company), s (filler), high (measure), since May (date)
 
-Start at `scan`, which makes the row, and `tags`, which says what each tag means. `clauses` then
-parts the question from the talk around it.
+Start at `scan`, which makes the row, and `tags`, which says what each tag means. `story` and
+`clauses` then part the question from the talk around it.
 """

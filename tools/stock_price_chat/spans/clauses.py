@@ -70,7 +70,7 @@ def date_told_first(spans: Sequence[Span]) -> Span | None:
         return None
     clause = next(clause for clause in clauses_of(spans) if dates[0] in clause)
     is_story = dates[1] not in clause and not re.search(r"\b(what|how)\b", text_of(clause))
-    return dates[0] if is_story and not tagged(clause, "time", *NUMBER_TAGS) else None
+    return dates[0] if is_story and not tagged(clause, "time", "measure", *NUMBER_TAGS) else None
 
 
 def leans_on_date(span: Span) -> bool:

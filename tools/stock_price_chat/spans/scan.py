@@ -44,6 +44,8 @@ RESPELLINGS = (
     (re.compile(r"(?i)\bw/"), "with "),
     (re.compile(r"(?<=%)\+"), " or more"),
     (re.compile(r"(?i)(?:#|\bno\.) ?of\b"), "number of"),
+    (re.compile(r"(?<!\S)\(?[1-9]\)(?= [a-zA-Z\d])"), ","),
+    (re.compile(r"(?i)\b(\d[\d,.]*)p\b"), r"\1 pence"),
     (re.compile(r"±|\+/-"), ""),
     (re.compile(r"(?<![\w.])\.(?=\d)"), "0."),
     (re.compile(r"(?i)(?<![\w$])x(\d{1,6})\b|\b(\d{1,6})x(?= (?-i:[A-Z]))"), r"\1\2"),

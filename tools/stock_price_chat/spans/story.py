@@ -1,0 +1,177 @@
+"""Sentences that lead up to a question: "My uncle swears Nike doubled in 2020. Did it rise?"
+
+Such a story is dropped, but for what the question lacks: its company, its date, or the figure that
+is claimed. A sentence that tells of a holding, or of how to reckon, is a part of the question.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stock_price_chat.spans.clauses import (
+    leans_on_date,
+    lends_its_year,
+    names_a_measure,
+    other_days_in,
+    stands_alone,
+)
+from stock_price_chat.spans.mentions import distinct, is_plain
+from stock_price_chat.spans.span import Span, is_past, span_at, tagged, tags_of, text_of, words_in
+from stock_price_chat.spans.tags import FIGURE_TAGS, NUMBER_TAGS, STEP_TAGS
+
+Spans = Sequence[Span]
+Loan = list[Span] | None  # None where the story cannot safely be dropped
+
+ASKS = re.compile(
+    r"((so|and|but|ok|now|then|please|just|anyway) )*(whats?|how|which|when|where|who|by what"
+    r"|by how|(can|could|would|will) you|give|show|tell|list|find|calculate|compute|compare)\b"
+)
+WANTS = re.compile(r"needs?|wants?|asked|asks|asking|wondering")
+INSTRUCTS = re.compile(
+    r"\b(need|want|prefer|use|using|assum\w+|suppos\w+|ignor\w+|exclud\w+|adjust\w*|only|if|mean)\b"
+)
+AGED = re.compile(r"\b(i m|im|i am|aged?)$")
+IDLE = frozenset({"filler", "personal", "unknown", "present"})
+
+
+def without_story(spans: Spans) -> tuple[list[Span], Span | None]:
+    """The question with what it borrows, and the date that its "that day" points to."""
+    sentences = sentences_of(spans)
+    first = next((at for at, one in enumerate(sentences) if is_asking(one, spans)), 0)
+    earlier = [without_age(sentence) for sentence in sentences[:first]]
+    question = without_asker([span for sentence in sentences[first:] for span in sentence])
+    story = [span for sentence in earlier if not is_needed(sentence) for span in sentence]
+    whole = [*(span for sentence in earlier for span in sentence), *question]
+    if not story:
+        return whole, None
+    asked = [span for span in whole if span not in story]
+    loans = [lend(story, asked) for lend in (lent_company, lent_measure, lent_date)]
+    if None in loans:
+        return whole, None
+    lent = [replace(span, before=" ") for loan in loans for span in loan or ()]
+    told = other_days_in(story)[0] if any(map(leans_on_date, asked)) else None
+    return sorted([*lent, *with_its_level(story, asked)], key=lambda span: span.start), told
+
+
+def sentences_of(spans: Spans) -> list[list[Span]]:
+    sentences: list[list[Span]] = []
+    for at, span in enumerate(spans):
+        before = span_at(spans, at - 1)
+        is_short = before.tag in ("compare", "unknown") and len(before.text) < 3  # "vs."
+        is_new = ". " in span.before and (span.text[0].isupper() or ASKS.match(span.lower))
+        if not sentences or (is_new and not is_short) or re.search(r"[?!:] ", span.before):
+            sentences.append([])
+        sentences[-1].append(span)
+    return sentences
+
+
+def is_asking(sentence: Spans, spans: Spans) -> bool:
+    after = span_at(spans, spans.index(sentence[-1]) + 1)
+    if after.tag == "nothing" or "?" in after.before or ASKS.match(text_of(sentence)):
+        return True
+    wants = any(WANTS.fullmatch(span.lower) for span in sentence)
+    return wants and bool(tags_of(sentence) & FIGURE_TAGS)
+
+
+def without_asker(question: list[Span]) -> list[Span]:
+    """Who asks does not matter in "a nervous client wants to know ..."."""
+    at = next((i for i, span in enumerate(question) if WANTS.fullmatch(span.lower)), 0)
+    asker, rest = tags_of(question[:at]), tags_of(question[at:])
+    is_whole = rest & FIGURE_TAGS and "company" in rest
+    return question[at:] if is_whole and "unknown" in asker and asker <= IDLE else question
+
+
+def without_age(sentence: Spans) -> list[Span]:
+    def is_an_age(at: int) -> bool:
+        is_bare = span_at(sentence, at + 1).tag in ("and", "nothing", "step")
+        return is_bare and bool(AGED.search(text_of(sentence[max(0, at - 2) : at])))
+
+    return [span for at, span in enumerate(sentence) if span.tag != "number" or not is_an_age(at)]
+
+
+def is_needed(sentence: Spans) -> bool:
+    tags = tags_of(sentence)
+    if tells_of_a_holding(sentence) or tags & {"currency", "shared", "instalment"}:
+        return True
+    if any(span.tag == "measure" and not names_a_measure(span) for span in sentence):
+        return True  # "Dividends are reinvested."
+    if INSTRUCTS.search(text_of(sentence)) and (tags - IDLE - {"and"} or len(sentence) < 5):
+        return True
+    is_a_heading = tags & {"company", "group", "date", "measure", "unsupported"}
+    return bool(is_a_heading) and not tags & {"filler", "personal"}
+
+
+def tells_of_a_holding(sentence: Spans) -> bool:
+    tags = tags_of(sentence)
+    is_held = "company" in tags and tags & {"invest", "own", "sold"}
+    for at, span in enumerate(sentence):
+        is_a_size = span.tag in NUMBER_TAGS and span_at(sentence, at - 1).tag not in (
+            "above",
+            "below",
+        )
+        is_placed = tags_of(sentence[at + 1 : at + 3]) & {"company", "group", "share", *STEP_TAGS}
+        if is_a_size and (is_held or is_placed):
+            return True
+    return {"invest", "date"} <= tags
+
+
+def lent_company(story: Spans, asked: Spans) -> Loan:
+    named = distinct([span for span in story if is_plain(span)]) or tagged(story, "group")
+    if own := tagged(asked, "company", "group"):
+        is_new = any(span.symbols not in [one.symbols for one in own] for span in named)
+        return None if is_new and not stands_alone(asked) else []
+    if len(named) != 1 or any(may_be_another(story, at) for at in range(len(story))):
+        return None
+    at = next(index for index, span in enumerate(story) if span.start == named[0].start)
+    return [*named, *tagged(story[at : at + 4], "venue", "share_class")]
+
+
+def may_be_another(story: Spans, at: int) -> bool:
+    """As the strange word is in "Nike and Zorblax", or in "Apple Bank"."""
+    span = story[at]
+    if span.tag not in ("unknown", "company") or is_plain(span):
+        return False
+    for step in (-1, 1):
+        near, far = span_at(story, at + step), span_at(story, at + 2 * step)
+        is_listed = near.tag in ("and", "compare") and is_plain(far)
+        if is_listed or (is_plain(near) and at > 0 and span.text[0].isupper()):
+            return True
+    return False
+
+
+def lent_measure(story: Spans, asked: Spans) -> Loan:
+    """To ask "what was the real figure?" is to ask for the one that the story claims."""
+    own = [span for span in asked if span.tag in FIGURE_TAGS]
+    is_named = any(span.lower not in ("how much", "count") for span in own)
+    is_implied = tags_of(asked) & {"do", "doing", "takings", "again", "better", "number"}
+    if is_named or is_implied or "at" in words_in(asked[-3:]):
+        return []
+    is_clear = not tagged(story, "unsupported", "unread", "future")
+    return tagged(story, "measure", *STEP_TAGS) if tagged(story, "measure") and is_clear else None
+
+
+def lent_date(story: Spans, asked: Spans) -> Loan:
+    told, own = other_days_in(story), other_days_in(asked)
+    if any(map(leans_on_date, asked)):
+        return [] if len(told) == 1 else None
+    if own:
+        return None if lends_its_year(told, own) else []
+    is_dated, is_present = tagged(asked, "date", "latest"), tagged(asked, "present")
+    if not told:
+        return (
+            None if tagged(story, "time", "beside_date") and is_past(asked) and not is_dated else []
+        )
+    if tagged(story, "measure") and not tagged(asked, "company", "group"):  # it checks a claim
+        is_of_its_days = len(told) == 1 and not is_dated and (is_past(asked) or not is_present)
+        return told if is_of_its_days else None
+    return [] if is_dated or (is_present and not re.search(r"\d", text_of(told))) else None
+
+
+def with_its_level(story: Spans, asked: Spans) -> list[Span]:
+    """The "that" of "when was it last above that?"."""
+    levels, spans = tagged(story, *NUMBER_TAGS), list(asked)
+    for at, span in enumerate(asked):
+        follows_a_side = span_at(asked, at - 1).tag in ("above", "below", "reach")
+        if len(levels) == 1 and span.lower in ("that", "there") and follows_a_side:
+            spans[at] = replace(levels[0], start=span.start, before=" ", words=span.words)
+    return spans
