@@ -72,7 +72,9 @@ def yahoo():
         fields["quote"] = {"regularMarketTime": NOW.timestamp(), **fields["quote"]}
         return Security(name, closes, **fields)
 
-    quarters = {day("2023-12-31"): 100e9, day("2024-03-31"): 90e9, day("2024-12-31"): 125e9}
+    ends = map(day, ("2023-12-31", "2024-03-31", "2024-06-30", "2024-09-30", "2024-12-31"))
+    quarters = dict(zip(ends, (100e9, 90e9, 80e9, 95e9, 125e9), strict=True))
+    years = {day("2022-09-30"): 300e9, day("2023-09-30"): 380e9, day("2024-09-30"): 390e9}
     apple = company(
         "Apple",
         300.0,
@@ -87,7 +89,8 @@ def yahoo():
         summary={"financialData": {"targetMeanPrice": 330.0, "numberOfAnalystOpinions": 40}},
         series={
             "quarterlyTotalRevenue": quarters,
-            "annualTotalRevenue": {day("2023-09-30"): 380e9, day("2024-09-30"): 390e9},
+            "annualTotalRevenue": years,
+            "quarterlyGrossProfit": dict.fromkeys(quarters, 50e9),
             "annualNetIncome": {day("2024-09-30"): -2e9},
         },
     )
@@ -111,6 +114,13 @@ def yahoo():
         ("Apple's revenue by quarter", "AAPL quarter ended 31 March 2024 $90.00 billion"),
         ("Apple's revenue growth", "its revenue rose 25.00%"),
         ("Apple's net income in 2024", "-$2.00 billion"),
+        ("Apple's net income", "-$2.00 billion for the fiscal year ended 30 September 2024"),
+        ("Apple TTM revenue", "$390.00 billion for the 12 months ended 31 December 2024"),
+        ("Apple's gross margin", "a gross margin of 40.00% for the quarter ended 31 December"),
+        ("Apple's gross margin over the past year", "51.28% for the 12 months"),
+        ("Apple's forward EPS", "a forward EPS of $10.00"),
+        ("Apple's revenue since 2015", "Yahoo Finance has no earlier ones"),
+        ("Apple's revenue growth since 2022", "rose 30.00%"),
         ("When will Apple report earnings?", "next due to report earnings on"),
         ("Apple's price target", "$330.00"),
     ],
@@ -118,6 +128,19 @@ def yahoo():
 def test_a_companys_figure_has_its_period_and_currency(yahoo, question, words):
     result, metadata = ask(yahoo, question)
     assert metadata["status"] == "ok" and words in result
+
+
+@pytest.mark.parametrize(("is_fiscal", "value"), [(True, 90e9), (False, 80e9)])
+def test_a_fiscal_quarter_counts_from_the_companys_own_year(yahoo, is_fiscal, value):
+    when = {"start": "2024-04-01", "end": "2024-06-30"}
+    asks = [{"subject": "AAPL", "series": "revenue", "when": when, "is_fiscal": is_fiscal}]
+    result, _, metadata = run(tool="stock-price-chat", query={"asks": asks}, api_keys=yahoo)
+    assert [one["value"] for one in metadata["answers"]] == [value], result
+
+
+def test_growth_is_never_taken_from_a_later_year_than_was_asked(yahoo):
+    result, metadata = ask(yahoo, "Apple's revenue growth since 2015")
+    assert "no accounts of AAPL for that period" in result and not metadata["answers"]
 
 
 def test_todays_figures_never_pass_for_those_of_a_past_day_or_come_from_files(yahoo, files):

@@ -130,6 +130,28 @@ def test_an_index_has_no_total_return():
     assert "fund that tracks it" in answered(ask, ACME).text
 
 
+def test_the_sp_500_has_the_dividends_of_its_total_return_index():
+    index, sp_500 = replace(STILL, symbol="^GSPC"), listing("^GSPC", "index")
+    closes = flat("2022-12-01", "2024-06-07", 40) | flat("2024-06-10", "2024-12-31", 41)
+    got = answered(ask_for("return", sp_500, when=YEAR), index, history(closes, "^SP500TR"))
+    assert (got.value, got.figures[0].with_dividends) == (0, 2.5)
+    assert "is an index" in answered(ask_for("yield", sp_500), index).text
+
+
+def test_a_period_that_the_data_covers_in_part_is_marked_and_not_ranked():
+    late = history(flat("2024-05-15", "2024-12-31", 20), "LATE")
+    asks = [ask_for("average", listing(one), when=YEAR) for one in ("ACME", "LATE")]
+    assert "different periods, so they are not ranked" in answered(asks, ACME, late).text
+    table = answered(replace(asks[1], per="quarter"), late)
+    assert "Q2 2024 $20.00 from 15 May 2024\n" in table.text
+
+
+def test_a_yield_is_also_given_without_a_special_dividend():
+    paid = {"2024-02-01": 0.1, "2024-05-01": 0.1, "2024-08-01": 0.1, "2024-08-15": 2}
+    got = answered(ask_for("yield"), history(flat("2023-01-03", "2024-12-31", 20), dividends=paid))
+    assert got.value == 11.5 and "large payment of $2.00, that is 1.50%" in got.text
+
+
 def test_dividends_are_not_added_to_prices_that_allow_for_them():
     adjusted = replace(ACME, dividend_adjusted=True)
     assert answered(ask_for("return", when=YEAR, dividends="reinvested"), adjusted).value == 20

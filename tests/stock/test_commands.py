@@ -76,6 +76,23 @@ def test_chat_follows_up_until_told_to_start_over():
     ]
 
 
+@pytest.mark.parametrize(
+    ("follow_ups", "symbol", "day"),
+    [
+        (["and IBM?", "thanks", "and Microsoft?"] * 5, "MSFT", "2012-03-30"),
+        (["the day before"] * 16, "AAPL", "2012-03-14"),
+    ],
+)
+def test_a_chat_past_the_limit_of_turns_keeps_its_subject_measure_and_day(
+    follow_ups, symbol, day, monkeypatch
+):
+    for module in ("options", "long_chat"):
+        monkeypatch.setattr(f"stock_price_chat.{module}.MOST_TURNS", 6)
+    typed = "\n".join(["Apple's volume on 30 March 2012", *follow_ups])
+    last = json.loads(mechsight("chat", "--json", typed=typed).stdout.splitlines()[-1])
+    assert (last["symbols"], last["metric"], last["end"]) == ([symbol], "volume", day)
+
+
 def test_tables_of_several_listings_stand_side_by_side():
     shown = mechsight("stock", "Apple and IBM return for each year from 2010 to 2012").stdout
     assert re.search(r"^ 2012 +\+31.40% +\+4.17%", shown, re.MULTILINE)

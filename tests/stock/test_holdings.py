@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from mechsight_core.errors import BadRequest
 from mechsight_core.markets.history import Dividend
+from stock_price_chat.asks import Condition
 from support.asks import answered, ask_for, holding, listing
 from support.prices import day, flat, history, on, period
 
@@ -129,3 +131,32 @@ def test_a_holding_that_does_not_add_up_is_asked_about(names, subject, when, cau
 def test_regular_investing_is_not_started_late_in_silence():
     got = ask("", holding(amount=100, every="month"), period("2022-01-01", None, True))
     assert not got.figures and "1 December 2023" in got.text
+
+
+@pytest.mark.parametrize(
+    ("level", "currency", "days"),
+    [(7.99, "GBP", 63), (8.01, "GBP", 0), (8.01, None, 63), (11, "USD", 22)],
+)
+def test_a_level_is_in_the_currency_that_it_is_written_in(level, currency, days):
+    when, where = period("2024-05-01", "2024-07-30"), Condition("above", level, currency)
+    assert ask("count", listing("VOD.L"), when, where=where).value == days
+
+
+def test_a_level_in_money_is_not_a_percentage():
+    got = ask("return count", listing(), where=Condition("above", 5, "USD"))
+    assert "is not in USD" in got.text and not got.figures
+
+
+def test_the_same_sum_in_each_is_also_added_up():
+    asks = [ask_for("", holding(one, amount=1000), when=HELD) for one in ("ACME", "DOWN")]
+    assert "Together, $2,000 became $2,250 ($2,295.30 with" in answered(asks, ACME, DOWN).text
+
+
+def test_a_portfolio_with_a_coin_has_every_day_and_no_jump_at_its_start():
+    days = pd.date_range("2024-01-01", "2024-12-31")
+    closes = pd.Series([100 + 10 * (n % 2) for n in range(len(days))], days.strftime("%Y-%m-%d"))
+    coin, still = history(closes.to_dict(), "BTC-USD"), replace(LONDON, currency="USD")
+    both, when = holding("VOD.L", "BTC-USD"), period("2024-03-03", None, True)  # a Sunday
+    worth = pd.concat([pd.Series([1000]), 500 + 500 * closes["2024-03-03":] / closes["2024-03-03"]])
+    got = answered(ask_for("volatility", both, when=when), coin, still)
+    assert got.value == pytest.approx(worth.pct_change().std() * 365**0.5 * 100, abs=0.01)

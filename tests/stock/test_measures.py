@@ -1,5 +1,6 @@
 """The table of measures is the one source of the phrases, the schema and the docs."""
 
+import re
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -34,6 +35,11 @@ def test_each_example_is_read_as_its_measure(name, example):
     assert metadata["status"] == "ok" or metadata["error"] == "NoData", result
 
 
+def test_an_offer_is_about_the_company_that_was_asked_about_and_works():
+    offer = re.search('"(.*)"', ask("drawdown of Microsoft's volume")[0])[1]
+    assert "MSFT" in offer and ask(offer)[1]["status"] == "ok"
+
+
 @pytest.fixture
 def table_restored():
     def forget():
@@ -54,7 +60,9 @@ def test_one_definition_adds_a_measure_everywhere(table_restored):
         "stat",
         "the 90th percentile",
         phrases="top decile, ninetieth percentile",
-        examples=("IBM's top decile in 2011",),
+        examples=("IBM's top decile last year",),
+        implies=lambda ask: replace(ask, series=ask.series or "high"),
+        undated="year",
     )
     def top_decile(scope):
         points = scope.points()
@@ -66,6 +74,7 @@ def test_one_definition_adds_a_measure_everywhere(table_restored):
     assert metadata["metric"] == "volume_top_decile"
     assert "Microsoft had the higher top decile volume" in result
     assert len(ask("IBM's top decile for each year from 2010 to 2012")[0].splitlines()) == 4
+    assert ask("IBM's top decile")[1]["metric"] == "high_top_decile"
     assert "top decile" in ask("help")[0]
     assert "top_decile" in query_schema()["$defs"]["Ask"]["properties"]["stat"]["enum"]
 

@@ -35,12 +35,13 @@ def chat(
 
     Piped questions are read a line each; the exit status is then 1 if any of them failed.
     """
-    from stock_price_chat.options import MOST_QUESTION_CHARS, MOST_TURNS
+    from stock_price_chat.long_chat import shortened
+    from stock_price_chat.options import MOST_QUESTION_CHARS
 
     request = stock_request(date, prices_dir, planner)
     if sys.stdin.isatty():
         _load_model(request["api_keys"])
-    turns: list[dict[str, str]] = []
+    turns: list[str] = []
     failed = False
     for question in _questions():
         if question.lower() in ("quit", "exit"):
@@ -48,10 +49,13 @@ def chat(
         if question.lower() == "new":
             turns.clear()
         elif question:
-            turn = {**request, "prompt": question, "chat_history": turns[-MOST_TURNS:]}
-            failed |= answer_one(turn, as_json, chart) == "error"
+            history = [{"input": one} for one in turns]
+            turn = {**request, "prompt": question, "chat_history": history}
+            metadata = answer_one(turn, as_json, chart)
+            failed |= metadata["status"] == "error"
+            day = metadata["end"] if metadata["start"] == metadata["end"] else None
             if len(question) <= MOST_QUESTION_CHARS:  # or it would spoil every later turn
-                turns.append({"input": question})
+                turns = shortened([*turns, question], day)
     raise typer.Exit(1 if failed and not sys.stdin.isatty() else 0)
 
 

@@ -54,8 +54,8 @@ def stock(
     or a question back.
     """
     request = stock_request(date, prices_dir, planner)
-    status = answer_one({**request, "prompt": " ".join(question)}, as_json, chart)
-    raise typer.Exit(0 if status == "ok" else 1)
+    metadata = answer_one({**request, "prompt": " ".join(question)}, as_json, chart)
+    raise typer.Exit(0 if metadata["status"] == "ok" else 1)
 
 
 def stock_request(
@@ -65,17 +65,16 @@ def stock_request(
     return {"tool": "stock-price-chat", "context_date": date, "api_keys": settings}
 
 
-def answer_one(request: dict[str, Any], as_json: bool, chart: Path | None) -> str:
-    """Print the answer and return its status."""
+def answer_one(request: dict[str, Any], as_json: bool, chart: Path | None) -> dict[str, Any]:
+    """Print the answer and return its metadata."""
     from stock_price_chat import ask
 
     with _waits_told():
         answer = ask(**request)
-    status: str = answer.metadata["status"]
     if as_json:
         typer.echo(answer.as_json())
     else:
-        say(_wrapped(answer.text), err=status == "error" and not answer.figures)
+        say(_wrapped(answer.text), err=answer.metadata["status"] == "error" and not answer.figures)
         if any(figure.window.is_range or figure.rows for figure in answer.figures):
             from mechsight.stock_view.terminal import show_details
 
@@ -85,7 +84,7 @@ def answer_one(request: dict[str, Any], as_json: bool, chart: Path | None) -> st
 
         chart.write_text(chart_page(answer), encoding="utf-8")
         say(f"The chart is in {chart}.", err=True)
-    return status
+    return answer.metadata
 
 
 @contextmanager

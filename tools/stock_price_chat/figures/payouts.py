@@ -58,15 +58,14 @@ def _implied_by_total_return(window: Window, market: Market, days: Days) -> Valu
     if at[0] < 0 or (days - both[at]).max() > OLDEST_RATE:
         raise pays_nothing(window)
     shares, own = (total.close[there] / plain.close[here])[at], window.history.arrays()
-    window.notes.append(f"The dividends are those in the total return index, {TOTAL_RETURN_INDEX}.")
     paid: Values = np.diff(shares, prepend=shares[0]) / np.append(1, shares[:-1])
     return paid * own.close[own.days.searchsorted(days)]
 
 
 def pays_nothing(index: Window) -> NoData:
     return NoData(
-        f"{named(index.listing)} is an index, and the data holds no dividends for it. Ask about a "
-        "fund that tracks it, such as SPY for the S&P 500."
+        f"{named(index.listing)} is an index, and the data holds no dividends for it. Ask about "
+        "a fund that tracks it, such as SPY for the S&P 500."
     )
 
 
@@ -91,6 +90,8 @@ def reinvesting(paid: Values, closes: Values) -> Values:
 
 
 def recorded(window: Window) -> tuple[Dividend, ...]:
+    if window.listing.kind == "index":  # its members' dividends are not in the data
+        raise pays_nothing(window)
     if window.history.dividends is None:
         raise not_recorded(window, "dividends")
     return window.history.dividends

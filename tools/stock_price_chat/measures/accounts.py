@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from typing import cast
+from typing import Any, cast
 
 from mechsight_core.dates.spans import month_end, moved
 from mechsight_core.markets.fundamentals import Item, Per, Reported, Statement
@@ -34,23 +34,27 @@ def _listed_by_period(ask: Ask) -> Ask:
 def _growth(scope: Scope) -> Move:
     """The last period against the first, or if there is one only, against a year before."""
     *earlier, last = _reported(scope)
-    if not earlier:
-        year_before = moved(last.end, -1, "year")
-        found = _statement(scope, "year" if last.months == 12 else "quarter")
-        earlier = list(found.ending_within(year_before - SLACK, year_before + SLACK))
-    first, form = earlier[0], _form(scope, last)
+    start, end = scope.window.period.start or ALL_TIME, scope.window.end
+    base = earlier[0].end if earlier else moved(last.end, -1, "year")
+    if scope.window.period.from_start_close and (start.month, start.day) != (1, 1):
+        base = moved(last.end, -max(1, round((end - start).days / 365)), "year")  # "over 3 years"
+    elif earlier and start > ALL_TIME:  # never from a later period than the one asked for
+        while (before := moved(base, -last.months, "month")) >= start:
+            base = before
+    found = _statement(scope, "year" if last.months == 12 else "quarter")
+    first, form = found.ending_within(base - SLACK, base + SLACK)[0], _form(scope, last)
     text = " to ".join(f"{form.text(one.value)} in the {_name(one)}" for one in (first, last))
     noun = series_of(scope.ask).noun
     return Move(noun, form, first.end, first.value, last.end, last.value, f"from {text}")
 
 
-REPORTED = {
+BY_PERIOD: dict[str, Any] = {
     "meaning": "by fiscal period",
     "takes": ("step", "per", "limit"),
     "implies": _listed_by_period,
-    "move": _growth,
     "needs_yahoo": True,
 }
+REPORTED = {**BY_PERIOD, "move": _growth}  # a margin's growth would pass for percentage points
 
 
 @measure(
@@ -79,22 +83,22 @@ def eps(scope: Scope) -> Figure:
     "net_margin",
     "series",
     phrases="margin, margins, net|profit margin|margins, net profit|income margin|margins",
-    examples=("IBM's net margin",),
-    **REPORTED,
+    examples=("IBM's net margin by quarter",),
+    **BY_PERIOD,
 )
 @measure(
     "operating_margin",
     "series",
     phrases="operating|ebit margin|margins, operating profit|income margin|margins",
-    examples=("IBM's operating margin",),
-    **REPORTED,
+    examples=("IBM's operating margin by quarter",),
+    **BY_PERIOD,
 )
 @measure(
     "gross_margin",
     "series",
     phrases="gross margin|margins, gross profit margin|margins",
-    examples=("IBM's gross margin",),
-    **REPORTED,
+    examples=("IBM's gross margin by quarter",),
+    **BY_PERIOD,
 )
 @measure(
     "free_cash_flow",
@@ -111,7 +115,7 @@ def eps(scope: Scope) -> Figure:
     "series",
     phrases="""net income|profit|profits|earnings|loss, bottom line, earnings, company
         profit|profits, how profitable, profitable""",
-    examples=("IBM's net income",),
+    examples=("IBM's net income by quarter",),
     **REPORTED,
 )
 @measure(
@@ -132,7 +136,7 @@ def eps(scope: Scope) -> Figure:
     "revenue",
     "series",
     phrases="revenue, revenues, sales, top line, total|net revenue|sales",
-    examples=("IBM's revenue",),
+    examples=("IBM's revenue by quarter",),
     **REPORTED,
 )
 def accounts(scope: Scope) -> Figure:
