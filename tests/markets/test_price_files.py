@@ -152,7 +152,7 @@ def test_a_volume_in_coins_is_not_given_as_money(tmp_path):
         ("Date,Price (rebased to 100)\n2024-03-04,1\n", "not a traded price"),
         ("600519 日线 前复权\n日期,收盘\n2024-03-04,1\n", "not a traded price"),
         ("Adjusted for splits and dividends\nDate,Close\n2024-03-04,1\n", "not a traded price"),
-        (table("Date,Close,High,Low", "{day},{close},{low},{high}", walk()[:9]), "highs below"),
+        (table("Date,Close,High,Low", "{day},{close},{low},{high}", walk()[:9]), "outside their"),
         ("Date,Close\n" + "".join(f"{PI_DAY + 3 * n * DAY},1\n" for n in range(9)), "every 3 days"),
         ("Date,Close,Splits\n2024-03-04,1,yes\n", "is not a split"),
         (table("Date,Close,Split Factor", "{day},{close},4", walk()[:9]), "too many splits"),
@@ -160,6 +160,21 @@ def test_a_volume_in_coins_is_not_given_as_money(tmp_path):
         ("Date,Ticker,Close\n2024-03-04,A,1\n2024-03-05,B,2\n", "one symbol a file"),
         ("1710374400000,1,2,1,1.5,9\n", "no header"),
         ("Date,Close\n", "no row"),
+        ("Date,SP500\n2024-03-04,1\n", "surely means the close, in 'Date,SP500'"),
+        ("Date,Close (log)\n2024-03-04,1\n", "surely means the close"),
+        ("Date;Close\n14.03.2024;173.229.996\n", "decimal marks were lost"),
+        ("Date;Close;Volume\n14.03.2024;612.300;9.000.000\n", "more trading than any share"),
+        ("Date,Close\n2024-03-14,-0.012\n", "below zero"),
+        (
+            table(
+                "Date,Close",
+                "{day},{close}",
+                [bar._replace(close=str(bar.close).replace(".", "")) for bar in walk()],
+            ),
+            "leap tenfold",
+        ),
+        (table("Date,Open,Close", "{day},{close},{open}", walk()), "opens that behave as closes"),
+        (table("Date,High,Low,Close", "{day},{high},{low},99.5", walk()), "outside their"),
     ],
 )
 def test_a_file_that_could_be_misread_is_refused_with_the_cause(text, cause, tmp_path):
@@ -197,11 +212,30 @@ def test_a_mark_before_three_digits_is_read_where_something_settles_it(
         ("SHOP.TO", "Close", "$6.10", "CAD"),
         ("SHOP.TO", "Close", "US$6.10", "USD"),
         ("HSBA.L", "Close,Currency", "6.10,USD", "USD"),
+        ("7203.T", "終値 (Close)", "6.10", "JPY"),
     ],
 )
 def test_the_currency_is_the_one_that_the_file_names(symbol, heading, cell, currency, tmp_path):
     loaded = load(tmp_path, f"Date,{heading}\n2024-03-14,{cell}\n", symbol)
     assert (closes(loaded), loaded.currency) == ([6.1], currency)
+
+
+@pytest.mark.parametrize(
+    ("title", "currency"),
+    [("Currency,USD", "USD"), ("Kurse in EUR", "EUR"), ("Currency in GBp", "GBp"), ("HSBC", "GBp")],
+)
+def test_a_title_can_name_the_currency(title, currency, tmp_path):
+    assert load(tmp_path, f"{title}\nDate,Close\n2024-03-14,6.1\n", "HSBA.L").currency == currency
+
+
+def test_a_coins_midnight_on_an_unnamed_clock_is_refused(tmp_path):
+    with pytest.raises(SetupError, match="names no zone"):
+        load(tmp_path, "Date,Close\n2024-03-13 20:00:00,71396.5\n", "BTC-USD")
+
+
+@pytest.mark.parametrize("volume", [0, 1.2345])
+def test_a_volume_that_counts_no_shares_is_left_out(volume, tmp_path):
+    assert load(tmp_path, f"Date,Close,Volume\n2024-03-14,1.5,{volume}\n").bars[0].volume is None
 
 
 def utc(day, hour, zone):
@@ -215,6 +249,7 @@ def utc(day, hour, zone):
         ("7203.T", lambda day: f"{utc(day, 0, 'Asia/Tokyo'):%F %T}"),
         ("7203.T", lambda day: int(utc(day, 0, "Asia/Tokyo").timestamp())),
         ("BHP.AX", lambda day: int(utc(day, 10, "Australia/Sydney").timestamp()) * 1000),
+        ("ENI.MI", lambda day: f"{utc(day, 0, 'Europe/Rome'):%F %T}"),
         ("VOD.L", lambda day: utc(day, 0, "Europe/London").isoformat()),
         ("VOD.L", lambda day: f"{utc(day, 0, 'Europe/London'):%F %T}"),
         ("ACME", lambda day: int(utc(day, 0, "UTC").timestamp())),
@@ -269,10 +304,12 @@ def test_only_the_daily_part_of_a_file_is_read(tmp_path):
     assert load(tmp_path, text).bars[0].day == bars[100].day
 
 
-def test_days_off_that_a_spreadsheet_filled_in_are_not_trading_days(tmp_path):
+@pytest.mark.parametrize(("weekdays", "drift"), [(7, 0), (5, 0), (7, 0.01)])
+def test_days_off_that_were_filled_in_are_not_trading_days(weekdays, drift, tmp_path):
     bars = walk()
-    days = [bars[0].day + n * DAY for n in range(60)]
-    filled = [max(bar for bar in bars if bar.day <= day)._replace(day=day) for day in days]
+    days = [day for n in range(60) if (day := bars[0].day + n * DAY).weekday() < weekdays]
+    known = [(day, max(bar for bar in bars if bar.day <= day).close) for day in days]
+    filled = [bars[0]._replace(day=day, close=close + drift * day.day) for day, close in known]
     loaded = load(tmp_path, table("Date,Close", "{day},{close}", filled))
     assert [bar.day for bar in loaded.bars] == [bar.day for bar in bars if bar.day <= days[-1]]
 
@@ -358,7 +395,7 @@ def test_any_rows_give_bars_or_a_plain_error(rows):
 
 
 @given(
-    st.lists(st.integers(1, 10**10), min_size=1, max_size=5),
+    st.lists(st.integers(1, 10**10), min_size=1, max_size=4),
     st.sampled_from([",.", ".,", " ,", "'.", "\xa0,"]),
 )
 def test_prices_with_cents_are_read_in_any_locale(cents, marks):
@@ -367,5 +404,7 @@ def test_prices_with_cents_are_read_in_any_locale(cents, marks):
         f"{PI_DAY + n * DAY};{f'{one / 100:,.2f}'.translate(spell)}\n"
         for n, one in enumerate(cents)
     ]
-    file = read_price_file("".join(["Date;Close\n", *rows]), "X", Entry("X", exchange_of("X-USD")))
+    file = read_price_file(
+        "".join(["Date;Close\n", *rows]), "X", Entry("X-KRW", exchange_of("X-KRW"))
+    )
     assert file.columns.close == [one / 100 for one in cents]

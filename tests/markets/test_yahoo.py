@@ -219,6 +219,22 @@ def test_a_delayed_quote_is_not_kept_as_the_close():
     assert (early.live.bar.close, late.live, late.bars[-1].close) == (50, None, 51)
 
 
+@pytest.mark.parametrize(("delay", "is_close"), [(0, True), (15, False)])
+def test_in_new_york_only_a_quote_from_the_bell_on_is_soon_the_close(delay, is_close):
+    now = datetime.fromisoformat("2024-12-03T16:10-05:00")
+    with serve(acme(meta={"regularMarketTime": now.timestamp() - 60 * delay})) as server:
+        assert (yahoo(server, now).history("ACME").live is None) == is_close
+
+
+def test_a_close_fetched_on_its_own_day_is_fetched_again():
+    fake, evening, today = acme(), NOW + timedelta(hours=6), NOW.date()
+    with serve(fake) as server:
+        assert yahoo(server, evening).history("ACME", MARCH, today).bars[-1].day == today
+        fake.securities["ACME"].closes[today] = 51
+        later = yahoo(server, evening + timedelta(minutes=5)).history("ACME", MARCH, today)
+    assert later.bars[-1].close == 51
+
+
 def test_a_currency_pairs_close_is_the_next_days_open():
     opens, days = [1.1221, 1.1171, 1.1163], DAYS[:3]
     quote = {"open": opens, "close": opens, "high": [1.13] * 3, "low": [1.11] * 3}

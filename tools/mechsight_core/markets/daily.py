@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from itertools import groupby
-from operator import sub
+from itertools import compress, groupby
+from operator import eq, sub
 from typing import cast
 
 from mechsight_core.errors import SetupError
@@ -22,6 +22,7 @@ LONG_STEPS = {
 LEAST_LONG_STEPS = 3
 ROWS_TRIED = 5
 MONTH_DAYS = 27
+DAYS_WITH_A_HOLIDAY = 250
 
 
 def daily_columns(
@@ -43,9 +44,6 @@ def daily_columns(
     for day in columns.days[:1] + columns.days[-1:]:
         if day.year not in YEARS:
             raise not_a_date(dates, days.index(day))
-    ranges = list(zip(columns.high[:ROWS_TRIED], columns.low[:ROWS_TRIED], strict=True))
-    if len(ranges) == ROWS_TRIED and all(high and low and high < low for high, low in ranges):
-        raise SetupError(f"{name} has its highs below its lows. Check the order of its headings.")
     unwanted = _longer_rows(steps, name) | _filled_in(columns, steps, exchange)
     return columns.keep(sorted(set(range(len(steps) + 1)) - unwanted)) if unwanted else columns
 
@@ -101,12 +99,14 @@ def _longer_rows(steps: list[int], name: str) -> set[int]:
 
 
 def _filled_in(columns: Columns, steps: list[int], exchange: Exchange) -> set[int]:
-    """Days off on which a spreadsheet has repeated the close before."""
-    if steps.count(1) <= 0.9 * len(steps) or exchange.calendar == EVERY_DAY:
+    """Days off that have a row, in a file that skips no holiday or no weekend."""
+    days, closes, latest = columns.days, columns.close, steps[-DAYS_WITH_A_HOLIDAY:]
+    if exchange.calendar == EVERY_DAY:
         return set()
-    days, closes = columns.days, columns.close
-    return {
-        row
-        for row in range(1, len(days))
-        if closes[row] == closes[row - 1] and exchange.day_off(days[row])
-    }
+    # One weekend session does happen, as for India's budget.
+    if exchange.currency and sum(map(exchange.is_weekend, days[-30:])) > 3:
+        return {row for row, day in enumerate(days) if exchange.day_off(day)}
+    if set(latest) - {1, 3}:
+        return set()
+    repeats = compress(range(1, len(days)), map(eq, closes, closes[1:]))
+    return {row for row in repeats if exchange.day_off(days[row])}

@@ -9,7 +9,7 @@ from itertools import pairwise
 from operator import itemgetter
 
 from mechsight_core.markets.cells import SHAPE, BadCell
-from mechsight_core.markets.exchanges import Exchange
+from mechsight_core.markets.exchanges import EVERY_DAY, Exchange
 
 UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 SPREADSHEET_EPOCH = date(1899, 12, 30)
@@ -35,6 +35,8 @@ CLOCK = re.compile(r"(?:T|,? +(?:오[전후] |[上下]午 ?)?|(?<=\d{4}):)(?=\d\
 ZONED_TIME = re.compile(
     r"(\d\d?):(\d\d)[\d:.]* ?([AP]M)? ?(?:(?:Z|UTC|GMT)|(?:UTC|GMT)? ?([+-]\d\d?):?(\d\d)?)", re.I
 )
+# Midnight in UTC, on a clock in the Americas. A coin has no weekend to show that by.
+EVENING_HOUR = re.compile(r"(1[3-9]|2[0-2]):00(:00\S*)?|\d\d?:00(:00)? ?PM", re.I)
 THREE_NUMBERS = re.compile(
     r"(\d{1,4})[-/.年년 ]+(\d\d?)[-/.月월 ]+(\d{1,4})[.日일]?(?: ?\(\w\)|,\w)?"
 )
@@ -60,6 +62,9 @@ def read_days(
             day = arrange(*found.groups()) if found else _day(text)
             if clock and (zoned := _zoned_time(clock[0]) or _zoned_time(clock[0] + zone)):
                 day = _exchange_day(datetime.combine(day, zoned), exchange)
+            elif clock and exchange.calendar == EVERY_DAY and EVENING_HOUR.fullmatch(clock[0]):
+                problem = "names no zone, so could end that day or begin the next. Save UTC dates."
+                raise BadCell(len(days), cells[len(days)], problem)
             days.append(day)
     except (ValueError, OverflowError):
         raise not_a_date(cells, len(days)) from None

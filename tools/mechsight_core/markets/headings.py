@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from mechsight_core.markets.units import UNIT
+from mechsight_core.markets.units import CODES, UNIT
 from mechsight_core.package_data import read_data
 
 MOST_HEADING_CHARS = 200
@@ -32,13 +32,14 @@ ADJUSTED = re.compile(
     r"\badj(?:usted)?|bereinigt\w*|a[jg]+i?ust\w+|rettificat\w|.复权|[调調]整.?|수정"
     r"|total return|rebased|indexed|(?:incl\w*\W+|with )dividends|reinvested"
 )
-IN_SHARES = re.compile(r"\W*(?:shares?|units?|qty|stück|stk|pcs|szt|шт|adet|[股株주])?\W*")
+IN_SHARES = re.compile(r"\W*(?:(?:per )?shares?|units?|qty|stück|stk|pcs|szt|шт|adet|[股株주])?\W*")
 ADJUSTED_TITLE = re.compile(
     r"(?<!not )\b(?:adjusted for(?: (?!not)\w+){0,4} dividends|dividend\W?adjusted)"
     r"|dividendenbereinigt|[前后後][复復][权權]",
     re.IGNORECASE,
 )
 ANOTHER_FIGURE = re.compile(r"%|prev|prior|vortag|change|\bavg|average")
+FIGURES = ("close", "open", "high", "low", "volume")
 LAST_RANK = 1000
 SHORT_HEADINGS = 3  # "c" is a close only among "t", "o", "h", "l" and "v"
 UNNAMED_DATES = ("", "price", "index", "unnamed0")  # as pandas and R head them
@@ -77,6 +78,14 @@ def says_adjusted(title: str) -> bool:
     return bool(ADJUSTED_TITLE.search(title))
 
 
+def currency_in_title(title: str) -> str | None:
+    """As in "Currency,USD" or "Prices in EUR"."""
+    found = title and re.search(
+        rf"\b(?i:currency|währung|devise|moneda|valuta|in|en)\W+({'|'.join(CODES)}|GBX)\b", title
+    )
+    return found[1] if found else None
+
+
 def is_named(cell: str, symbol: str) -> bool:
     """As BRK-B is by "brk.b" and "BRK-B.US", and TCS.NS by "TCS"."""
     root = re.sub(r"\.\w+$|=[FX]$", "", symbol)
@@ -103,18 +112,23 @@ def _heading(cell: str, symbol: str) -> Heading | None:
     text = re.sub(r"\b(?:in|en)\b", "", text.replace(unit[0], "") if unit else text)
     aside = re.search(r"[(\[](.*)[)\]]", text)
     exact = _known().get(_key(text))
-    loose = aside and _known().get(_key(text.replace(aside[0], "")))
+    loose = _known().get(_key(text.replace(aside[0], ""))) if aside else None
     column, rank = exact or loose or ("", 0)
     if adjusted:
         return Heading("adjusted", rank) if column == "close" or not _key(text) else None
     if column == "volume" and unit:
         column = "money_volume"
-    elif column == "volume" and not exact and not IN_SHARES.fullmatch(aside[1] if aside else ""):
-        return None  # in lots, say, or in a scale that we do not know
+    elif aside and not exact and column in FIGURES and not _adds_nothing(aside[1], column):
+        return None  # in lots, say, or in a scale or currency that we do not know
     factor = list(SCALES)[(scale.lastindex or 1) - 1] if scale else 1
     # Yahoo writes pence as GBp, so that code is taken as it was written.
     written = unit and ("GBp" if "GBp" in cell else unit[0].upper())
     return Heading(column, rank + (not exact) / 2, factor, written) if column else None
+
+
+def _adds_nothing(aside: str, column: str) -> bool:
+    """As in "Volume (shares)" and "終値 (Close)"."""
+    return bool(IN_SHARES.fullmatch(aside)) or _known().get(_key(aside), ("",))[0] == column
 
 
 def _key(text: str) -> str:

@@ -16,14 +16,15 @@ from mechsight_core.markets.daily import daily_columns
 from mechsight_core.markets.day_cells import read_days
 from mechsight_core.markets.decimal_mark import decimal_mark_of
 from mechsight_core.markets.exchanges import EVERY_DAY
-from mechsight_core.markets.headings import is_named
+from mechsight_core.markets.headings import FIGURES, currency_in_title, is_named
 from mechsight_core.markets.history import DAY
+from mechsight_core.markets.plausible import is_a_count, require_plausible
 from mechsight_core.markets.price_index import Entry
 from mechsight_core.markets.sheet import Sheet, read_sheet
 from mechsight_core.markets.splits import MOST_SPLITS
+from mechsight_core.markets.symbols import has_shares
 from mechsight_core.markets.units import currency_meant, whole_currency
 
-NUMBERS = ("close", "open", "high", "low", "volume")
 LOT = 100  # shares, in China
 SPLIT_TERMS = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(?::|/|-?for-?)\s*([1-9]\d*(?:\.\d+)?)\s*")
 
@@ -50,6 +51,7 @@ def read_price_file(text: str, name: str, entry: Entry) -> PriceFile:
         raise SetupError(f"{name}, line {line}: {quoted(bad.text)} {bad.problem}") from None
     if not file or not file.columns.days:
         raise SetupError(f"{name} has no row with a date and a close. Download it again.")
+    require_plausible(file.columns, file.currency, name, is_share=has_shares(entry.symbol))
     return file
 
 
@@ -58,13 +60,15 @@ def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
     is_coin = entry.exchange.calendar == EVERY_DAY
     if is_coin and "money_volume" in cells:  # a coin's volume is given in money
         cells["volume"], headings["volume"] = cells["money_volume"], headings["money_volume"]
-    figures = {column: Figures(cells[column]) for column in NUMBERS if column in cells}
+    figures = {column: Figures(cells[column]) for column in FIGURES if column in cells}
     currency = _currency(sheet, figures["close"].unit, entry, name)
     mark = entry.decimal_mark or decimal_mark_of(sheet, figures, entry.symbol, currency)
     values = {
         column: read_numbers(one, mark, headings[column].scale) for column, one in figures.items()
     }
-    if is_coin and _counts_coins(values):
+    if "volume" in values and (
+        not is_a_count(values["volume"]) or (is_coin and _counts_coins(values))
+    ):
         del values["volume"]
     if currency == "CNY" and "money_volume" in cells and _counts_lots(values, cells, mark):
         values["volume"] = [one and one * LOT for one in values["volume"]]
@@ -134,7 +138,8 @@ def _currency(sheet: Sheet, in_cells: str | None, entry: Entry, name: str) -> st
     usual = entry.currency or entry.exchange.currency
     stated = next(filter(None, map(str.strip, sheet.cells.get("currency", ()))), "")
     is_code = re.fullmatch("[A-Za-z]{3}", stated)
-    if not (written := in_cells or sheet.headings["close"].unit or (is_code and stated)):
+    written = in_cells or sheet.headings["close"].unit or (is_code and stated)
+    if not (written := written or currency_in_title(sheet.title)):
         return usual
     meant = currency_meant(written, usual)
     if entry.currency and whole_currency(meant)[0] != whole_currency(entry.currency)[0]:
@@ -171,7 +176,7 @@ def _days(sheet: Sheet, entry: Entry, name: str) -> list[date]:
         ]
     sample = days[-30:]
     if (
-        not exchange.calendar
+        not (exchange.calendar or exchange.currency)  # so its weekend is not known
         or len(sample) < (5 if has_times else 10)
         or not any(map(exchange.is_weekend, sample))
     ):

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from mechsight_core.errors import SetupError
-from mechsight_core.markets.headings import Heading, is_named, read_header, says_adjusted
+from mechsight_core.errors import SetupError, quoted
+from mechsight_core.markets.headings import FIGURES, Heading, is_named, read_header, says_adjusted
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30
@@ -25,6 +25,7 @@ ROW_END = "\x1e"  # a cell of its own, in a block that is cut up at one go
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
+    title: str  # the lines above the header
     header: Sequence[str]
     separator: str
     headings: Mapping[str, Heading]
@@ -52,7 +53,7 @@ def read_sheet(text: str, name: str, symbol: str) -> Sheet:
         body.read(text[line.end() :], text.count("\n", 0, line.start()) + 2)
     except csv.Error:
         raise SetupError(f"{name} is not valid CSV. Save it again as CSV.") from None
-    return Sheet(header, separator, headings, body.columns(), body.lines)
+    return Sheet(text[: line.start()], header, separator, headings, body.columns(), body.lines)
 
 
 def _find_header(
@@ -75,6 +76,11 @@ def _find_header(
                     return line, separator, cells, found
                 if "close" in found or "adjusted" in found:
                     cause = "has only an adjusted close, which is not a traded price. Add Close."
+                elif any(map(str.isalpha, line[0])) and not HAS_DIGITS(cells[-1][:2]):
+                    cause = (
+                        f"has no heading that surely means the close, in {quoted(line[0].strip())}"
+                        ". Head the column of traded closes Close."
+                    )
     raise SetupError(f"{name} {cause}")
 
 
@@ -167,7 +173,7 @@ class _Body:
                 raise SetupError(f"{self.name} has over {MOST_ROWS:,} rows. Keep one row a day.")
 
     def _drop_cut_cell(self, row: list[str]) -> None:
-        for column in ("open", "high", "low", "close", "volume"):
+        for column in FIGURES:
             if self.places.get(column) == len(row) - 1:
                 above = list(filter(None, self.cells[column][-ROWS_COMPARED:]))
                 row[-1] = "" if _has_lost_digits(row[-1], above) else row[-1]

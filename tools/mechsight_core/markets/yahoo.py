@@ -62,7 +62,9 @@ class Yahoo:
         key = self.base_url, check_symbol(symbol)
         if kept := _histories.get(key):
             history, (kept_from, fetched) = kept
-            finished = last is not None and history.bars and last <= history.bars[-1].day
+            # A close fetched on its own day may yet be corrected.
+            sure_until = min(history.bars[-1].day, history.exchange.day_at(fetched) - DAY)
+            finished = last is not None and last <= sure_until
             if kept_from <= first and now - fetched < (FINISHED_KEPT if finished else LATEST_KEPT):
                 return history
         history = self._fetch(symbol, first, now)

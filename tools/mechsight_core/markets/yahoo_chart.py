@@ -138,7 +138,10 @@ def _quoted_bar(meta: Mapping[str, Any], exchange: Exchange) -> Bar | None:
 
 def _is_final(day: date, exchange: Exchange, meta: Mapping[str, Any], now: datetime) -> bool:
     """By Yahoo's hours for the day where it gives them, else by ours."""
-    settled = now - (SETTLING_IN_NEW_YORK if exchange == NEW_YORK else SETTLING)
+    settled = now - SETTLING
+    if exchange == NEW_YORK:  # not all its quotes are live: those over the counter are not
+        quoted_at = moment(meta.get("regularMarketTime") or now.timestamp())
+        settled = max(settled, min(now - SETTLING_IN_NEW_YORK, quoted_at))
     hours = meta.get("currentTradingPeriod", {}).get("regular")
     if hours and exchange.day_at(moment(hours["start"])) == day:
         return settled >= moment(hours["end"])
