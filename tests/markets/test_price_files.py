@@ -26,8 +26,8 @@ SAVED_AS = {
     "yahoo, explained": "Date,Close Close price adjusted for splits.,Adj Close Adjusted close "
     'price adjusted for splits and dividend distributions.,Volume\n"Mar 14, 2024",1234.5,9,70000\n',
     "history": "Date,Close,Volume\n2024-03-14 00:00:00+09:00,1234.5,70000\n2024-03-15,NaN,5\n",
-    "download": "Price,Close,Volume\nTicker,0700.HK,0700.HK\nDate,,\n2024-03-14,1234.5,70000\n",
-    "download by ticker": "Ticker,X,X\nPrice,Close,Volume\nDate,,\n2024-03-14,1234.5,70000\n",
+    "download": "Price,Close,Volume\nTicker,ACME,ACME\nDate,,\n2024-03-14,1234.5,70000\n",
+    "download by ticker": "Ticker,ACME,ACME\nPrice,Close,Volume\nDate,,\n2024-03-14,1234.5,70000\n",
     "download, flattened": "Date,\"('Close', 'ACME')\",Volume_ACME\n2024-03-14,1234.5,70000\n",
     "quantmod": '"Index","ACME.Close","ACME.Volume","ACME.Adjusted"\n2024-03-14,1234.5,70000,9\n',
     "two symbols, wide": "Date,OTHER.Close,ACME.Close,ACME.Volume\n2024-03-14,9,1234.5,70000\n",
@@ -68,6 +68,8 @@ SAVED_AS = {
     "epoch, as a float": "time,close,volume\n1710423000000.0,1234.5,70000\n",
     "russian, in thousands": "Дата;Закрытие;Объём (тыс. шт.)\n14.03.2024;1234,5;70\n",
     "korean, in myriads": "날짜,종가,거래량\n2024-03-14,1234.5,7만\n",
+    "named": "Security,Acme Class A\nDate,Close,Volume\n2024-03-14,1234.5,70000\n",
+    "brazilian": "Data;Fechamento;Volume;Quantidade\n14/03/2024;1.234,5;9;70.000\n",
     "titled": "Not adjusted for dividends\nDate,Close,Volume (shares)\n2024-03-14,1234.5,70000\n",
     "day numbers": "date,close (USD),volume\n45365,1234.5,70K\nTotal,,70000\n",
     "thousands": "Date,Close (split-adjusted),Volume (000s)\n2024-03-14,1234.5,70\n",
@@ -160,6 +162,9 @@ def test_a_volume_in_coins_is_not_given_as_money(tmp_path):
         ("Date,Ticker,Close\n2024-03-04,A,1\n2024-03-05,B,2\n", "one symbol a file"),
         ("1710374400000,1,2,1,1.5,9\n", "no header"),
         ("Date,Close\n", "no row"),
+        ("Price,Close\nTicker,MSFT\n2024-03-04,1\n", "prices of MSFT"),
+        ("NASDAQ:MSFT\nDate,Close\n2024-03-04,1\n", "prices of MSFT"),
+        ("Date,High,Close\n2024-04-01,2,1\n2024-05-01,2,1\n2024-06-03,2,1\n", "a row a month"),
         ("Date,SP500\n2024-03-04,1\n", "surely means the close, in 'Date,SP500'"),
         ("Date,Close (log)\n2024-03-04,1\n", "surely means the close"),
         ("Date;Close\n14.03.2024;173.229.996\n", "decimal marks were lost"),
@@ -228,9 +233,39 @@ def test_a_title_can_name_the_currency(title, currency, tmp_path):
     assert load(tmp_path, f"{title}\nDate,Close\n2024-03-14,6.1\n", "HSBA.L").currency == currency
 
 
-def test_a_coins_midnight_on_an_unnamed_clock_is_refused(tmp_path):
-    with pytest.raises(SetupError, match="names no zone"):
-        load(tmp_path, "Date,Close\n2024-03-13 20:00:00,71396.5\n", "BTC-USD")
+@pytest.mark.parametrize(
+    ("symbol", "text", "cause"),
+    [
+        ("BTC-USD", "Date,Close\n2024-03-13 20:00:00,71396.5\n", "names no zone"),
+        ("BTC-USD", "timestamp,price\n1710374400000,71396.5\n", "open that day or close it"),
+        ("VNM.VN", "time,close\n2024-03-14,70.5\n", "thousands of dong"),
+    ],
+)
+def test_what_is_in_doubt_in_one_market_is_refused(symbol, text, cause, tmp_path):
+    with pytest.raises(SetupError, match=cause):
+        load(tmp_path, text, symbol)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "header", "volume"),
+    [
+        ("2330.TW", "日期,收盤價,成交量,漲跌", None),
+        ("2330.TW", "日期,收盤價,成交量,成交金額", 7e9),
+        ("2330.TW", "日期,收盤價,成交股數,漲跌", 7e6),
+        ("600036.SS", "trade_date,close,vol,change", None),
+        ("600036.SS", "Date,Close,Volume,Change", 7e6),
+        ("DOGE-USD", "time,close,volume,count", None),
+    ],
+)
+def test_lots_and_coins_are_not_passed_off_as_shares_and_money(symbol, header, volume, tmp_path):
+    (bar,) = load(tmp_path, f"{header}\n2024-03-14,2.5,7000000,17500000000\n", symbol).bars
+    assert bar.volume == volume
+
+
+def test_a_splits_row_is_known_by_its_ratio_in_any_language(tmp_path):
+    text = "Date;Ouverture;Clôture\n26/02/2024;3:1 Fractionnement\n26/02/2024;59,1;59,6\n"
+    loaded = load(tmp_path, text)
+    assert (loaded.splits, loaded.dividends) == ((Split(date(2024, 2, 26), 3),), None)
 
 
 @pytest.mark.parametrize("volume", [0, 1.2345])

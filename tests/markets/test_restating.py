@@ -183,8 +183,9 @@ def test_yfinances_default_adjustment_is_undone(tmp_path):
         table(*YFINANCE, adjusted_for_dividends()[:120]),  # it lacks a later dividend
         table("Price,Close,Volume\nTicker,ACME,ACME", "{day},{close},9", adjusted_for_dividends()),
         table(*CLOSES, adjusted_for_dividends()),
+        table(*CLOSES, adjusted_for_dividends()[:30]),
     ],
-    ids=["cut", "download", "bare"],
+    ids=["cut", "download", "bare", "bare, and never in cents"],
 )
 def test_an_adjustment_that_cannot_be_undone_travels_with_the_history(text, tmp_path):
     loaded = load(tmp_path, text)
@@ -208,9 +209,11 @@ def test_an_adjustment_that_cannot_be_undone_travels_with_the_history(text, tmp_
                 for bar in RESTATED
             ],
         ),
-        table(*CLOSES, walk(digits=6)),
+        table("Date,Close", "{day},{close:.4f}", scaled(walk(), 1 / 28)),
+        table("Date,NAV", "{day},{close}", walk(digits=6)),
+        table("Date,Close (EUR)", "{day},{close}", walk(digits=6)),
     ],
-    ids=["typed", "restated for a split", "never in cents"],
+    ids=["typed", "restated for a split", "for later splits", "a valuation", "converted"],
 )
 def test_traded_prices_are_not_taken_for_adjusted_ones(text, tmp_path):
     assert not load(tmp_path, text).dividend_adjusted

@@ -90,6 +90,10 @@ def read_numbers(column: Figures, mark: str, scale: float = 1) -> list[float | N
     return values
 
 
+def read_number(cell: str, mark: str) -> float | None:
+    return read_numbers(Figures([cell]), mark)[0]
+
+
 def _plain_numbers(cells: Sequence[str]) -> list[float | None] | None:
     with suppress(ValueError):
         values = list(map(float, cells))

@@ -44,7 +44,7 @@ def daily_columns(
     for day in columns.days[:1] + columns.days[-1:]:
         if day.year not in YEARS:
             raise not_a_date(dates, days.index(day))
-    unwanted = _longer_rows(steps, name) | _filled_in(columns, steps, exchange)
+    unwanted = _longer_rows(columns, steps, name) | _filled_in(columns, steps, exchange)
     return columns.keep(sorted(set(range(len(steps) + 1)) - unwanted)) if unwanted else columns
 
 
@@ -80,7 +80,7 @@ def _sorted(columns: Columns) -> Columns:
     return columns.keep(rows[day] for day in sorted(rows))
 
 
-def _longer_rows(steps: list[int], name: str) -> set[int]:
+def _longer_rows(columns: Columns, steps: list[int], name: str) -> set[int]:
     """Those that stand for a week or more, as the early years of some downloads do."""
     rows: set[int] = set()
     lengths = set(steps)
@@ -88,7 +88,8 @@ def _longer_rows(steps: list[int], name: str) -> set[int]:
         raise SetupError(f"{name} has a row every {steps[0]} days. Download daily prices.")
     for period, long in LONG_STEPS.items():
         count = sum(map(steps.count, lengths.intersection(long)))
-        if count >= max(LEAST_LONG_STEPS, 0.7 * len(steps)):
+        # A few closes may be typed in by hand, but rows with highs were downloaded.
+        if count >= max(LEAST_LONG_STEPS - any(columns.high[:1]), 0.7 * len(steps)):
             raise SetupError(f"{name} has a row a {period}. Download daily prices.")
         row = 0
         for is_long, run in groupby(steps if count > LEAST_LONG_STEPS else (), long.__contains__):

@@ -6,12 +6,14 @@ from datetime import date
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from mechsight_core.markets.cents import DECIMAL_PRICES, LEAST_IN_CENTS, USUAL_SPLITS, in_cents
+from mechsight_core.markets.cents import DECIMAL_PRICES, LEAST_IN_CENTS, in_cents
 from mechsight_core.markets.columns import Columns
 from mechsight_core.markets.history import Dividend
 
 BARS_TRIED, LEAST_BARS_TRIED = 40, 10
 MOST_BARS_SINCE_DIVIDEND = 300
+MOST_IN_CENTS = 20_000  # beyond it, Yahoo's seven digits do not reach to cents
+SPLITS_IN_ALL = (1.5, *range(3, 51))  # several multiply: Apple's two last make 28
 
 Verdict = Literal["traded", "adjusted", "unsure"]
 
@@ -43,17 +45,21 @@ def judge_suspect(columns: Columns, payouts: Sequence[Dividend]) -> Verdict:
     return "adjusted" if not payouts or _lacks_ex_day_drops(columns, payouts) else "unsure"
 
 
-def looks_adjusted(columns: Columns, *, knows_splits: bool) -> bool:
-    """The latest closes are whole cents, and all before some day are not, nor split from them."""
+def looks_adjusted(columns: Columns) -> bool:
+    """All closes up to some recent day are ones that no exchange quotes, nor split from such."""
     closes = columns.close[bisect_left(columns.days, DECIMAL_PRICES) :]
-    blocks = [closes[at : at + BARS_TRIED] for at in range(0, len(closes), BARS_TRIED)]
+    starts = range(0, len(closes), BARS_TRIED)
+    blocks = (closes[at : at + BARS_TRIED] for at in starts)
     between = list(takewhile(lambda block: not in_cents(block, 2), blocks))  # half cents do trade
-    since = len(closes) - len(between) * BARS_TRIED
-    if len(between) < 2 or since > MOST_BARS_SINCE_DIVIDEND or not in_cents(closes[-2:], 1, 0.01):
+    if not between or len(closes) - len(between) * BARS_TRIED > MOST_BARS_SINCE_DIVIDEND:
         return False
-    last = between[-2]  # the one after it may hold both kinds
-    ratios = () if knows_splits else USUAL_SPLITS
-    return min(last) > LEAST_IN_CENTS and not any(in_cents(last, ratio) for ratio in ratios)
+    last = between[-2:][0]  # the very last may hold both kinds
+    # The room allows for a file that has only four decimals.
+    return (
+        len(last) >= LEAST_BARS_TRIED
+        and LEAST_IN_CENTS < min(last) < MOST_IN_CENTS
+        and not any(in_cents(last, ratio, max(0.1, ratio / 190)) for ratio in SPLITS_IN_ALL)
+    )
 
 
 def _lacks_ex_day_drops(columns: Columns, payouts: Sequence[Dividend]) -> bool:

@@ -161,6 +161,4 @@ def _without_dividend_adjustment(
         return columns, "adjusted"
     if file.adjusts_by_default:
         return columns, judge_suspect(columns, payouts)
-    knows_splits = history.splits is not None
-    is_adjusted = file.currency == "USD" and looks_adjusted(columns, knows_splits=knows_splits)
-    return columns, "adjusted" if is_adjusted else "traded"
+    return columns, "adjusted" if file.is_quoted and looks_adjusted(columns) else "traded"

@@ -49,6 +49,7 @@ UNNAMED_DATES = ("", "price", "index", "unnamed0")  # as pandas and R head them
 class Heading:
     column: str
     rank: float  # the lowest is used, of several for one column
+    text: str = ""
     scale: float = 1  # 1,000 for "Volume (000s)"
     unit: str | None = None  # a currency's sign or code
 
@@ -95,7 +96,7 @@ def is_named(cell: str, symbol: str) -> bool:
 @lru_cache(maxsize=1024)
 def _heading(cell: str, symbol: str) -> Heading | None:
     if (known := _known().get(_key(cell))) and not re.search("[%$€£¥₹₩]", cell):
-        return Heading(*known)
+        return Heading(*known, cell.strip())
     text = EXPLANATION.sub("", unicodedata.normalize("NFKC", cell).lower().replace("_", " "))
     if ANOTHER_FIGURE.search(text):
         return None
@@ -123,7 +124,9 @@ def _heading(cell: str, symbol: str) -> Heading | None:
     factor = list(SCALES)[(scale.lastindex or 1) - 1] if scale else 1
     # Yahoo writes pence as GBp, so that code is taken as it was written.
     written = unit and ("GBp" if "GBp" in cell else unit[0].upper())
-    return Heading(column, rank + (not exact) / 2, factor, written) if column else None
+    return (
+        Heading(column, rank + (not exact) / 2, cell.strip(), factor, written) if column else None
+    )
 
 
 def _adds_nothing(aside: str, column: str) -> bool:

@@ -3,15 +3,15 @@
 from statistics import median
 
 from mechsight_core.errors import SetupError
-from mechsight_core.markets.columns import Columns, Values
+from mechsight_core.markets.columns import Columns
 
 ROWS_TRIED, LEAST_ROWS, LEAST_ROWS_FOR_MOVES = 120, 3, 20
 DEAR_CURRENCIES = ("USD", "EUR", "GBP", "GBp", "CHF", "CAD", "AUD")
 MOST_PRICE, MOST_TURNOVER = 5e6, 1e12  # in those; Berkshire and Nvidia reach a seventh of each
 MOST_CHEAP_PRICE = 5e7  # a share's, in any currency
+LEAST_DONG = 400
 RANGE_ROOM = 1.001  # for rounding
 WILD_MOVE = 8
-LEAST_VOLUME = 10_000
 
 
 def require_plausible(columns: Columns, currency: str | None, name: str, *, is_share: bool) -> None:
@@ -25,13 +25,6 @@ def require_plausible(columns: Columns, currency: str | None, name: str, *, is_s
         raise SetupError(f"{name} has {fault}.")
 
 
-def is_a_count(volumes: Values) -> bool:
-    """Not all zeros, as brokers write for no figure, nor fractions of some unstated unit."""
-    latest = [volume for volume in volumes[:ROWS_TRIED] + volumes[-ROWS_TRIED:] if volume]
-    fractions = sum(volume < LEAST_VOLUME and volume % 1 > 0 for volume in latest)
-    return any(volumes) and 2 * fractions <= len(latest)
-
-
 def _wrong_size(columns: Columns, currency: str | None, is_share: bool) -> str | None:
     close = median(columns.close)
     turnover = close * median(volume or 0 for volume in columns.volume) * is_share
@@ -40,6 +33,10 @@ def _wrong_size(columns: Columns, currency: str | None, is_share: bool) -> str |
         return (
             f"prices of {close:,.0f}, so their decimal marks were lost, as in a spreadsheet of "
             "another country. Save the download as it came"
+        )
+    if is_share and currency == "VND" and close < LEAST_DONG:
+        return (
+            "prices in thousands of dong. Head the close as Close (000s), and the other prices too"
         )
     if is_dear and turnover > MOST_TURNOVER * (100 if currency == "GBp" else 1):
         return (

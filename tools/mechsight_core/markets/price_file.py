@@ -1,31 +1,31 @@
 """A CSV file of daily prices, as a data site, a broker, a library or a spreadsheet saves it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
-from itertools import compress, islice
+from itertools import compress
 
 from mechsight_core.errors import SetupError, quoted
 from mechsight_core.markets.catalog import catalog
-from mechsight_core.markets.cells import BadCell, Figures, read_numbers
-from mechsight_core.markets.columns import Columns, Values
+from mechsight_core.markets.cells import BadCell, Figures, read_number, read_numbers
+from mechsight_core.markets.columns import Columns
 from mechsight_core.markets.daily import daily_columns
 from mechsight_core.markets.day_cells import read_days
 from mechsight_core.markets.decimal_mark import decimal_mark_of
 from mechsight_core.markets.exchanges import EVERY_DAY
 from mechsight_core.markets.headings import FIGURES, currency_in_title, is_named
 from mechsight_core.markets.history import DAY
-from mechsight_core.markets.plausible import is_a_count, require_plausible
+from mechsight_core.markets.plausible import require_plausible
 from mechsight_core.markets.price_index import Entry
 from mechsight_core.markets.sheet import Sheet, read_sheet
 from mechsight_core.markets.splits import MOST_SPLITS
 from mechsight_core.markets.symbols import has_shares
 from mechsight_core.markets.units import currency_meant, whole_currency
+from mechsight_core.markets.volumes import known_volumes
 
-LOT = 100  # shares, in China
 SPLIT_TERMS = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(?::|/|-?for-?)\s*([1-9]\d*(?:\.\d+)?)\s*")
 
 
@@ -40,6 +40,7 @@ class PriceFile:
     adjusted: Callable[[date], float | None] | None  # a day's Adj Close, which is seldom needed
     is_as_traded: bool  # from a source that does not restate for splits
     adjusts_by_default: bool  # from one whose Close allows for dividends, unless told otherwise
+    is_quoted: bool  # in the exchange's own steps, as a valuation or a converted price is not
 
 
 def read_price_file(text: str, name: str, entry: Entry) -> PriceFile:
@@ -66,14 +67,13 @@ def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
     values = {
         column: read_numbers(one, mark, headings[column].scale) for column, one in figures.items()
     }
-    if "volume" in values and (
-        not is_a_count(values["volume"]) or (is_coin and _counts_coins(values))
-    ):
-        del values["volume"]
-    if currency == "CNY" and "money_volume" in cells and _counts_lots(values, cells, mark):
-        values["volume"] = [one and one * LOT for one in values["volume"]]
+    if "volume" in values:
+        values["volume"] = known_volumes(sheet, values, mark, currency, is_coin=is_coin)
     days = _days(sheet, entry, name)
-    splits, amount = cells.get("splits") or cells.get("traded_splits"), partial(_amount, mark=mark)
+    splits, amount = (
+        cells.get("splits") or cells.get("traded_splits"),
+        partial(read_number, mark=mark),
+    )
     paid = set(cells.get("dividends", ()))
     paid_in = next(filter(None, (Figures([cell]).unit for cell in sorted(paid))), None)
     has_adjusted = any(cells.get("adjusted", ()))
@@ -93,6 +93,8 @@ def _read(sheet: Sheet, entry: Entry, name: str) -> PriceFile:
         adjusted=adjusted if has_adjusted else None,
         is_as_traded="traded_splits" in cells,
         adjusts_by_default=not has_adjusted and _adjusts_by_default(sheet.header),
+        is_quoted=currency == entry.exchange.currency
+        and "nav" not in headings["close"].text.lower(),
     )
 
 
@@ -115,10 +117,11 @@ def _splits(cells: Sequence[str] | None, days: list[date], mark: str) -> dict[da
 def _own_rows(sheet: Sheet, symbol: str, name: str) -> Sheet:
     """A file of several symbols names one in each row."""
     symbols = sheet.cells.get("symbol", ())
-    named = {cell.strip().upper() for cell in set(symbols)} - {""}
-    if len(named) < 2:
-        for other in named:
-            if not is_named(other, symbol) and _is_another_company(other, symbol):
+    named = {cell.strip().upper() for cell in set(symbols)} - {""} or sheet.tickers
+    if len(named) < 2 or not symbols:
+        is_own = any(is_named(one, symbol) for one in named)
+        for other in () if is_own else sorted(named):
+            if _is_another_company(other, symbol):
                 raise SetupError(f"{name} holds the prices of {other}, not {symbol}. Rename it.")
         return sheet
     own = {cell for cell in set(symbols) if is_named(cell, symbol)}
@@ -147,24 +150,6 @@ def _currency(sheet: Sheet, in_cells: str | None, entry: Entry, name: str) -> st
     return meant
 
 
-def _counts_coins(values: Mapping[str, Values]) -> bool:
-    """One venue's volume in coins, which would pass for money: under a hundred coins' worth."""
-    volumes, closes = (sum(filter(None, values.get(name, ()))) for name in ("volume", "close"))
-    return 0 < volumes < 100 * closes
-
-
-def _counts_lots(
-    values: Mapping[str, Values], cells: Mapping[str, Sequence[str]], mark: str
-) -> bool:
-    """Chinese sources count lots without saying so. The turnover, in yuan or thousands, tells."""
-    rows = zip(values["close"], values.get("volume", ()), cells["money_volume"], strict=False)
-    for close, volume, money in islice((row for row in rows if all(row)), 1):
-        with suppress(BadCell):
-            times = (_amount(money, mark) or 0) / (close or 1) / (volume or 1) / LOT
-            return any(0.5 < times * unit < 2 for unit in (1, 1e3, 1e4))
-    return False
-
-
 def _days(sheet: Sheet, entry: Entry, name: str) -> list[date]:
     exchange = entry.exchange
     cells = sheet.dates
@@ -174,6 +159,12 @@ def _days(sheet: Sheet, entry: Entry, name: str) -> list[date]:
             day - DAY if "00:00" in cell or len(cell) < 11 else day
             for day, cell in zip(days, cells, strict=True)
         ]
+    is_lone_price = "open" not in sheet.cells and sheet.headings["close"].text.lower() == "price"
+    if exchange.calendar == EVERY_DAY and is_lone_price and sheet.is_by_clock:
+        raise SetupError(
+            f"{name} gives a price at a time, which could open that day or close it. Save each "
+            "day's Date and Close."
+        )
     sample = days[-30:]
     if (
         not (exchange.calendar or exchange.currency)  # so its weekend is not known
@@ -211,15 +202,11 @@ def _events(
     return {days[row]: events[cells[row]] for row in rows}
 
 
-def _amount(cell: str, mark: str) -> float | None:
-    return read_numbers(Figures([cell]), mark)[0]
-
-
 def _ratio(cell: str, mark: str) -> float | None:
     """From 4 or 4:1."""
     with suppress(BadCell):
         terms = SPLIT_TERMS.fullmatch(cell)
-        ratio = float(terms[1]) / float(terms[2]) if terms else _amount(cell, mark)
+        ratio = float(terms[1]) / float(terms[2]) if terms else read_number(cell, mark)
         if not ratio or 1e-6 < ratio < 1e6:
             return ratio
     raise BadCell(0, cell, "is not a split. Write it like 4 or 4:1.")

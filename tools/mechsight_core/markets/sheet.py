@@ -16,8 +16,14 @@ MOST_ROWS = 100_000  # every day of 270 years
 MOST_COLUMNS = 20_000  # a spreadsheet has 16,384
 HAS_DIGITS = re.compile(r"\d\d").search  # every spelling of a date has two in a row
 # Yahoo's page gives each a row of its own, as in "0.25 Dividend" or "10:1 Stock Splits".
-EVENT = re.compile(r"\s*([\d.,:/]+)\s*(?:(divid)|(capital gain)|(?:stock |aktien)?split)", re.I)
+EVENT = re.compile(
+    r"\s*([\d.,:/]+)\s*(?:(divid)|(capital gain)|(?:stock |aktien)?split"
+    r"|(?:(?<=:[1-9] )|(?<=:[1-9]\d ))[^\W\d]{4})",  # words after 10:1 say so in any language
+    re.I,
+)
 EVENTS = {1: "splits", 2: "dividends", 3: "capital_gains"}
+NAMED_TICKERS = re.compile(r"(?m)^\W?(?:(?:Ticker|Symbol|Security)\W|(?:NYSE|NASDAQ):)(.*)")
+CLOCK_HEADING = re.compile(r"(?:open.?)?time(?:stamp)?|unix.*", re.I)
 ROWS_COMPARED = 10
 END_CHARS = 400
 ROW_END = "\x1e"  # a cell of its own, in a block that is cut up at one go
@@ -26,6 +32,7 @@ ROW_END = "\x1e"  # a cell of its own, in a block that is cut up at one go
 @dataclass(frozen=True, slots=True)
 class Sheet:
     title: str  # the lines above the header
+    tickers: set[str]  # those that the lines around the header name
     header: Sequence[str]
     separator: str
     headings: Mapping[str, Heading]
@@ -36,24 +43,33 @@ class Sheet:
     def dates(self) -> Sequence[str]:
         return self.cells.get("date") or self.cells["snapped"]
 
+    @property
+    def is_by_clock(self) -> bool:
+        return "date" in self.headings and bool(CLOCK_HEADING.fullmatch(self.headings["date"].text))
+
 
 def read_sheet(text: str, name: str, symbol: str) -> Sheet:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
         line, separator, header, found = _find_header(text, name, symbol)
-        if len(found["close"]) > 1 and (tickers := _ticker_row(text, line, separator)):
-            found = {column: _own(alike, tickers, symbol) for column, alike in found.items()}
+        if len(found["close"]) > 1 and (row := _ticker_row(text, line, separator)):
+            found = {column: _own(alike, row, symbol) for column, alike in found.items()}
         for column, alike in found.items():
             if len(alike) > 1 and column in ("open", "high", "low", "close"):
-                raise SetupError(f"{name} has several {column} columns. Save one symbol a file.")
+                raise SetupError(
+                    f"{name} has several {column} columns. Keep one, and one symbol a file."
+                )
         headings = {column: alike[0][1] for column, alike in found.items()}
         places = {column: alike[0][0] for column, alike in found.items()}
         body = _Body(places, len(header), separator, name)
         body.read(text[line.end() :], text.count("\n", 0, line.start()) + 2)
     except csv.Error:
         raise SetupError(f"{name} is not valid CSV. Save it again as CSV.") from None
-    return Sheet(text[: line.start()], header, separator, headings, body.columns(), body.lines)
+    title = text[: line.start()]
+    named = NAMED_TICKERS.findall(title + text[line.end() : line.end() + END_CHARS])
+    tickers = {cell.strip() for cell in re.split(r'[,;\t|"]| US\b', ",".join(named))} - {""}
+    return Sheet(title, tickers, header, separator, headings, body.columns(), body.lines)
 
 
 def _find_header(
@@ -122,7 +138,8 @@ class _Body:
         table: dict[str, Sequence[str]] = dict(self.cells)
         for column in EVENTS.values() if self.events else ():
             events = self.events.get(column, {})
-            table.setdefault(column, [events.get(line, "0") for line in self.lines])
+            if events or column != "dividends":  # their rows may be in words that we do not know
+                table.setdefault(column, [events.get(line, "0") for line in self.lines])
         return table
 
     def _read_block(self, text: str, line: int) -> int:
