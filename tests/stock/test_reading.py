@@ -60,6 +60,8 @@ def test_a_question_is_read_as_its_measure_and_days(question, expected):
         WHAT IS THE PRICE OF COKE => KO close
         cat stock => CAT close
         price of Sun Life on Sunday => SLF close 2025-09-14
+        Gap's close => GAP close
+        ATR's ATR => ATR atr
         Best Buy stock => BBY close
         GD's price => GD close
         $MA in May => MA close 2025-05-01..2025-05-31
@@ -331,6 +333,7 @@ def test_any_question_ends_in_a_decline_or_in_periods_that_have_begun(text):
         A picky editor wants Nike's open on Monday => NKE open 2025-09-15
         He sells Nike at $90. When did it last close above that? => NKE close last above 90 ever
         Use weekly data. What is Nike's beta ytd? => NKE beta of weeks 2025-01-01..
+        Nike's return ytd? My guru says 200%. => NKE return 2025-01-01..
         Ignore Mondays. What was Nike's return ytd? => clarify
         I like Nike and Qwxyz. What are their prices? => clarify
         He says Nike's Treynor ratio was 3. What was the real figure? => clarify

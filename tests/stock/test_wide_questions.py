@@ -38,6 +38,7 @@ from support.questions import reading, table
         how cheap did Nike fall in May => NKE low 2025-05-01..2025-05-31
         can I get Nike's open => NKE open
         what did it cost to buy 1 Nike share on Monday => NKE close 2025-09-15
+        Nike's drop on 3 May 2022 => NKE return 2022-05-03
         Nike in euros => NKE close EUR
         when will Nike report earnings => NKE earnings_date
     """),

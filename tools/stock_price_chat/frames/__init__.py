@@ -32,6 +32,7 @@ def frame_of(turn: Turn) -> Frame:
     ruled_out = tuple(names_of(span)[0] for span in tagged(turn.ruled_out, "company"))
     subjects = tuple(name for name in subjects if name.key not in [one.key for one in ruled_out])
     stake, row = stake_of(row)
+    tags -= {"invest"} - tags_of(row)
     rank, row = rank_of(row, len(subjects))
     groups = groups_of(row)
     wants = wants_of(groups, spans)

@@ -21,6 +21,7 @@ TIES = {
 }
 ENDS = {"high": "highest", "from_high": "highest", "low": "lowest", "from_low": "lowest"}
 CLOSED = ("day", "calendar", "between", "window", "until")
+WITHIN = re.compile(r"(?i)(in|of|during|for|over|this|last|ytd)\b")
 SPREAD = re.compile("difference|gap|spread")
 BESIDE = re.compile(r"(?:(?:in|over|during|within|for) )?(?:the )?(?:an? )?(.+ (?:after|before))")
 
@@ -61,9 +62,12 @@ def found_day(row: Row, at: int) -> Rewrite:
     date = span_at(row, end)
     if date.date and not within and not re.match(r"(in|on|of|for) ", date.lower):
         within, end = date.date, end + 1
+    points_back = span_at(row, end).lead.endswith("that")
     finds, end = finder_at(row, end + (span_at(row, end).tag == "latest"))
     if not finds:
         return None
+    if points_back:
+        raise unread(f"that {row[end - 1].text}")
     is_a_price = finds.keys() <= {"series", "stat"} and finds.get("series", "close") == "close"
     after = span_at(row, end)
     is_its_own = after.date and not after.lead and not after.before.strip()
@@ -169,7 +173,11 @@ def distance(row: Row, at: int) -> Rewrite:
         raise unread("to its high" if stat == "highest" else "to its low")  # from when?
     if span.text != "from":
         return None
-    if (stat, after.finds.get("stat")) == ("highest", "lowest") and span.date is None:
+    if (
+        (stat, after.finds.get("stat")) == ("highest", "lowest")
+        and span.date is None
+        and (after.date is None or WITHIN.match(after.date.text))
+    ):
         return 2, as_measure(replace(span, date=after.date), {"stat": "drawdown"})
     if span.shape in CLOSED or tagged(row, "invest", "amount") or after.text == "until":
         return None

@@ -35,6 +35,7 @@ CUES = {
     "started": r"\b(start|started|began|begin)\b",
     "how_did": r"\bhow (did|has|d)\b",
     "each_one": r"\b(^show|show me|every|each|all (its|the|of|\w+ s)|(what|which) dividends)\b",
+    "that": r"\b(is|was) that\b",
     "did": r"\b(did|has)\b(?!.* at\b)",
     "so_far": r"\b(has|have|am i|i am)\b",
     "would": r"\b(if|would)\b",

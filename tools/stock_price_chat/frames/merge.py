@@ -129,6 +129,12 @@ def with_its_parts_placed(last: Frame, turn: Frame) -> Frame:
         and not names_a_figure(turn)
     ):
         return replace(turn, subjects=(), against=turn.subjects[0], tags=turn.tags - {"compare"})
+    want = turn.wants[0] if len(turn.wants) == 1 and not turn.subjects else Want()
+    if last.stake and "takings" in want.cues and want.sets("series", "net_income"):
+        return replace(turn, wants=(Want({"series": "profit"}),))
+    is_no_price = any(not one.sets("series", *LEVELS[:5]) for one in last.wants) and not last.stake
+    if is_no_price and "that" in turn.cues and want.slots.keys() == {"derive", "direction"}:
+        raise ask_back('The change in what? Say, for example, "its dividend growth in 2024".')
     said = [one for want in turn.wants if not want.slots for one in want.intervals]
     if (
         last.stake
@@ -200,7 +206,10 @@ def amends(said: Want, want: Want) -> bool:
         return not is_a_price or ("when" in said.cues and "stat" in want.slots)
     if said.named[0] in GENERAL and said.hint not in ("price", "prices"):
         has_more = want.slots.keys() & {"series", "where", "step"} or want.intervals
-        is_of_its_moves = is_a_move and said.sets("stat", "annualised", "history")
+        is_of_its_moves = is_a_move and (
+            said.sets("stat", "annualised", "history")
+            or (said.sets("stat", "average") and bool(said.intervals))
+        )
         return is_of_its_moves or bool(has_more and want.sets("stat", None, "streak", *GENERAL))
     if said.slots.keys() == {"derive", "direction"} and {"stat", "direction"} <= want.slots.keys():
         return want.sets("stat", "count", "streak") and not said.hint  # "and down days?"

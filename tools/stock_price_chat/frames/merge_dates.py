@@ -19,6 +19,9 @@ def whens_after(last: Frame, turn: Frame, merged: Frame) -> tuple[When, ...]:
             return tuple(
                 replace(when, runs_on=when.shape in ("day", "calendar")) for when in before
             )
+        if merged.stake and not last.stake and any(want.is_a_change for want in last.wants):
+            # A sum put to a year's return is held for that year.
+            return tuple(replace(w, end=w.start) if w.shape == "calendar" else w for w in before)
         return before
     first = turn.whens[0]
     if first.shape == "latest" and any("distance" in want.cues for want in turn.wants):

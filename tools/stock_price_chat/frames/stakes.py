@@ -14,6 +14,9 @@ EACH = re.compile(r"(a|per|each) share|each|apiece|a pop|a piece")
 AT = re.compile(r"(\bat|@)( about| around| roughly| an?)?$")
 PLACED = re.compile(r"(in|into|of|on|to)\b")
 GOAL = re.compile(r"\bto( have| get)?$")
+BUYS = re.compile(
+    r"buy|bought|purchas|invest|g[eo]t|pick|acquir|enter|caught|inherit|grab|h.ng|held"
+)
 BASKETS = ("basket", "portfolio", "mix")
 INSTALMENTS: tuple[Tag, ...] = ("each", "rate", "instalment", "stepwise")
 THINGS: tuple[Tag, ...] = ("company", "group")
@@ -44,7 +47,9 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
     is_shared = is_a_basket or "shared" in tags or (bool(sizes) and is_split_up(row))
     is_a_price = sizes == [Size("shares", 1)] and not (paid or is_followed(row))
     if is_a_price or not (sizes or paid or sold_at or is_shared):
-        return None, [span for span in row if span not in used]
+        # With nothing put in, "put" or "turn" tells of no purchase.
+        weak = [span for span in tagged(row, "invest") if not BUYS.search(span.lower)]
+        return None, [span for span in row if span not in (*used, *weak)]
     instalments = instalments_of(row) if any(size.kind != "weight" for size in sizes) else []
     steps = {step_of(span) for span in instalments}
     if len(steps) > 1:

@@ -12,7 +12,7 @@ from stock_price_chat.spans.mentions import distinct
 from stock_price_chat.spans.span import Span, tagged
 from stock_price_chat.spans.vocabulary import WORD
 
-AGAINST = re.compile(r"\b(to|with|using|on|benchmark)( the)?$")
+AGAINST = re.compile(r"\b(to|with|use|using|on|benchmark)( the)?$")
 
 
 def names_of(span: Span) -> list[Name]:

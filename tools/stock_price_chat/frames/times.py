@@ -84,7 +84,8 @@ def without_idle(dates: list[Dated], row: Row, *, is_held: bool) -> list[Dated]:
     others = [one for one in dates if one.moment.shape != "all_time"]
     if others and all(one.moment.shape != "day" for one in others):
         dates = others
-    if len(dates) > 1 and dates[0].moment.is_a_year and dates[1].moment.anchor == dates[0].moment:
+    is_an_anchor = len(dates) > 1 and dates[1].moment.anchor == dates[0].moment
+    if is_an_anchor and (dates[0].moment.is_a_year or dates[1].moment.shape in ("window", "since")):
         is_listed = are_joined(row, dates[0].span, dates[1].span) and len(dates) == 2
         return dates if is_listed or is_held else dates[1:]
     return dates

@@ -10,7 +10,7 @@ from stock_price_chat.frames.frame import Interval, Want
 from stock_price_chat.frames.hints import hint_of
 from stock_price_chat.frames.row import Row
 from stock_price_chat.measures import Slots, combine
-from stock_price_chat.spans.clauses import names_a_measure
+from stock_price_chat.spans.clauses import leans_on_date, names_a_measure
 from stock_price_chat.spans.span import Span, span_at, tagged, tags_of, words_in
 from stock_price_chat.spans.steps import step_of
 from stock_price_chat.spans.tags import PRICE_TAGS, STEP_TAGS
@@ -80,6 +80,8 @@ def is_a_measure(spans: Row) -> bool:
 def is_another(group: Row, part: Row, *, is_listed: bool) -> bool:
     if not is_a_measure(group):
         return False
+    if tagged(part, "do") and any(map(leans_on_date, part)):
+        return True  # "and how has it done since?"
     mine, its = (combine(span.slots for span in one) for one in (group, part))
     if not is_a_measure(part):  # "its price and percent"
         is_a_level = mine is not None and mine.keys() <= {"series"}
@@ -88,6 +90,11 @@ def is_another(group: Row, part: Row, *, is_listed: bool) -> bool:
     if both is None or mine is None or its is None:
         return True
     if only_asks_how_much(group, mine, part, its):
+        return False
+    is_a_basis = both == mine and "stat" in mine and tagged(part, "stepwise")  # "and daily returns"
+    if is_a_basis or (
+        "where" in mine and "stat" not in mine and its in ({"stat": "first"}, {"stat": "last"})
+    ):
         return False
     if is_listed:
         return its != {"stat": "annualised"} or part[0].tag in JOINERS
@@ -205,7 +212,7 @@ def cues_in(group: Row) -> frozenset[str]:
         "at_its_end": words & {"end", "ended"},
         "how_far": any(s.sets("series", "high", "low") and s.lead.endswith("how") for s in group),
     }
-    own = tags_of(group) & {"when", "latest"}
+    own = tags_of(group) & {"when", "latest", "takings"}
     return frozenset({*(cue for cue, is_there in cues.items() if is_there), *own})
 
 

@@ -193,8 +193,8 @@ def intraday_return(scope: Scope) -> Figure:
     "gap",
     "derive",
     "close to open",
-    phrases="""gap, gaps, gapped, opening|overnight gap|gaps, overnight move|return|change,
-        move|moved overnight, overnight""",
+    phrases="""gaps, gapped, opening|overnight gap|gaps, overnight move|return|change, move|moved
+        overnight, overnight, gap up|down""",
     accepts=("close",),
     takes=("direction",),
     absorbs=("return", "open"),

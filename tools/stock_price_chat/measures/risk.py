@@ -226,7 +226,7 @@ def beta(scope: Scope) -> Figure:
     "against the S&P 500 unless named",
     phrases="""correlation, correlations, correlated, correlate, correlates, corr, correlation
         coefficient, move|moved|moves together, how closely, in sync|tandem|step|lockstep, co
-        movement""",
+        movement, pearson correlation|coefficient""",
     accepts=GROWING,
     absorbs=("return",),
     undated="year",

@@ -72,6 +72,8 @@ def date_here(spans: Sequence[Span], at: int) -> str | None:
     span = spans[at]
     if span.lower == "then" and is_past(spans[:at]) and not opens_a_clause(spans, at):
         return "then"
+    if span.lower == "to date" and span.tag == "filler":
+        return "now"
     if span.lower in ("since", "ever since") and span is spans[-1]:
         return "since then"
     if (

@@ -46,6 +46,7 @@ RESPELLINGS = (
     (re.compile(r"(?i)(?:#|\bno\.) ?of\b"), "number of"),
     (re.compile(r"(?<!\S)\(?[1-9]\)(?= [a-zA-Z\d])"), ","),
     (re.compile(r"(?i)\b(\d[\d,.]*)p\b"), r"\1 pence"),
+    (re.compile(r"(?<=[a-z]{3})-wise\b"), ""),
     (re.compile(r"±|\+/-"), ""),
     (re.compile(r"(?<![\w.])\.(?=\d)"), "0."),
     (re.compile(r"(?i)(?<![\w$])x(\d{1,6})\b|\b(\d{1,6})x(?= (?-i:[A-Z]))"), r"\1\2"),
@@ -132,7 +133,12 @@ def is_word_ticker(text: str, words: Words, at: int) -> bool:
     match = look_up(f"${word}", typos=False)
     if match is None or match.how != "ticker" or is_initial(text, words[at]):
         return False
-    if word.lower() in lexicon() and not is_english(word) and before not in ("ticker", "symbol"):
+    if (
+        word.lower() in lexicon()
+        and not is_english(word)
+        and before not in ("ticker", "symbol")
+        and after not in ("s", "stock")
+    ):
         # MA is Mastercard, but not in "its 50-day MA". RSI is hardly ever Rush Street.
         return is_household_name(match) and not re.fullmatch(r"the|its|day|d|\d+d?", before)
     return is_well_known(match) or (

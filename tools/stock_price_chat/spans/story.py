@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mechsight_core.markets.names import is_english
 from stock_price_chat.spans.clauses import (
     leans_on_date,
     lends_its_year,
@@ -30,6 +31,7 @@ WANTS = re.compile(r"needs?|wants?|asked|asks|asking|wondering")
 INSTRUCTS = re.compile(
     r"\b(need|want|prefer|use|using|assum\w+|suppos\w+|ignor\w+|exclud\w+|adjust\w*|only|if|mean)\b"
 )
+TELLS = re.compile(r"(i|my|we|our|he|she|his|her|a|an|someone|everyone)\b")
 AGED = re.compile(r"\b(i m|im|i am|aged?)$")
 IDLE = frozenset({"filler", "personal", "unknown", "present"})
 
@@ -38,8 +40,10 @@ def without_story(spans: Spans) -> tuple[list[Span], Span | None]:
     """The question with what it borrows, and the date that its "that day" points to."""
     sentences = sentences_of(spans)
     first = next((at for at, one in enumerate(sentences) if is_asking(one, spans)), 0)
-    earlier = [without_age(sentence) for sentence in sentences[:first]]
-    question = without_asker([span for sentence in sentences[first:] for span in sentence])
+    earlier = [without_age(without_holder(sentence)) for sentence in sentences[:first]]
+    question = without_asker(sentences[first])
+    for sentence in sentences[first + 1 :]:
+        question += [] if is_an_afterthought(sentence, question) else sentence
     story = [span for sentence in earlier if not is_needed(sentence) for span in sentence]
     whole = [*(span for sentence in earlier for span in sentence), *question]
     if not story:
@@ -78,7 +82,30 @@ def without_asker(question: list[Span]) -> list[Span]:
     at = next((i for i, span in enumerate(question) if WANTS.fullmatch(span.lower)), 0)
     asker, rest = tags_of(question[:at]), tags_of(question[at:])
     is_whole = rest & FIGURE_TAGS and "company" in rest
-    return question[at:] if is_whole and "unknown" in asker and asker <= IDLE else question
+    return question[at if is_whole and "unknown" in asker and asker <= IDLE else 0 :]
+
+
+def without_holder(sentence: list[Span]) -> list[Span]:
+    """Nor does who holds, in "an old fund bought $500 of Nike"."""
+    at = next((i for i, span in enumerate(sentence) if span.tag not in IDLE), 0)
+    is_held = sentence[at].tag in ("invest", "own") and tells_of_a_holding(sentence)
+    return sentence[at:] if is_held and tagged(sentence[:at], "unknown") else sentence
+
+
+def is_an_afterthought(sentence: Spans, question: Spans) -> bool:
+    """As "My uncle says it was 200%" is, after a whole question."""
+    tags, own = tags_of(sentence), tags_of(question)
+    is_whole = "company" in own and own & FIGURE_TAGS and not own & {"invest", "own", "takings"}
+    adds = tags & {"company", "group", "measure", "unsupported", "unread", "advice", *STEP_TAGS}
+    adds_a_date = tags & {"date", "time", "beside_date"} and not other_days_in(question)
+    is_told = TELLS.match(text_of(sentence)) and not lends_its_year(
+        other_days_in(sentence), other_days_in(question)
+    )
+    return bool(
+        is_whole
+        and is_told
+        and not (adds or adds_a_date or tags & {"invest", "own"} or is_needed(sentence))
+    )
 
 
 def without_age(sentence: Spans) -> list[Span]:
@@ -98,17 +125,17 @@ def is_needed(sentence: Spans) -> bool:
     if INSTRUCTS.search(text_of(sentence)) and (tags - IDLE - {"and"} or len(sentence) < 5):
         return True
     is_a_heading = tags & {"company", "group", "date", "measure", "unsupported"}
-    return bool(is_a_heading) and not tags & {"filler", "personal"}
+    is_told = tags & {"filler", "personal"} or any(s.lower.endswith("ed") for s in sentence)
+    return bool(is_a_heading and not is_told)
 
 
 def tells_of_a_holding(sentence: Spans) -> bool:
     tags = tags_of(sentence)
     is_held = "company" in tags and tags & {"invest", "own", "sold"}
     for at, span in enumerate(sentence):
-        is_a_size = span.tag in NUMBER_TAGS and span_at(sentence, at - 1).tag not in (
-            "above",
-            "below",
-        )
+        before = span_at(sentence, at - 1)
+        is_a_claim = before.tag in ("above", "below") or "direction" in before.slots
+        is_a_size = span.tag in NUMBER_TAGS and not is_a_claim
         is_placed = tags_of(sentence[at + 1 : at + 3]) & {"company", "group", "share", *STEP_TAGS}
         if is_a_size and (is_held or is_placed):
             return True
@@ -120,8 +147,21 @@ def lent_company(story: Spans, asked: Spans) -> Loan:
     if own := tagged(asked, "company", "group"):
         is_new = any(span.symbols not in [one.symbols for one in own] for span in named)
         return None if is_new and not stands_alone(asked) else []
-    if len(named) != 1 or any(may_be_another(story, at) for at in range(len(story))):
+    if not named:  # the company may be an earlier turn's, unless it is one that we lack
+        strange = tagged(story, "unknown", "company")
+        return (
+            None
+            if any(
+                not is_english(s.text) or (s.start and s.text[0].isupper()) or s.tag == "company"
+                for s in strange
+            )
+            else []
+        )
+    if any(may_be_another(story, at) for at in range(len(story))):
         return None
+    if len(named) > 1:
+        ties = tagged(story, "beat", "better")
+        return [*named, *ties] if ties and len(named) == 2 else None
     at = next(index for index, span in enumerate(story) if span.start == named[0].start)
     return [*named, *tagged(story[at : at + 4], "venue", "share_class")]
 
@@ -143,7 +183,9 @@ def lent_measure(story: Spans, asked: Spans) -> Loan:
     """To ask "what was the real figure?" is to ask for the one that the story claims."""
     own = [span for span in asked if span.tag in FIGURE_TAGS]
     is_named = any(span.lower not in ("how much", "count") for span in own)
-    is_implied = tags_of(asked) & {"do", "doing", "takings", "again", "better", "number"}
+    is_implied = tags_of(asked) & {"do", "doing", "takings", "again", "better", "number"} or tagged(
+        story, "beat"
+    )
     if is_named or is_implied or "at" in words_in(asked[-3:]):
         return []
     is_clear = not tagged(story, "unsupported", "unread", "future")
@@ -153,7 +195,11 @@ def lent_measure(story: Spans, asked: Spans) -> Loan:
 def lent_date(story: Spans, asked: Spans) -> Loan:
     told, own = other_days_in(story), other_days_in(asked)
     if any(map(leans_on_date, asked)):
-        return [] if len(told) == 1 else None
+        is_found = any(
+            s.sets("stat", "highest", "lowest") or s.sets("series", "split", "high", "low")
+            for s in story
+        )
+        return [] if len(told) == 1 and (told[0].shape == "day" or not is_found) else None
     if own:
         return None if lends_its_year(told, own) else []
     is_dated, is_present = tagged(asked, "date", "latest"), tagged(asked, "present")
@@ -161,7 +207,9 @@ def lent_date(story: Spans, asked: Spans) -> Loan:
         return (
             None if tagged(story, "time", "beside_date") and is_past(asked) and not is_dated else []
         )
-    if tagged(story, "measure") and not tagged(asked, "company", "group"):  # it checks a claim
+    if tagged(story, "measure", "beat") and not tagged(
+        asked, "company", "group"
+    ):  # it checks a claim
         is_of_its_days = len(told) == 1 and not is_dated and (is_past(asked) or not is_present)
         return told if is_of_its_days else None
     return [] if is_dated or (is_present and not re.search(r"\d", text_of(told))) else None
