@@ -70,6 +70,12 @@ def test_the_prompt_gives_the_kinds_guidance_and_its_yes_rate(kind):
     [
         "Who wins the Harbor Cup?",
         "Who is the likely winner?",
+        "The next mayor will be who?",
+        "Will Avel or Brel win the Harbor Cup?",
+        "Will gold hit $3,000 or $5,000 first?",
+        "Highest temperature in Avel on May 5?",
+        "Central bank decision in May?",
+        "Gold above ___ on May 5?",
         "What price will Bitcoin hit in June?",
         "how high will it go",
         "In which month will the bridge open?",
@@ -100,10 +106,17 @@ def test_a_yes_no_question_is_not_taken_for_an_open_one(text):
     assert not is_open_ended(text)
 
 
+def test_rules_can_make_a_choice_a_yes_no_question():
+    assert not is_open_ended("Will Avel or Brel win the Harbor Cup?", "Yes if either does.")
+
+
 @pytest.mark.parametrize(
     ("text", "yes"),
     [
         ("Rovers vs. Wanderers", "Rovers"),
+        ("Rovers @ Wanderers", "Rovers"),
+        ("Avel United - Brel", "Avel United"),
+        ("Harbor Lockout - June", None),
         ("Harbor Open: Ilse Varga vs Mara Lind (BO3) - Group A", "Ilse Varga"),
         ("Avel United vs. Brel Red Stars?", "Avel United"),
         ("Rovers vs. Wanderers: O/U 2.5", "Over 2.5"),

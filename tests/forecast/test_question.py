@@ -87,6 +87,15 @@ def test_outcomes_other_than_yes_and_no_are_kept():
         ("in the next year", "2028-03-10"),
         ("within 48 hours", "2027-03-12"),
         ("at the lowest level in 3 months", None),
+        ("in 3 months", "2027-06-10"),
+        ("for the first time in 3 years", None),
+        ("and lose 5% in a day", None),
+        ("within the next thirty-six hours", "2027-03-12"),
+        ("within a fortnight", "2027-03-24"),
+        ("within half a year", "2027-09-10"),
+        ("within 10 days of 1 May 2027", "2027-05-11"),
+        ("on May 5, 6 or 7", "2027-05-07"),
+        ("for $3 billion in 2027 dollars", None),
         ("in July or August", "2027-08-31"),
         ("in February or March 2027", "2027-03-31"),
         ("in Q1, Q2, or Q3", "2027-09-30"),
@@ -178,6 +187,27 @@ def test_a_day_is_not_over_while_it_runs_where_the_market_is(words, now, expecte
 def test_a_title_is_told_from_a_date_among_many_capitals():
     assert deadline("Will Hello Tomorrow (Mara Lind) win Album of the Year?") is None
     assert deadline("Will Bitcoin Close Higher Tomorrow?") == "2027-03-11"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Will Snow in August win the Harbor Prize?", None),
+        ("Will the film Gone by Friday be nominated?", None),
+        ("Will Snow in August win the Harbor Prize by 9 May?", "2027-05-09"),
+        ("Will Nonfarm Payrolls in August be above 100,000?", "2027-08-31"),
+        ("Will the law passed on 1 March 2027 be repealed?", None),
+        ("Will the law be passed on 1 March 2027 by the Senate?", "2027-03-01"),
+    ],
+)
+def test_a_date_that_only_names_the_subject_is_no_deadline(text, expected):
+    assert deadline(text) == expected
+
+
+def test_a_market_that_closes_on_friday_ends_the_week_then():
+    assert (
+        deadline("Will Norvex end the week above $9?", closes_on=date(2027, 3, 12)) == "2027-03-12"
+    )
 
 
 def test_a_range_that_has_begun_opens_in_the_past():

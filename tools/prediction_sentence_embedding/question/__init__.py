@@ -65,12 +65,12 @@ def read_question(request: Request) -> Question:
             f"The question is over {MOST_QUESTION_CHARS:,} characters or {MOST_QUESTION_BYTES:,} "
             "bytes. Send a shorter one, with its resolution rules in request_context's description."
         )
-    if not any(map(str.isalpha, text)) or (is_open_ended(text) and not outcomes):
+    question = with_context(Question(text), request.extras.get("request_context"))
+    if not any(map(str.isalpha, text)) or (is_open_ended(text, question.rules) and not outcomes):
         raise BadRequest(
             f"This tool forecasts Yes/No questions, and {quoted(text)} is not one. "
             'Ask like this: "Will it happen by 30 June?"'
         )
-    question = with_context(Question(text), request.extras.get("request_context"))
     outcomes = outcomes or implied_outcomes(text, question.rules)
     return with_deadline(replace(question, outcomes=outcomes, kind=read_kind(text)), request.as_of)
 

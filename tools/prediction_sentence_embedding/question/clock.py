@@ -21,7 +21,7 @@ PLACES = {
     "Europe/Paris": "cest|cet|central european|paris|berlin",
     "Europe/Athens": "eest|eet|kyiv",
     "Europe/Moscow": "msk|moscow",
-    "Asia/Kolkata": "india",
+    "Asia/Kolkata": "ist|india",
     "Asia/Shanghai": "hkt|sgt|beijing|hong kong|singapore",
     "Asia/Tokyo": "jst|kst|tokyo|japan|seoul",
     "Australia/Sydney": "aest|aedt|sydney",

@@ -3,6 +3,8 @@
 import re
 from typing import Literal, get_args
 
+from prediction_sentence_embedding.question.spelling import QUOTED
+
 Kind = Literal[
     "event",  # something must happen
     "status_quo",  # something must go on, or fail to happen
@@ -19,7 +21,6 @@ Kind = Literal[
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 MOST_CHARS = 400  # a question shows its kind early
-QUOTED = re.compile(r"[\"“][^\"“”]*[\"”]|(?<!\w)['‘][^'‘’]*['’](?!\w)")
 TICKER = re.compile(r"\([A-Z^][A-Z0-9.=]{0,6}\)|\b[A-Z]{3}/[A-Z]{3}\b")
 
 COMPARED = (
@@ -45,6 +46,7 @@ WORDINGS: tuple[tuple[Kind, str], ...] = (
     ("posts", r"\b(?:post|tweet)s?\b.*\d.*\b(?:tweets|posts|truths|times)\b|\bof tweets\b"),
     ("mention", r'\b(?:say|mention|utter|tweet|post)s?(?: the \w+)? ""|"" be (?:said|mentioned)'),
     ("earnings", r"\b(?:beats?|tops?|exceeds?)\b.{0,40}\b(?:earnings|eps)\b(?! call)"),
+    ("earnings", r"\b(?:earnings|eps) (?:beat|top|exceed)s? .*\b(?:estimate|expectat|consensus)"),
     ("earnings", r"\bbeats? .*\b(?:revenue|profit|sales) (?:estimate|expectation|forecast)"),
     ("price", r"\bup or down\b"),
     ("game", r"\bo/u\b|\bover/under\b|\bspread:|\bhandicap\b|\([-+]\d+\.5\)|\bboth teams\b"),

@@ -4,48 +4,76 @@ import math
 import re
 from datetime import date
 
-from mechsight_core.dates import WrittenDate
+from mechsight_core.dates import WrittenDate, find_dates
 from mechsight_core.dates.spans import moved
 from mechsight_core.dates.words import MONTH_NAMES, MONTHS, SMALL_NUMBERS, TENS_NUMBERS
 
 MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+NTH = r"\d\d?(?:st|nd|rd|th)?"
 RESPELLINGS = (
-    (re.compile(rf"\b({MONTH}) (\d\d?) (and|to|or) (\d\d?)\b(?!:| {MONTH}|-)"), r"\1 \2 \3 \1 \4"),
+    (
+        re.compile(rf"\b({MONTH}) ({NTH})(?:, {NTH})*,? (and|to|or) ({NTH})\b(?!:| {MONTH}|-)"),
+        r"\1 \2 \3 \1 \4",
+    ),
     (re.compile(rf"\b(between|from) (\d\d?) (and|to) (\d\d?) ({MONTH})"), r"\1 \2 \5 \3 \4 \5"),
     (re.compile(r"\b(first|second|third) (or|and) (\w+) (quarter|half)"), r"\1 \4 \2 \3 \4"),
     (
         re.compile(r"(?i)\b(?:in )?(\w+ (?:day|week|month|year)s?)(?: from now|['’] time)"),
         r"within \1",
     ),
+    (re.compile(r"(?i)\b(?:a |(?<=next ))fortnight"), "two weeks"),
+    (re.compile(r"(?i)\bhalf a year"), "six months"),
+    (re.compile(r"(?i)\b(?:a |(?<=next ))decade"), "ten years"),
+    (re.compile(r"(?i)\b(end|finish) the (week|month|year)\b(?! of| \d)"), r"\1 this \2"),
     (re.compile(r"(?i)\beoy ?(?=\d{4})"), "end of "),
     (re.compile(r"(?i)\b(?:eoy|year.end|end of (?:the )?year)\b(?! \d{4})"), "end of this year"),
     (re.compile(r"(?i)\bend of (?:the )?(month|week|quarter)\b(?! of)"), r"end of this \1"),
 )
 DAYS_OF_A_MONTH = re.compile(rf"\b({MONTH}) (\d\d?) ?[-–] ?(\d\d?)\b(?![-:]| {MONTH})")
 COUNTS = {"a": 1, "an": 1, **SMALL_NUMBERS, **TENS_NUMBERS}
+COUNT = rf"\d{{1,3}}|(?:(?:{'|'.join(TENS_NUMBERS)})[- ])?(?:{'|'.join(COUNTS)})"
+SPAN = rf"(?:(?P<count>{COUNT}) )?(?:calendar )?(?P<unit>hour|day|week|month|year)s?\b"
 FROM_NOW = re.compile(
-    rf"(?i)\b(?:within(?! the)|(?:within|in|over|during) the (?:next|coming)) "
-    rf"(?:(?P<count>\d{{1,3}}|{'|'.join(COUNTS)}) )?(?P<unit>hour|day|week|month|year)s?\b"
+    rf"(?i)\b(?:within(?! the)|(?:within|in|over|during) the (?:next|coming)) {SPAN}"
     r"(?: (?:from|of) (?:now|today)|(?! (?:of|from|after|before|following|or less of)\b))"
 )
+FROM_A_DATE = re.compile(rf"(?i)\bwithin {SPAN} (?:of|from|after|following) $")
+IN_A_SPAN = re.compile(rf"(?i)(?<=\w )in (?=(?:{COUNT}) ){SPAN}(?=\W*$)")
+# "The lowest in 3 months" and "5% in a day" measure a length of time.
+MEASURES = re.compile(r"(?i)\b(?:\w\w+est|first|most|least|worst|best|times|twice)\b|\d.* in an? ")
 QUOTED = re.compile(r"[\"“][^\"“”]{1,120}[\"”]|(?<!\w)['‘][^'‘’]{1,120}['’](?!\w)")
 NEXT_NAME = re.compile(r" (?!(?:Or|And|Meeting)\b)[A-Z][a-z]")
 LAST_NAME = re.compile(r"\b[A-Z]\w* $")
+# A title's first words, where it is the question's subject or is said to be a work.
+TITLE_BEGUN = re.compile(
+    r"(?:^Will|\b(?:album|band|book|film|movie|novel|play|series|show|single|song))"
+    r" [A-Z][a-z]\S*(?: (?:[A-Z]\S*|a|the|of))* (?:in|on|of|by|for|until|before)(?: the)? $"
+)
+TITLE_GOES_ON = re.compile(
+    r" \(| (?:(?:be|get) (?:\w+ed|a|the)|win|release|top|gross|return|reunite|tour|play)\b"
+)
 UNCAPITALISED = re.compile(r"(?<!\S)(?!(?:the|and|for)\b)(?:[a-z]{3,}|be\b|go\b)")
 
 
 def respelt(text: str, today: date) -> str:
-    def as_a_deadline(span: re.Match[str]) -> str:
-        written, unit = (span["count"] or "a").lower(), span["unit"].lower()
-        count = COUNTS.get(written) or int(written)
-        if unit == "hour":
-            count, unit = math.ceil(count / 24), "day"
-        return f"by {moved(today, count, unit)}"
-
     text = DAYS_OF_A_MONTH.sub(_as_a_range, text)
     for spelling, words in RESPELLINGS:
         text = spelling.sub(words, text)
-    return FROM_NOW.sub(as_a_deadline, text)
+    if IN_A_SPAN.search(text) and not (MEASURES.search(text) or find_dates(text, today)):
+        return IN_A_SPAN.sub(lambda span: _by_end_of(span, today), text)
+    text = FROM_NOW.sub(lambda span: _by_end_of(span, today), text)
+    for start in reversed(find_dates(text, today) if "within" in text.lower() else []):
+        if span := FROM_A_DATE.search(text, 0, start.start):
+            text = f"{text[: span.start()]}{_by_end_of(span, start.last)}{text[start.end :]}"
+    return text
+
+
+def _by_end_of(span: re.Match[str], start: date) -> str:
+    words, unit = re.findall(r"\w+", (span["count"] or "a").lower()), span["unit"].lower()
+    count = sum(COUNTS.get(word) or int(word) for word in words)
+    if unit == "hour":
+        count, unit = math.ceil(count / 24), "day"
+    return f"by {moved(start, count, unit)}"
 
 
 def _as_a_range(found: re.Match[str]) -> str:
@@ -64,6 +92,8 @@ def is_in_a_name(text: str, when: WrittenDate) -> bool:
     is_all_capitals = not UNCAPITALISED.search(text)  # A Title Like This tells nothing by its case
     if is_all_capitals or not written[0].isupper() or any(map(str.isdigit, written)):
         return False
+    if TITLE_BEGUN.search(text, 0, when.start) and TITLE_GOES_ON.match(text, when.end):
+        return True
     if NEXT_NAME.match(text, when.end) and not re.match(r" \w+ [Tt]ime\b", text[when.end :]):
         return True
     is_relative = written.lower().startswith(("to", "this", "next"))

@@ -58,6 +58,9 @@ LOOKS_BACK = re.compile(
     r"(?i)\b(?:(?:its|their|the) (?:\w+ )?(?:level|peak|record|high|low|total)"
     r"|(?:exceed|beat|top|above|below) the \w+|set|seen|reached|recorded|founded|made) (?:in|for) $"
 )
+IN_MONEY_OF = re.compile(r"(?i) (?:dollars|euros|pounds|prices|terms|usd)\b")  # "in 2026 dollars"
+# "Will the law passed on 3 March be repealed?" has its own verb still to come.
+DESCRIBES_THE_SUBJECT = re.compile(r"(?i)will (?:(?!\b(?:be|been|have|get)\b).)*\wed (?:on|in) $")
 RANGE_JOINER = re.compile(r"(?i),?\s*(?:and|or|to|through|until|[-–—])\s*")
 RANGE_OPENER = re.compile(r"(?i)\b(?:between|from|during)\s+$")
 LIST_JOINER = re.compile(r"(?i),?\s*(?P<last>/|(?:and/or|and|or)(?: in| during)?)?\s*")
@@ -204,7 +207,11 @@ def _cues(text: str, when: WrittenDate) -> set[str]:
 
 
 def _is_baseline(text: str, when: WrittenDate, today: date) -> bool:
-    """A year of birth, or a date to compare with."""
+    """A year of birth, a date to compare with, or one that tells which thing is meant."""
+    if _is_year(when) and IN_MONEY_OF.match(text, when.end):
+        return True
+    if when.last < today - DAY and DESCRIBES_THE_SUBJECT.match(text, 0, when.start):
+        return not NOTHING_MORE.match(text, when.end)
     before = _before(text, when)
     is_past_year = _is_year(when) and when.last < today and "during" in _cues(text, when)
     looks_back = today - when.last > LONG_AGO or LOOKS_BACK.search(before)
@@ -230,6 +237,8 @@ def _cued(text: str, when: WrittenDate, clock: Clock, closes_on: date | None) ->
         return Timeframe("by", when.first - DAY if by_start else when.last)
     if "end" in said:
         return Timeframe("at", when.last)
+    if when.last - when.first == 6 * DAY and closes_on == when.first + 4 * DAY:
+        return Timeframe("during", when.first + 4 * DAY, when.first)  # a week of share trading
     if "during" in said or SELF_CUED.match(text, when.start):
         return Timeframe("at" if is_day else "during", when.last, when.first)
     # "On" or "at" before a longer period is about something else: "a cap on 2026 spending".

@@ -11,6 +11,7 @@ from prediction_sentence_embedding.specialists.prices.move import Move, find_mov
 
 OPENING = re.compile(
     r"(?i)(?:[\w &-]{1,30}: (?=will ))?"
+    r"(?:(?:according to|per|based on) (?P<source>[^,]{1,60}), )?"
     r"(?P<time>(?:as of|by|on|at|in|before|between) .{4,60}, (?=will ))?"
     r"(?:will |does )?(?:the |another |(?:a )?new (?=.* high\b))?"
 )
@@ -20,7 +21,7 @@ TIME_INSIDE = re.compile(
     r"(?= (?:at (?:or )?)?(?:above|below|over|under|between|higher|lower|up|down|[<>]|(?<=at )\$))"
 )
 VENUE = re.compile(
-    r"(?i) on (?:binance|coinbase|kraken|coingecko|coinmarketcap|comex|nymex|ice"
+    r"(?i)(?<!based) on (?:binance|coinbase|kraken|coingecko|coinmarketcap|comex|nymex|ice"
     r"|(?:the )?(?:nasdaq|nyse|(?:new york|london|tokyo|nasdaq) stock (?:exchange|market))"
     r"|(?:any|a) major (?:\w+ )?exchange)\b"
 )
@@ -76,7 +77,7 @@ def take_apart(text: str, today: date) -> Sentence | None:
         return None
     subject, time_first = _before_time(text[: claim_or_move.start], today)
     tail, source = (*SOURCE.split(text[claim_or_move.end :], maxsplit=1), "")[:2]
-    source, time_last = _before_time(source, today)
+    source, time_last = _before_time(source or opening["source"] or "", today)
     tail, than = _without_than(tail) if isinstance(claim_or_move, Move) else (tail, "")
     time, any_time = ANY_TIME.subn("", " ".join([*times, time_first, tail]))
     time, at_the_close = AT_THE_CLOSE.subn("", time)
