@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prediction_sentence_embedding.base_rates import YES_RATES
+from prediction_sentence_embedding.base_rates import YES_RATES, yes_rate
+from prediction_sentence_embedding.question import Question
 from prediction_sentence_embedding.question.kinds import KINDS, read_kind
 from prediction_sentence_embedding.question.outcomes import implied_outcomes, is_open_ended
 from support.forecasting import forecast, in_template
@@ -56,6 +57,15 @@ MARKET = {"market_id": "0x1", "type": "polymarket"}
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_kind_is_read_from_the_wording(kind):
     assert [read_kind(text) for text in WORDINGS[kind]] == [kind] * len(WORDINGS[kind])
+
+
+def test_one_of_many_is_rarer_where_every_entrant_is_listed():
+    text = "Will Avel win the Harbor Cup?"
+    listed, chosen = (
+        yes_rate(Question(text, kind=read_kind(text), platform=name))
+        for name in ("polymarket", "omen")
+    )
+    assert listed < chosen
 
 
 @pytest.mark.parametrize("kind", ["event", "status_quo", "earnings"])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from mechsight_core.request import Request, printable
-from prediction_sentence_embedding.base_rates import YES_RATES
+from prediction_sentence_embedding.base_rates import yes_rate
 from prediction_sentence_embedding.evidence.quoting import Evidence, label
 from prediction_sentence_embedding.models.entailment import infer, load_model
 from prediction_sentence_embedding.models.opinion import Opinion
@@ -34,7 +34,7 @@ class EmbeddedForecaster:
     def forecast(self, question: Question, evidence: Evidence, price_note: str) -> Opinion:
         from prediction_sentence_embedding.models.settling import find_settlement
 
-        rate = YES_RATES[question.kind]
+        rate = yes_rate(question)
         usual = (
             f"{rate:.0%} of questions of this kind ({question.kind.replace('_', ' ')}) resolve Yes."
         )

@@ -1,6 +1,7 @@
 """What a forecaster should know about each kind of question."""
 
-from prediction_sentence_embedding.base_rates import YES_RATES
+from prediction_sentence_embedding.base_rates import yes_rate
+from prediction_sentence_embedding.question import Question
 from prediction_sentence_embedding.question.kinds import Kind
 
 GUIDANCE: dict[Kind, str] = {
@@ -56,5 +57,5 @@ GUIDANCE: dict[Kind, str] = {
 }
 
 
-def guidance(kind: Kind) -> str:
-    return f"{GUIDANCE[kind]} About {YES_RATES[kind]:.0%} of such markets resolve Yes."
+def guidance(question: Question) -> str:
+    return f"{GUIDANCE[question.kind]} About {yes_rate(question):.0%} of such markets resolve Yes."

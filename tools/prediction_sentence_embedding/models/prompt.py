@@ -44,7 +44,7 @@ MARKER = re.compile(r"<(?=\||/?(?:question|rules|evidence)>)", re.IGNORECASE)
 
 
 def instructions(question: Question) -> str:
-    return INSTRUCTIONS.format(guidance=guidance(question.kind))
+    return INSTRUCTIONS.format(guidance=guidance(question))
 
 
 def write_prompt(question: Question, as_of: datetime, evidence: str, price_note: str = "") -> str:
