@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from prediction_sentence_embedding import Page
 from prediction_sentence_embedding.evidence import Evidence, Source
+from prediction_sentence_embedding.models.claim import read_claim
 from prediction_sentence_embedding.models.entailment import Inference
-from prediction_sentence_embedding.models.reporting import in_the_future
-from prediction_sentence_embedding.models.settling import find_settlement, statement
+from prediction_sentence_embedding.models.settling import find_settlement
 from prediction_sentence_embedding.question import Question, with_deadline
 from prediction_sentence_embedding.question.kinds import read_kind
 
@@ -28,7 +28,8 @@ def asked(text):
 def settled(text, *reports, says=None):
     def infer(sentence, claims):
         agrees = "collapsed" not in sentence if says is None else says
-        return [Inference(float(agrees), float(not agrees))] * len(claims)
+        holds = [agrees != (" will not " in claim) for claim in claims]
+        return [Inference(float(each), float(not each)) for each in holds]
 
     sources = tuple(Source(Page("", published=day), (sentence,)) for sentence, day in reports)
     found = find_settlement(asked(text), Evidence(sources=sources), NOW.date(), infer)
@@ -42,25 +43,31 @@ def settled(text, *reports, says=None):
         ("Before July 1, 2026, will Norvex (NVX) go public?", "Norvex go public"),
         ("Will Orlan resign on or before June 9, 11 PM ET, according to the Wire?", "Orlan resign"),
         ("Valdoria x Estmark truce by the end of June?", "Valdoria and Estmark truce"),
+        ("Will the film Iron Harbor win the 2026 Avel Prize?", "Iron Harbor win the Avel Prize"),
         ("Will Norvex recall another car by June 30?", None),
         ("Will inflation be above 3% in June?", None),
         ("Will Ilse Varga win the 2030 election?", None),
     ],
 )
 def test_a_question_becomes_a_claim_only_if_a_sentence_could_settle_it(text, claim):
-    assert statement(asked(text), NOW.date()) == claim
+    read = read_claim(asked(text), NOW.date())
+    assert (read and read.words) == claim
 
 
 @pytest.mark.parametrize(
-    ("claim", "expected"),
+    ("words", "past", "denied"),
     [
-        ("the dock strike end", "the dock strike will end"),
-        ("Estmark lift its ban", "Estmark will lift its ban"),
-        ("Valdoria and Estmark truce", "It is expected that Valdoria and Estmark truce"),
+        ("the dock strike end", "The dock strike ended.", "The dock strike will not end."),
+        ("Estmark lift its ban", "Estmark lifted its ban.", "Estmark will not lift its ban."),
+        ("Avel dock crews quit", "Avel dock crews quit.", "Avel dock crews will not quit."),
+        ("Estmark ban vapes", "Estmark banned vapes.", "Estmark will not ban vapes."),
+        ("Estmark ratify it", "Estmark ratified it.", "Estmark will not ratify it."),
+        ("Orlan be freed", "Orlan was freed.", "Orlan will not be freed."),
     ],
 )
-def test_a_claim_is_put_in_the_future(claim, expected):
-    assert in_the_future(claim) == expected
+def test_a_claim_is_put_in_the_past_and_denied(words, past, denied):
+    claim = read_claim(asked(f"Will {words} by June 30?"), NOW.date())
+    assert (claim.past, claim.denied) == (past, denied)
 
 
 def test_the_newest_report_decides_and_a_tie_decides_nothing():
@@ -85,6 +92,8 @@ def test_a_stale_or_undated_page_settles_nothing(day):
         "The old Port Avel bridge opened in 1961.",
         "The Port Avel bridge opened last year.",
         "The Brel bridge opened on Tuesday.",
+        "The Port Avel bridge is 90% opened.",
+        "Crews need one more permit for the Port Avel bridge to be opened.",
     ],
 )
 def test_only_a_plain_report_of_the_deed_itself_confirms_it(sentence):
@@ -114,6 +123,12 @@ def test_a_near_miss_confirms_nothing(text, sentence):
         (BRIDGE, "The Port Avel bridge was delayed by two days.", None),
         (BRIDGE, "The Port Avel bridge has not opened yet.", None),
         (BRIDGE, "The Port Avel bridge is painted green.", None),
+        (BRIDGE, "Drivers must wait until the autumn for the Port Avel bridge.", False),
+        (BRIDGE, "Cracks run through the Port Avel bridge. The council scrapped the job.", False),
+        (BRIDGE, "The long-delayed Port Avel bridge is nearly ready.", None),
+        (BRIDGE, "The Port Avel bridge, which was closed by a storm, is under test.", None),
+        (BRIDGE, "The Port Avel bridge failed a test and will try again.", None),
+        ("Will the Senate confirm Ida Roe by June 30?", "Ida Roe withdrew her name.", False),
         ("Will the Port Avel bridge open by 2035?", COLLAPSED, None),
         ("Will Orlan remain president through June 30?", "President Orlan resigned.", False),
     ],

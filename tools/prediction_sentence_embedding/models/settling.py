@@ -8,46 +8,42 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import chain
+from itertools import chain, pairwise
 
-from mechsight_core.dates import find_dates
 from prediction_sentence_embedding.evidence.quoting import Evidence
 from prediction_sentence_embedding.evidence.sentences import split_sentences
+from prediction_sentence_embedding.models.claim import Claim, read_claim
 from prediction_sentence_embedding.models.entailment import Inference
 from prediction_sentence_embedding.models.reporting import (
     ENDING,
     JUST_NOW,
-    SETBACK,
+    STILL_OPEN,
     clause_of_deed,
     dates_back,
-    in_the_future,
     is_plain_report,
+    is_put_off_beyond,
     is_put_off_within,
+    tells_of_setback,
 )
 from prediction_sentence_embedding.pages.keywords import terms
 from prediction_sentence_embedding.pages.page import Page
 from prediction_sentence_embedding.question import Question
-from prediction_sentence_embedding.question.timeframe import without_dates
 
 Infer = Callable[[str, Sequence[str]], list[Inference]]
 
 FRESH = timedelta(days=21)
 SOON = timedelta(days=120)  # in a report of a deed, a later date with no year is last year's
 FORESEEABLE = timedelta(days=240)  # a setback today does not rule out what has longer than this
-MOST_SUSPECTS = 4
-MOST_SETBACK_WORDS = 30  # a longer sentence rules nothing out plainly
+MOST_SUSPECTS = 6
+# A longer sentence rules nothing out plainly, and one that names no setback must be plainer.
+MOST_SETBACK_WORDS, MOST_NEWS_WORDS = 30, 20
 LEAST_OVERLAP = 0.45  # of the question's terms
-SURE, LIKELY, DOUBTFUL, POSSIBLE = 0.9, 0.5, 0.3, 0.15
+SURE, LIKELY = 0.9, 0.5
 
-OPENING = re.compile(r"(?i)^(?:.*?[,:] )??(?:will|does|did|is|has) ")
-ASIDES = re.compile(r"(?i) ?\([^()]*\)|,? (?:according to|as reported by|per) .*|\bpublicly |\?.*")
 NAME = re.compile(r"\b[A-Z][\w.]*(?: [A-Z][\w.]*)*")
 NUMBER = re.compile(r"\d[\d,.]*\d|\d")
-# A small model can neither count nor compare, and cannot tell a new occurrence from the last.
-TOO_FINE = re.compile(
-    r"(?i)\b(?:another|again|at least|than|compared|exactly|or (?:more|less)|any of|if"
-    r"|unless|not)\b"
-)
+# Reports often leave out the body that was to decide.
+BODY = re.compile(r"\b(?:Senate|Congress|Parliament|House|Supreme Court|Court|Government)\b")
 REFERS_BACK = re.compile(r"(?:It|He|She|They|Its|His|Her|Their)\b")
 
 
@@ -63,53 +59,49 @@ def find_settlement(
     question: Question, evidence: Evidence, today: date, infer: Infer
 ) -> Settlement | None:
     """The newest, unless another of the same day says the opposite."""
-    if not (claim := statement(question, today)):
+    if not (claim := read_claim(question, today)):
         return None
     found: dict[str, Settlement] = {}
     for suspect in _suspects(question, claim, evidence, today)[:MOST_SUSPECTS]:
-        if suspect.sentence not in found and _is_borne_out(suspect, claim, infer):
+        if suspect.sentence not in found and (
+            _is_confirmed(claim, suspect.sentence, infer)
+            if suspect.is_yes
+            else _is_ruled_out(question, claim, suspect, infer)
+        ):
             found[suspect.sentence] = suspect
     newest = [one for one in found.values() if one.day == max(each.day for each in found.values())]
     return newest[0] if len({one.is_yes for one in newest}) == 1 else None
 
 
-def statement(question: Question, today: date) -> str | None:
-    """The question's words without its dates, if one sentence could settle it."""
-    is_contest = question.kind == "one_of_many" and " win" in question.text
-    if question.outcomes or not (
-        is_contest or question.kind in ("event", "election", "earnings", "status_quo")
-    ):
-        return None
-    # The 2028 election is not the one in today's news.
-    if not question.deadline and any(
-        one.has_year and one.first > today for one in find_dates(question.text, today)
-    ):
-        return None
-    claim = ASIDES.sub("", OPENING.sub("", without_dates(question.text, today))).strip(" ,.")
-    return None if TOO_FINE.search(claim) or not terms(claim) else claim.replace(" x ", " and ")
-
-
-def _suspects(question: Question, claim: str, evidence: Evidence, today: date) -> list[Settlement]:
+def _suspects(
+    question: Question, claim: Claim, evidence: Evidence, today: date
+) -> list[Settlement]:
     """What the wording of each sentence suggests, newest first."""
     suspects = []
-    for sentence, page, day in _fresh_sentences(evidence, today):
-        if is_plain_report(sentence) and _is_about(claim, sentence):
-            if _may_confirm(question, claim, sentence, day):
-                suspects.append(Settlement(True, sentence, page, day))
-            if _may_rule_out(question, claim, sentence, day):
-                suspects.append(Settlement(False, sentence, page, day))
+    for before, sentence, page, day in _fresh_sentences(evidence, today):
+        both = f"{before} {sentence}".strip()
+        told = both if REFERS_BACK.match(sentence) else sentence
+        if _reports_on(claim, told) and _may_confirm(question, claim.words, told, day):
+            suspects.append(Settlement(True, told, page, day))
+        # One sentence often names the thing, and the next says what became of it.
+        if not _reports_on(claim, told):
+            told = both
+        if _reports_on(claim, told) and _may_rule_out(question, claim.words, told, day):
+            suspects.append(Settlement(False, told, page, day))
     return sorted(suspects, key=lambda one: one.day, reverse=True)
 
 
-def _fresh_sentences(evidence: Evidence, today: date) -> Iterator[tuple[str, Page, date]]:
-    """By the day of publication: an old story is not made fresh by an update."""
+def _fresh_sentences(evidence: Evidence, today: date) -> Iterator[tuple[str, str, Page, date]]:
+    """Each after the one before it. An old story is not made fresh by an update."""
     for source in evidence.sources:
         if (day := source.page.published) and today - day <= FRESH:
-            before = ""
-            for sentence in chain.from_iterable(map(split_sentences, source.passages)):
-                whole = f"{before} {sentence}" if REFERS_BACK.match(sentence) else sentence
-                yield whole.strip(), source.page, day
-                before = sentence
+            sentences = chain.from_iterable(map(split_sentences, source.passages))
+            for before, sentence in pairwise(chain([""], sentences)):
+                yield before, sentence, source.page, day
+
+
+def _reports_on(claim: Claim, text: str) -> bool:
+    return is_plain_report(text) and _is_about(BODY.sub("", claim.words), text)
 
 
 def _is_about(claim: str, text: str) -> bool:
@@ -133,7 +125,7 @@ def _may_confirm(question: Question, claim: str, sentence: str, day: date) -> bo
         question.kind != "status_quo"
         and is_in_time
         and bool(is_direct or JUST_NOW.search(sentence))
-        and (deed[1] or not _tells_of_setback(claim, deed[0]))
+        and (deed[1] or not tells_of_setback(deed[0], claim))
         and set(NUMBER.findall(claim)) <= set(NUMBER.findall(sentence))
         and not dates_back(sentence, day, max(day - FRESH, question.opens or date.min), SOON)
     )
@@ -144,8 +136,12 @@ def _may_rule_out(question: Question, claim: str, sentence: str, day: date) -> b
         return False
     if question.kind == "status_quo":
         return day <= (question.deadline or day) and bool(ENDING.search(sentence))
-    is_news = _tells_of_setback(claim, sentence) or JUST_NOW.search(sentence)
-    if not is_news or len(sentence.split()) > MOST_SETBACK_WORDS:
+    if STILL_OPEN.search(sentence) or len(sentence.split()) > MOST_SETBACK_WORDS:
+        return False
+    if _comes_too_late(question, claim, sentence, day):
+        return True
+    is_plain_news = JUST_NOW.search(sentence) and len(sentence.split()) <= MOST_NEWS_WORDS
+    if not (is_plain_news or tells_of_setback(sentence, claim)):
         return False
     if question.deadline is None:
         return question.kind != "event"
@@ -153,24 +149,31 @@ def _may_rule_out(question: Question, claim: str, sentence: str, day: date) -> b
     return is_near and not is_put_off_within(sentence, day, question.deadline)
 
 
-def _tells_of_setback(claim: str, sentence: str) -> bool:
-    return any(word not in claim for word in SETBACK.findall(sentence))
+def _comes_too_late(question: Question, claim: str, sentence: str, day: date) -> bool:
+    """Dates are compared here, since the model cannot. A deed done is not one put off."""
+    deed = clause_of_deed(sentence, claim)
+    is_late = question.deadline and is_put_off_beyond(sentence, day, question.deadline)
+    return bool(is_late) and not (deed and deed[1])
 
 
-def _is_borne_out(suspect: Settlement, claim: str, infer: Infer) -> bool:
-    def read(text: str, *claims: str) -> list[Inference]:
-        return infer(text, [f"{each[0].upper()}{each[1:]}." for each in claims])
+def _is_confirmed(claim: Claim, sentence: str, infer: Infer) -> bool:
+    clause, is_own_verb = clause_of_deed(sentence, claim.words) or ("", False)
+    # What comes after the clause may undo it, and may name what the deed was not done to.
+    if any(infer(text, [claim.past])[0].entails < SURE for text in {clause, sentence}):
+        return False
+    return is_own_verb or infer(clause, [f"{claim.words} already."])[0].contradicts < LIKELY
 
-    if suspect.is_yes and (deed := clause_of_deed(suspect.sentence, claim)):
-        clause, is_own_verb = deed
-        # What comes after the clause may undo it, and may name what the deed was not done to.
-        if not all(read(text, claim)[0].entails >= SURE for text in {clause, suspect.sentence}):
-            return False
-        return is_own_verb or read(clause, f"{claim} already")[0].contradicts < LIKELY
-    now, later = read(suspect.sentence, claim, in_the_future(claim))
-    if not _tells_of_setback(claim, suspect.sentence):
-        return now.entails < SURE and later.contradicts >= SURE
-    least = POSSIBLE if JUST_NOW.search(suspect.sentence) else DOUBTFUL
-    return later.contradicts >= SURE or (
-        now.entails < SURE and max(now.contradicts, later.contradicts) >= least
-    )
+
+def _is_ruled_out(question: Question, claim: Claim, suspect: Settlement, infer: Infer) -> bool:
+    """That it has not happened is true of open matters too, so that counts only with a setback."""
+    past, future, denied = infer(suspect.sentence, [claim.past, claim.future, claim.denied])
+    if _comes_too_late(question, claim.words, suspect.sentence, suspect.day):
+        # Any answer but indifference shows that it is the claim's own deed that must wait.
+        return max(past.contradicts, future.contradicts, denied.entails, future.entails) >= LIKELY
+    is_denial_refuted = denied.contradicts >= SURE
+    if is_denial_refuted and past.contradicts < SURE:
+        return False
+    if tells_of_setback(suspect.sentence, claim.words):
+        is_unopposed = past.contradicts >= LIKELY > future.entails and not is_denial_refuted
+        return is_unopposed or max(future.contradicts, denied.entails) >= LIKELY
+    return min(past.contradicts, future.contradicts) >= SURE

@@ -9,7 +9,8 @@ Outcomes = tuple[str, str]  # the market's names for Yes and No
 # "WHO" is a body, and "When Harry Met Sally" a title.
 ASKS_WHICH = re.compile(
     r"(?:(?i:in|on|at|by|to|for|from|until) )?(?!WHO [A-Za-z]*[a-z])"
-    r"(?i:who|whom|whose|what|when|where|why|how|which)\b(?!(?: to)?( [A-Z][a-z]+){2,}(?: \d)? [a-z])"
+    r"(?i:who|whom|whose|what|when|where|why|how|which)\b"
+    r"(?!(?: to)?( [A-Z][a-z]+){2,}(?: \d)? [a-z])"
     r"|(?i:(?:name|list|tell me|explain|describe|predict|forecast) "
     r"(?:the|who|what|which|when|how|about)\b)"
 )
