@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import given, settings
@@ -52,6 +52,7 @@ def ask(names, **fields):
         ("recovery", {"when": period("2024-01-01", "2024-03-31")}, 3, "2024-03-14"),
         ("recovery", {"since": ask_for("highest")}, None, "2024-12-31"),
         ("doubling", {"since": LOW}, None, "2024-12-31"),
+        ("return highest", {"step": "month", "when": period("2024-06-20")}, 0, "2024-07-31"),
         ("annual_dividend", {}, 1.5, "2024-12-31"),
     ],
 )
@@ -144,6 +145,13 @@ def test_a_period_that_the_data_covers_in_part_is_marked_and_not_ranked():
     assert "different periods, so they are not ranked" in answered(asks, ACME, late).text
     table = answered(replace(asks[1], per="quarter"), late)
     assert "Q2 2024 $20.00 from 15 May 2024\n" in table.text
+
+
+def test_a_coin_and_a_share_are_paired_from_their_last_common_close():
+    closes = {str(date(2023, 12, 20) + timedelta(n)): 50 + n % 3 for n in range(378)}
+    asked = ask_for("correlation", when=YEAR, against=listing("BTC-USD"))
+    (figure,) = answered(asked, ACME, history(closes, "BTC-USD")).figures
+    assert figure.base_day == date(2023, 12, 29)
 
 
 def test_a_yield_is_also_given_without_a_special_dividend():

@@ -105,6 +105,7 @@ def test_tables_of_several_listings_stand_side_by_side():
         ("Apple's 200-day moving average", ["AAPL close", "AAPL 200-day moving average"], False),
         ("$500 in Apple in 2005, worth now?", ["AAPL holding value", "AAPL sum put in"], True),
         ("Apple vs IBM return since 2010", ["AAPL close", "IBM close"], False),
+        ("When did IBM first close above $150 in 2011?", ["IBM close", "IBM level"], False),
     ],
 )
 def test_the_chart_draws_what_was_asked(question, names, is_log, tmp_path):

@@ -15,6 +15,7 @@ from stock_price_chat.wording import Form
 Days = NDArray[np.datetime64]
 Values = NDArray[np.float64]
 
+LONGEST_BREAK = 5 * DAY  # from a calendar period's first day to its first trading day
 STEPS_A_YEAR = {"day": 252, "week": 52, "month": 12, "quarter": 4, "year": 1}
 ADJECTIVES = {"day": "daily", **{step: f"{step}ly" for step in list(STEPS_A_YEAR)[1:]}}
 

@@ -13,7 +13,7 @@ from mechsight_core.period import Period
 from stock_price_chat.asks import Ask, Step
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.holdings import Position
-from stock_price_chat.figures.line import Line, Values, calendar_span
+from stock_price_chat.figures.line import LONGEST_BREAK, Line, Values, calendar_span
 from stock_price_chat.figures.market import Market
 from stock_price_chat.figures.measure import MEASURES, main_measure, series_of
 from stock_price_chat.figures.payouts import paid_each_day, reinvesting
@@ -142,6 +142,9 @@ class Scope:
             first += DAY  # that day's move came before the close that the period starts from
         elif line.is_move:
             self.window.history.require_comparable(first - DAY, first)
+        begins, ends = calendar_span(line.step, first)
+        if line.is_move and (period.start or begins) - begins > LONGEST_BREAK:
+            first = ends + DAY  # much of that month's or year's move came before the period
         return line.between(first, last).by(self.ask.step)
 
     def points(self) -> Line:

@@ -5,17 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from mechsight_core.errors import BadRequest
-from mechsight_core.markets.history import DAY, NoData
+from mechsight_core.markets.history import NoData
 from mechsight_core.period import Period
 from stock_price_chat.asks import Step
 from stock_price_chat.figures.figure import Figure, Row
-from stock_price_chat.figures.line import Line, calendar_span, first_of_each
+from stock_price_chat.figures.line import LONGEST_BREAK, Line, calendar_span, first_of_each
 from stock_price_chat.figures.measure import GROWING, main_measure, measures_of
 from stock_price_chat.figures.scope import Scope
 from stock_price_chat.wording import day_text, listed, span_text, step_text
 
 MOST_ROWS = 1300  # in one answer: five years of days, and under a Mech's 262 kB as JSON
-LONGEST_BREAK = 5 * DAY  # from a period's first day to its first trading day
 OF_ANYTHING = ("highest", "lowest", "average", "median")
 
 

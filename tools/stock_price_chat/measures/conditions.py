@@ -73,17 +73,33 @@ def chosen(scope: Scope) -> Line:
     return points.take(holds)
 
 
+def _with_its_level(scope: Scope) -> list[Line]:
+    line, where = scope.line, scope.ask.where
+    if not where or line.adds_up:
+        return [line]
+    if where.level is None:
+        return [scope.series, line]
+    level = np.full(len(line), where.level * _per_unit(where, line))
+    return [line, replace(line, noun="level", values=level)]
+
+
+OF_A_CONDITION: dict[str, Any] = {
+    "meaning": "when a condition held",
+    "undated": "all",
+    "takes": ("where", "step"),
+    "chart": _with_its_level,
+}
+
+
 @measure(
     "first",
     "stat",
-    "when a condition held",
     phrases="first, first time|day|ever, earliest, for the first time",
-    undated="all",
     examples=("When did IBM first close above $150?",),
-    takes=("where", "step"),
     is_ranked=False,
     picks_day=True,
     noun="first time",
+    **OF_A_CONDITION,
 )
 def first(scope: Scope) -> Figure:
     return _occasion(scope, 0, "first")
@@ -99,15 +115,13 @@ def _needs_a_condition(ask: Ask) -> Ask:
 @measure(
     "last",
     "stat",
-    "when a condition held",
     phrases="""last time, most recently, most recent time, when did it last, since when""",
-    undated="all",
     examples=("When was the last time IBM closed below $150?",),
-    takes=("where", "step"),
     implies=_needs_a_condition,
     is_ranked=False,
     picks_day=True,
     noun="last time",
+    **OF_A_CONDITION,
 )
 def last(scope: Scope) -> Figure:
     return _occasion(scope, -1, "last")
@@ -165,7 +179,6 @@ def _as_traded(scope: Scope, points: Line) -> str:
 @measure(
     "count",
     "stat",
-    "when a condition held",
     phrases="""how many times, how often, number of times, count, how frequently, number of
         occasions, how many occasions""",
     shorthands={
@@ -178,9 +191,8 @@ def _as_traded(scope: Scope, points: Line) -> str:
         "how many days|sessions, how many trading days|sessions, number of days|sessions, "
         "number of trading days": {"step": "day"},
     },
-    undated="all",
     examples=("How many days did IBM close above $170 last year?",),
-    takes=("where", "step"),
+    **OF_A_CONDITION,
 )
 def count(scope: Scope) -> Figure:
     ask, last_day = scope.ask, scope.span[1]
@@ -214,15 +226,13 @@ def _runs(holds: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
 @measure(
     "streak",
     "stat",
-    "when a condition held",
     phrases="""streak, streaks, longest streak|run|stretch, in a row, consecutive, straight,
         longest, consecutively, days running, longest string""",
     absorbs=("highest", "lowest", "count"),
-    undated="all",
     examples=("IBM's longest losing streak last year",),
-    takes=("where", "step"),
     implies=lambda ask: ask if ask.where or ask.direction else replace(ask, direction="up"),
     noun="longest streak",
+    **OF_A_CONDITION,
 )
 def streak(scope: Scope) -> Figure:
     points, holds, text = tested(scope)

@@ -193,8 +193,11 @@ def dividend_yield(scope: Scope) -> Figure:
         f"{figure.statement}: {text(paid)} a share in {counted(len(payments), 'dividend')} over "
         f"the year before, on a close of {scope.window.quoting.text(bar.close)}"
     )
-    aside = ""
-    if len(payments) > 2 and payments.values.max() > SPECIAL * np.median(payments.values):
+    aside, events = "", scope.window.history.splits_between(payments.day(0), bar.day)
+    if spin_offs := [one for one in events if not one.terms]:
+        spun_off = day_text(spin_offs[-1].day)
+        aside = f"The yield scales down those paid before the spin-off of {spun_off}."
+    elif len(payments) > 2 and payments.values.max() > SPECIAL * np.median(payments.values):
         rest = PERCENT.text((figure.value or 0) * (1 - most / paid))
         aside = f"Without its one large payment of {text(most)}, that is {rest}."
     elif bar.day - payments.day(-1) > HALF_A_YEAR:

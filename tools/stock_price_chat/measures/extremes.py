@@ -76,7 +76,7 @@ def _ranked(scope: Scope, word: str, key: Callable[[Values], Values]) -> Figure:
     scope.note_splits(points, picks_day=True)
     span, (first, last) = scope.span_text, scope.span
     if points.is_move and points.step != "day" and not scope.ask.where:
-        begins = calendar_span(points.step, points.day(0))[0]  # the data's first has no move
+        begins = calendar_span(points.step, points.day(0))[0]  # the first may not be whole
         span = span_text(max(first, begins), last)
     if limit > 1:
         best = points.take(np.argsort(keys, kind="stable")[:limit])

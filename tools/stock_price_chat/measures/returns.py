@@ -44,6 +44,11 @@ def steps_of(scope: Scope, noun: str) -> tuple[Line, Values]:
 def _returns(scope: Scope) -> Line:
     line, before = steps_of(scope, "return")
     percent = np.where(before > 0, (line.values / before - 1) * 100, np.nan)
+    if scope.ask.stat and len(lost := line.take(before <= 0).between(*scope.span)):
+        scope.window.notes.append(
+            f"A move from zero or below has no percentage, so that of {day_text(lost.day(0))} is "
+            "left out."
+        )
     return replace(line, form=MOVE, values=percent, splits=()).known()
 
 

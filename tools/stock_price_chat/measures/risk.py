@@ -9,6 +9,7 @@ import numpy as np
 from mechsight_core.markets.exchanges import EVERY_DAY
 from mechsight_core.markets.history import NoData
 from mechsight_core.markets.listing import Listing
+from mechsight_core.period import ALL_TIME
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.line import ADJECTIVES, STEPS_A_YEAR, Line, Values
 from stock_price_chat.figures.measure import GROWING, measure
@@ -193,9 +194,11 @@ def _side_by_side(scope: Scope) -> list[Line]:
 def _paired(scope: Scope) -> tuple[Line, Values, Values, str]:
     """Both returns, between the days on which both traded."""
     other = _other(scope)
-    ours, theirs = _closes(scope), _closes(other)
+    first = max(_closes(one).day(0) for one in (scope, other))
+    ours, theirs = (one.earning().between(ALL_TIME, one.span[1]) for one in (scope, other))
     _, here, there = np.intersect1d(ours.days, theirs.days, True, return_indices=True)
-    ours, theirs = ours.take(here), theirs.take(there)
+    start = max(0, ours.take(here).count_by(first) - 1)  # their last common close by then
+    ours, theirs = ours.take(here[start:]), theirs.take(there[start:])
     scope.window.notes.extend(other.window.history.caveats)
     return ours, _returns(scope, ours), _returns(scope, theirs), named(other.window.listing)
 
