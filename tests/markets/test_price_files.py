@@ -227,7 +227,13 @@ def test_the_currency_is_the_one_that_the_file_names(symbol, heading, cell, curr
 
 @pytest.mark.parametrize(
     ("title", "currency"),
-    [("Currency,USD", "USD"), ("Kurse in EUR", "EUR"), ("Currency in GBp", "GBp"), ("HSBC", "GBp")],
+    [
+        ("Currency,USD", "USD"),
+        ("Kurse in EUR", "EUR"),
+        ("Currency in GBp", "GBp"),
+        ("HSBC", "GBp"),
+        ("HSBC (Börse: Xetra)", "EUR"),
+    ],
 )
 def test_a_title_can_name_the_currency(title, currency, tmp_path):
     assert load(tmp_path, f"{title}\nDate,Close\n2024-03-14,6.1\n", "HSBA.L").currency == currency
@@ -254,10 +260,12 @@ def test_what_is_in_doubt_in_one_market_is_refused(symbol, text, cause, tmp_path
         ("2330.TW", "日期,收盤價,成交股數,漲跌", 7e6),
         ("600036.SS", "trade_date,close,vol,change", None),
         ("600036.SS", "Date,Close,Volume,Change", 7e6),
+        ("XRP-USD", "Date,Price,Vol.,Change", None),
+        ("ACME", "Date,Close,,Volume", None),
         ("DOGE-USD", "time,close,volume,count", None),
     ],
 )
-def test_lots_and_coins_are_not_passed_off_as_shares_and_money(symbol, header, volume, tmp_path):
+def test_a_volume_is_given_only_where_its_meaning_is_sure(symbol, header, volume, tmp_path):
     (bar,) = load(tmp_path, f"{header}\n2024-03-14,2.5,7000000,17500000000\n", symbol).bars
     assert bar.volume == volume
 
@@ -316,8 +324,9 @@ def test_a_volume_in_some_other_unit_is_not_given_as_shares(heading, tmp_path):
     assert load(tmp_path, f"Date,Close,{heading}\n2024-03-14,1.5,70\n").bars[0].volume is None
 
 
-def test_dates_that_are_a_day_out_are_refused(tmp_path):
-    bars = [bar._replace(day=bar.day - DAY) for bar in walk()]
+@pytest.mark.parametrize("days", [1, 25_569])  # R counts its days from 1970, not from 1900
+def test_dates_that_are_days_out_are_refused(days, tmp_path):
+    bars = [bar._replace(day=bar.day - days * DAY) for bar in walk()]
     with pytest.raises(SetupError, match="a day out"):
         load(tmp_path, table("Date,Close", "{day},{close}", bars))
 

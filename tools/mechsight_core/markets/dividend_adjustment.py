@@ -54,11 +54,11 @@ def looks_adjusted(columns: Columns) -> bool:
     if not between or len(closes) - len(between) * BARS_TRIED > MOST_BARS_SINCE_DIVIDEND:
         return False
     last = between[-2:][0]  # the very last may hold both kinds
-    # The room allows for a file that has only four decimals.
+    rounding = 0.0051 if in_cents(last, 100, 0.001) else 0  # of a cent, left by four decimals
     return (
         len(last) >= LEAST_BARS_TRIED
         and LEAST_IN_CENTS < min(last) < MOST_IN_CENTS
-        and not any(in_cents(last, ratio, max(0.1, ratio / 190)) for ratio in SPLITS_IN_ALL)
+        and not any(in_cents(last, ratio, max(0.1, ratio * rounding)) for ratio in SPLITS_IN_ALL)
     )
 
 

@@ -38,6 +38,7 @@ ADJUSTED_TITLE = re.compile(
     r"|dividendenbereinigt|[前后後][复復][权權]",
     re.IGNORECASE,
 )
+GERMAN_VENUE = re.compile(r"\b(?:xetra|tradegate|frankfurt|stuttgart|gettex)\b", re.IGNORECASE)
 ANOTHER_FIGURE = re.compile(r"%|prev|prior|vortag|change|\bavg|average")
 FIGURES = ("close", "open", "high", "low", "volume")
 LAST_RANK = 1000
@@ -66,6 +67,10 @@ def read_header(cells: Sequence[str], symbol: str) -> dict[str, list[tuple[int, 
     is_dated = any(heading.column in ("date", "snapped") for _, heading in headings)
     if headings and not is_dated and _key(cells[0]) in UNNAMED_DATES:
         headings = [(0, Heading("date", 0)), *(pair for pair in headings if pair[0])]
+    if closes := [place for place, heading in headings if heading.column == "close"]:
+        # Beyond an empty column stands another table. Its close is kept, to be refused.
+        gap = next((at for at in range(closes[0], len(cells)) if not cells[at]), len(cells))
+        headings = [pair for pair in headings if pair[0] < gap or pair[0] in closes]
     best: dict[str, list[tuple[int, Heading]]] = {}
     for place, heading in sorted(headings, key=lambda pair: pair[1].rank):
         found = best.setdefault(heading.column, [])
@@ -80,11 +85,11 @@ def says_adjusted(title: str) -> bool:
 
 
 def currency_in_title(title: str) -> str | None:
-    """As in "Currency,USD" or "Prices in EUR"."""
+    """As in "Currency,USD" or "Prices in EUR". German venues trade all shares in euros."""
     found = title and re.search(
         rf"\b(?i:currency|währung|devise|moneda|valuta|in|en)\W+({'|'.join(CODES)}|GBX)\b", title
     )
-    return found[1] if found else None
+    return found[1] if found else "EUR" if GERMAN_VENUE.search(title) else None
 
 
 def is_named(cell: str, symbol: str) -> bool:

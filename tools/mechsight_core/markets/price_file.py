@@ -173,15 +173,16 @@ def _days(sheet: Sheet, entry: Entry, name: str) -> list[date]:
     ):
         return days
     # A session that opens the evening before, or a time in another zone, puts a day on the weekend.
-    is_whole_week = len({day.weekday() for day in sample}) == 5
-    for shift in (DAY, -DAY):
-        if is_whole_week and not any(exchange.is_weekend(day + shift) for day in sample):
-            if has_times:
-                return [day + shift for day in days]
-            raise SetupError(
-                f"{name} has a row every weekend, so its dates are a day out. Save the "
-                "exchange's own dates, or set timezone in index.json."
-            )
+    if len({day.weekday() for day in sample}) != 5:
+        return days
+    shifts = [by for by in (DAY, -DAY) if not any(exchange.is_weekend(day + by) for day in sample)]
+    if shifts and has_times:
+        return [day + shifts[0] for day in days]
+    if shifts or sum(map(exchange.is_weekend, sample)) > len(sample) / 4:
+        raise SetupError(
+            f"{name} has a row every weekend, so its dates are a day out, or more. Save the "
+            "exchange's own dates, like 2024-03-15, or set timezone in index.json."
+        )
     return days
 
 

@@ -31,9 +31,10 @@ def known_volumes(
 
 
 def _is_money(sheet: Sheet, values: Mapping[str, Values]) -> bool:
-    """A single venue counts coins, and heads its rows by the clock."""
+    """A single venue counts coins, and heads its rows by the clock or its volume "Vol."."""
     volumes, closes = (sum(filter(None, values[name])) for name in ("volume", "close"))
-    return not sheet.is_by_clock and volumes >= LEAST_COINS * closes
+    is_spelt_out = "volume" in sheet.headings["volume"].text.lower()
+    return is_spelt_out and not sheet.is_by_clock and volumes >= LEAST_COINS * closes
 
 
 def _lot_size(sheet: Sheet, values: Mapping[str, Values], mark: str, lot: int) -> int | None:
