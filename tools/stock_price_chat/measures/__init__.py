@@ -1,7 +1,8 @@
 """Every measure, each defined once: its name, phrases, arithmetic, sentence and examples.
 
-To add one, write a function under `@measure` in the file of its kind. The readers, the schema, the
-docs' table and the tests take it from there, and the model needs no retraining.
+To add one, write a function under `@measure` in the file of its kind, with any defaults of its
+own as `implies`, `lengths` and `undated`. The readers, the schema, the docs' table and the tests
+take it from there, and the model needs no retraining.
 """
 
 from stock_price_chat.figures.measure import MEASURES, Measure, Slots, main_measure
@@ -15,11 +16,14 @@ from stock_price_chat.measures import (  # noqa: F401 - each enters its measures
     accounts,
     holdings,
     returns,
+    annualised,
     indicators,
     conditions,
     extremes,
+    distances,
     summaries,
     risk,
+    relative,
     milestones,
     bands,
 )

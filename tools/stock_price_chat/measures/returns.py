@@ -1,4 +1,4 @@
-"""How much something moved: in percent, in money, and as a rate a year."""
+"""How much something moved: in percent or in money."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,12 +7,11 @@ from math import isnan
 import numpy as np
 
 from mechsight_core.markets.history import DAY, NoData
-from stock_price_chat.asks import Ask
 from stock_price_chat.figures.figure import Fact, Figure
 from stock_price_chat.figures.line import ADJECTIVES, Line, Values, calendar_span
 from stock_price_chat.figures.measure import GROWING, measure
 from stock_price_chat.figures.scope import Move, Scope
-from stock_price_chat.measures.holdings import KEPT, outcome, total_worth
+from stock_price_chat.measures.holdings import KEPT, outcome
 from stock_price_chat.measures.remarks import note_splits_allowed, with_dividends
 from stock_price_chat.wording import (
     MOVE,
@@ -26,7 +25,7 @@ from stock_price_chat.wording import (
 DAYS_A_YEAR = 365.25
 
 
-def steps_of(scope: Scope, noun: str) -> tuple[Line, Values]:
+def _steps_of(scope: Scope, noun: str) -> tuple[Line, Values]:
     """The series at the end of each step but the first, and its value a step before."""
     step, series = scope.ask.step or "day", scope.earning()
     end = min(scope.window.end, scope.window.today)
@@ -42,7 +41,7 @@ def steps_of(scope: Scope, noun: str) -> tuple[Line, Values]:
 
 
 def _returns(scope: Scope) -> Line:
-    line, before = steps_of(scope, "return")
+    line, before = _steps_of(scope, "return")
     percent = np.where(before > 0, (line.values / before - 1) * 100, np.nan)
     if scope.ask.stat and len(lost := line.take(before <= 0).between(*scope.span)):
         scope.window.notes.append(
@@ -53,7 +52,7 @@ def _returns(scope: Scope) -> Line:
 
 
 def _changes(scope: Scope) -> Line:
-    line, before = steps_of(scope, "change")
+    line, before = _steps_of(scope, "change")
     return replace(line, values=line.values - before)
 
 
@@ -107,10 +106,10 @@ def _changes(scope: Scope) -> Line:
 def percent_change(scope: Scope) -> Figure:
     if scope.positions and not scope.whole:
         return outcome(scope, "return")
-    move, dividends = _from_above_zero(scope), scope.ask.dividends
-    plain = _percent(scope, move, None)
-    percent = _percent(scope, move, dividends) if dividends else plain
-    statement = f"{_subject(move)}{moved_text(plain)}, {move.text}"
+    move, dividends = from_above_zero(scope), scope.ask.dividends
+    plain = percent_of(scope, move, None)
+    percent = percent_of(scope, move, dividends) if dividends else plain
+    statement = f"{mover(move)}{moved_text(plain)}, {move.text}"
     if dividends in KEPT and _is_price(scope):
         statement = (
             f"had a total return of {MOVE.text(percent)}{KEPT[dividends]} "
@@ -119,8 +118,10 @@ def percent_change(scope: Scope) -> Figure:
     years = (move.last_day - move.base_day).days / DAYS_A_YEAR
     if scope.ask.series not in GROWING and years > 1.5 and move.last > 0:
         statement += f", or {MOVE.text(((move.last / move.base) ** (1 / years) - 1) * 100)} a year"
-    figure = _figure(scope, move, MOVE.rounded(percent), statement)
-    if (total := _beside(scope, lambda: _percent(scope, move, "reinvested"), percent)) is None:
+    figure = move_figure(scope, move, MOVE.rounded(percent), statement)
+    if (
+        total := beside_dividends(scope, lambda: percent_of(scope, move, "reinvested"), percent)
+    ) is None:
         return figure
     aside = f"With dividends reinvested it {moved_text(total)}."
     return replace(figure, aside=aside, with_dividends=MOVE.rounded(total))
@@ -152,10 +153,10 @@ def money_change(scope: Scope) -> Figure:
     verb = f"{'rose' if change > 0 else 'fell'} {form.text(abs(change))}"
     if move.base > 0:
         verb += f", or {PERCENT.text(abs(change) / move.base * 100)}"
-    statement = f"{_subject(move)}{verb if change else 'was unchanged'}, {move.text}"
-    figure = replace(_figure(scope, move, form.rounded(change), statement), form=form)
+    statement = f"{mover(move)}{verb if change else 'was unchanged'}, {move.text}"
+    figure = replace(move_figure(scope, move, form.rounded(change), statement), form=form)
     if move.base > 0 and scope.window.listing.kind != "index":
-        paid = _beside(scope, lambda: _dividends_paid(scope, move), 0)
+        paid = beside_dividends(scope, lambda: _dividends_paid(scope, move), 0)
         if paid:
             return replace(figure, aside=f"It also paid {form.text(paid)} a share in dividends.")
     return figure
@@ -214,81 +215,7 @@ def gap(scope: Scope) -> Figure:
     return replace(figure, statement=f"{figure.statement}, from the close before to the open")
 
 
-def _is_yearly_already(ask: Ask) -> Ask:
-    return replace(ask, step=None, per=None) if "year" in (ask.step, ask.per) else ask
-
-
-@measure(
-    "annualised",
-    "stat",
-    "compound, or internal rate",
-    phrases="""annualised, annualized, annualise, annualize, cagr, p a, per annum, compound,
-        compounded, geometric mean|average, geometric mean|average annual|yearly return,
-        compounding, compound|compounded annual growth|return, compound|compounded annual growth
-        rate, average annual|yearly return|returns|growth|gain, annual|yearly growth rate, annual
-        rate of return, irr, annualized|annualised rate, compounds, compound|compounded rate, growth
-        rate, yearly|annual rate, yearly|annual basis""",
-    absorbs=("average", "return"),
-    undated="all",
-    examples=("IBM's annualised return over the past 3 years",),
-    is_gain=True,
-    takes=("dividends",),
-    implies=_is_yearly_already,
-    noun="annualised return",
-)
-def annualised(scope: Scope) -> Figure:
-    if scope.positions:
-        return _rate_of_holding(scope)
-    move, dividends = _from_above_zero(scope), scope.ask.dividends
-    years = (move.last_day - move.base_day).days / DAYS_A_YEAR
-
-    def rate(dividends: str | None) -> float:
-        growth = np.float64(1 + _percent(scope, move, dividends) / 100)
-        return float(growth ** (1 / np.float64(years)) - 1) * 100
-
-    percent = rate(dividends)
-    statement = (
-        f"{_subject(move)}{moved_text(percent)} a year{KEPT.get(dividends or '', '')}, compounded "
-        f"over {years:.1f} years, {move.text} "
-        f"({MOVE.text(_percent(scope, move, dividends))} in all)"
-    )
-    if years < 0.98:
-        scope.window.notes.append("That scales less than a year up to a whole one.")
-    figure = _figure(scope, move, MOVE.rounded(percent), statement)
-    if (total := _beside(scope, lambda: rate("reinvested"), percent)) is None:
-        return figure
-    aside = f"With dividends reinvested it {moved_text(total)} a year."
-    return replace(figure, aside=aside, with_dividends=MOVE.rounded(total))
-
-
-def _rate_of_holding(scope: Scope) -> Figure:
-    """The internal rate of return: the one at which every purchase grows into the final worth."""
-    whole, positions = outcome(scope, "return"), scope.positions
-    end = np.datetime64(whole.trading_day)
-    spent = np.concatenate([one.spent[one.spent > 0] for one in positions])
-    days = np.concatenate([end - one.days[one.spent > 0] for one in positions]).astype(float)
-    if not days.any():
-        raise NoData("A rate a year needs the day of the purchase. Say when it was bought.")
-
-    def rate(dividends: str | None) -> float:
-        worth, low, high = total_worth(scope, dividends), -20.0, 20.0  # logs of a year's growth
-        while high - low > 1e-10:
-            middle = (low + high) / 2
-            is_short = spent @ np.exp(middle * days / DAYS_A_YEAR) < worth
-            low, high = (middle, high) if is_short else (low, middle)
-        return MOVE.rounded(float(np.expm1(low)) * 100)
-
-    percent = rate(scope.ask.dividends)
-    total = None if whole.with_dividends is None else rate("reinvested")
-    statement = f"{whole.statement}; that is {MOVE.text(percent)} a year, compounded"
-    aside = "" if total is None else f"With dividends reinvested it is {MOVE.text(total)} a year."
-    facts = (*(whole.facts or ()), Fact(whole.trading_day, "annualised", percent, None))
-    return replace(
-        whole, value=percent, statement=statement, aside=aside, with_dividends=total, facts=facts
-    )
-
-
-def _from_above_zero(scope: Scope) -> Move:
+def from_above_zero(scope: Scope) -> Move:
     move = scope.move()
     if move.base <= 0:
         raise NoData(
@@ -303,7 +230,7 @@ def _is_price(scope: Scope) -> bool:
     return scope.ask.series == "close"
 
 
-def _percent(scope: Scope, move: Move, dividends: str | None) -> float:
+def percent_of(scope: Scope, move: Move, dividends: str | None) -> float:
     last = move.last
     if dividends == "cash" and _is_price(scope):
         last += _dividends_paid(scope, move)
@@ -326,15 +253,15 @@ def _dividends_paid(scope: Scope, move: Move) -> float:
     return scope.series.as_traded(scope.paid[first + 1 : last + 1].sum(), move.last_day)
 
 
-def _beside(scope: Scope, total: Callable[[], float], plain: float) -> float | None:
+def beside_dividends(scope: Scope, total: Callable[[], float], plain: float) -> float | None:
     return with_dividends(scope, total, plain) if _is_price(scope) else None
 
 
-def _subject(move: Move) -> str:
+def mover(move: Move) -> str:
     return "" if move.noun == "close" else f": its {move.noun} "
 
 
-def _figure(scope: Scope, move: Move, value: float, statement: str) -> Figure:
+def move_figure(scope: Scope, move: Move, value: float, statement: str) -> Figure:
     window, history = scope.window, scope.window.history
     figure = Figure(scope, value, MOVE, move.last_day, statement, base_day=move.base_day)
     if not _is_price(scope) or scope.whole:  # a table's rows are its facts
