@@ -66,6 +66,21 @@ def test_the_subject_is_a_listing(subject, symbol):
     assert market(f"Will {subject} reach $310 by June?").listing.symbol == symbol
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "According to Nasdaq, will Tesla close above $310 on March 12?",
+        "Will Tesla's stock price, as reported by Nasdaq, close above $310 on March 12?",
+        "Will Tesla close above $310 on March 12 based on Nasdaq data?",
+        "Will Tesla have a closing price of at least $310 on March 12?",
+        "Will Tesla close above $310 ten days from now?",
+    ],
+)
+def test_the_source_and_the_day_may_be_put_in_many_ways(text):
+    read = market(text)
+    assert (read.listing.symbol, read.event, read.deadline) == ("TSLA", Close(above=310), MARCH_12)
+
+
 def test_the_currency_picks_the_listing():
     assert market("Will HSBC close above £9 on March 12?").listing.symbol == "HSBA.L"
 

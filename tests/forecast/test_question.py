@@ -95,6 +95,16 @@ def test_outcomes_other_than_yes_and_no_are_kept():
         ("within half a year", "2027-09-10"),
         ("within 10 days of 1 May 2027", "2027-05-11"),
         ("on May 5, 6 or 7", "2027-05-07"),
+        ("within 2-4 weeks", "2027-04-07"),
+        ("in the next couple of days", "2027-03-12"),
+        ("in less than two months", "2027-05-10"),
+        ("within 3 business days", "2027-03-15"),
+        ("within the year", "2027-12-31"),
+        ("by mid-April", "2027-04-15"),
+        ("this year or next", "2028-12-31"),
+        ("in April-May 2027", "2027-05-31"),
+        ("in Q2-Q4", "2027-12-31"),
+        ("at 3.5 April 6, 2028", "2028-04-06"),
         ("for $3 billion in 2027 dollars", None),
         ("in July or August", "2027-08-31"),
         ("in February or March 2027", "2027-03-31"),
@@ -208,6 +218,11 @@ def test_a_market_that_closes_on_friday_ends_the_week_then():
     assert (
         deadline("Will Norvex end the week above $9?", closes_on=date(2027, 3, 12)) == "2027-03-12"
     )
+
+
+def test_a_span_from_now_names_one_day_and_not_a_window():
+    assert read_timeframe("3 months from now", TODAY).kind == "at"
+    assert read_timeframe("within 3 months from now", TODAY).kind == "by"
 
 
 def test_a_range_that_has_begun_opens_in_the_past():

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Role = Literal["model", "specialist", "base_rate", "market"]
+Role = Literal["model", "specialist", "base_rate"]
 
 
 @dataclass(frozen=True, slots=True)

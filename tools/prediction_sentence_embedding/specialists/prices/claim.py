@@ -30,7 +30,7 @@ AND_UNDER = r"(?:and|but)\ (?:below|under|(?:less|lower)\ than(?:\ or\ equal\ to
 
 CLAIM = re.compile(
     rf"""
-    (?:\ (?:ever|still|again))?
+    (?:\ (?:ever|still|again|have(?=\ an?\ \w+\ price)))?
     (?:\ (?P<verb>{"|".join(map(re.escape, VERBS))})(?:e?s)?
         (?:\ (?:back|the\ (?:trading\ )?(?:day|session)))?)?
     (?:\ (?:\((?P<mark>high|low)\)

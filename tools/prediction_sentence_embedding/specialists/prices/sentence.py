@@ -75,9 +75,11 @@ def take_apart(text: str, today: date) -> Sentence | None:
         claim_or_move = move
     if not claim_or_move:
         return None
-    subject, time_first = _before_time(text[: claim_or_move.start], today)
-    tail, source = (*SOURCE.split(text[claim_or_move.end :], maxsplit=1), "")[:2]
-    source, time_last = _before_time(source or opening["source"] or "", today)
+    head, source_first = _before_source(text[: claim_or_move.start].rstrip(","))
+    subject, time_first = _before_time(head, today)
+    tail, source = _before_source(text[claim_or_move.end :])
+    sources = filter(None, (opening["source"], source_first, source))
+    source, time_last = _before_time(" ".join(sources), today)
     tail, than = _without_than(tail) if isinstance(claim_or_move, Move) else (tail, "")
     time, any_time = ANY_TIME.subn("", " ".join([*times, time_first, tail]))
     time, at_the_close = AT_THE_CLOSE.subn("", time)
@@ -99,6 +101,11 @@ def take_apart(text: str, today: date) -> Sentence | None:
 def _as_an_end(period: str) -> str:
     is_cued = period.lower().startswith(("on ", "at ", "in ", "by "))
     return period if is_cued else f"at the end of {period}"
+
+
+def _before_source(words: str) -> tuple[str, str]:
+    before, source, *_ = (*SOURCE.split(words, maxsplit=1), "")
+    return before, source
 
 
 def _before_time(words: str, today: date) -> tuple[str, str]:
