@@ -144,12 +144,14 @@ class _Body:
 
     def _read_block(self, text: str, line: int) -> int:
         """Returns the count of rows, which is 0 unless each is a full row of prices."""
-        count, step, separator = text.count("\n"), self.width + 1, self.separator
-        if count > MOST_ROWS or text.count(separator) > 2 * step * count or "#" in text:
+        step, separator, is_quoted = self.width + 1, self.separator, '"' in text
+        joined = text.replace("\n", f"{separator}{ROW_END}{separator}")
+        count = (len(joined) - len(text)) // 2
+        size = count * step
+        if count > MOST_ROWS or "#" in text or (is_quoted and text.count(separator) > 2 * size):
             return 0
-        text = text.replace("\n", f"{separator}{ROW_END}{separator}")
-        cells = next(self._reader([text])) if '"' in text else text.split(separator)
-        if len(cells) != count * step + 1 or cells[self.width :: step].count(ROW_END) != count:
+        cells = next(self._reader([joined])) if is_quoted else joined.split(separator, size)
+        if len(cells) != size + 1 or cells[self.width :: step].count(ROW_END) != count:
             return 0
         block = {column: cells[place:-1:step] for column, place in self.places.items()}
         dates, beside = cells[self.dated : -1 : step], cells[self.beside : -1 : step]
