@@ -96,7 +96,8 @@ def yahoo():
     )
     london = {"currency": "GBp", "zone": "Europe/London"}
     ocado = company("Ocado", 250.0, quote={"epsTrailingTwelveMonths": -0.26}, **london)
-    with serve(FakeYahoo({"AAPL": apple, "OCDO.L": ocado})) as server:
+    euro = company("Euro", 1.25, quote={}, kind="CURRENCY", zone="Europe/London")
+    with serve(FakeYahoo({"AAPL": apple, "OCDO.L": ocado, "EURUSD=X": euro})) as server:
         yield {"yahoo_base_url": server.url}
 
 
@@ -121,6 +122,9 @@ def yahoo():
         ("Apple's forward EPS", "a forward EPS of $10.00"),
         ("Apple's revenue since 2015", "Yahoo Finance has no earlier ones"),
         ("Apple's revenue growth since 2022", "rose 30.00%"),
+        ("Apple's revenue growth each year", "$390.00 billion (+2.63% on the one before)"),
+        ("Apple's revenue in euros", "€100.00 billion for the quarter ended 31 December 2024"),
+        ("Apple's net loss", "net income of -$2.00 billion"),
         ("When will Apple report earnings?", "next due to report earnings on"),
         ("Apple's price target", "$330.00"),
     ],

@@ -15,7 +15,7 @@ from stock_price_chat.asks import Ask, Holding, Offset, listings_of
 from stock_price_chat.figures.figure import Figure
 from stock_price_chat.figures.holdings import open_positions
 from stock_price_chat.figures.market import Market
-from stock_price_chat.figures.measure import main_measure, measures_of
+from stock_price_chat.figures.measure import main_measure, measures_of, series_of
 from stock_price_chat.figures.scope import Scope
 from stock_price_chat.figures.tables import table
 from stock_price_chat.figures.window import Window
@@ -81,7 +81,8 @@ def _scope(ask: Ask, market: Market) -> Scope:
     windows[0].notes.extend(notes)
     ask = _in_the_levels_currency(ask, windows[0])
     if not isinstance(ask.subject, Holding):
-        return Scope(ask, market.converted(windows[0], ask.currency), market)
+        currency = None if "per" in series_of(ask).takes else ask.currency  # accounts see to it
+        return Scope(ask, market.converted(windows[0], currency), market)
     has_moved = bool(ask.derive) or ask.series in ("profit", "dividend_income")
     positions = open_positions(ask.subject, windows, ask.currency, market, moved=has_moved)
     window = min(positions, key=lambda position: position.first).window

@@ -142,9 +142,10 @@ class Scope:
             first += DAY  # that day's move came before the close that the period starts from
         elif line.is_move:
             self.window.history.require_comparable(first - DAY, first)
-        begins, ends = calendar_span(line.step, first)
-        if line.is_move and (period.start or begins) - begins > LONGEST_BREAK:
-            first = ends + DAY  # much of that month's or year's move came before the period
+        if line.is_move and line.step != "day" and period.start:
+            begins, ends = calendar_span(line.step, first)
+            if period.start - begins > LONGEST_BREAK:
+                first = ends + DAY  # much of that month's or year's move came before the period
         return line.between(first, last).by(self.ask.step)
 
     def points(self) -> Line:

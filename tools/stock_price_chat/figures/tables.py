@@ -31,7 +31,7 @@ def table(scope: Scope, per: Step) -> Figure:
         first, last = calendar_span(per, starts[0])
         alone = replace(window, period=Period(first, min(last, window.end)))
         return Scope(replace(scope.ask, per=None), alone, scope.market, scope.positions).figure()
-    found, missed = [], []
+    found, missed, begins = [], [], window.history.bars[0].day
     for first, last in (calendar_span(per, day) for day in starts):
         try:
             figure = scope.row(Period(first, min(last, window.end))).figure()
@@ -40,7 +40,7 @@ def table(scope: Scope, per: Step) -> Figure:
             continue
         is_cut = last > window.end and scope.is_unfinished(per, bars[-1].day)
         part = " so far" * is_cut
-        if (begins := window.history.bars[0].day) - first > LONGEST_BREAK:
+        if begins - first > LONGEST_BREAK:
             part = f" from {day_text(begins)}{part}"
         found.append((figure, _row(figure, per, part)))
     if not found:

@@ -3,18 +3,19 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any, cast
 
 from mechsight_core.dates.spans import month_end, moved
 from mechsight_core.markets.fundamentals import Item, Per, Reported, Statement
 from mechsight_core.markets.history import DAY, NoData
-from mechsight_core.period import ALL_TIME
-from stock_price_chat.asks import Ask
+from mechsight_core.period import ALL_TIME, Period
+from stock_price_chat.asks import Ask, Holding
 from stock_price_chat.figures.figure import Figure, Row
 from stock_price_chat.figures.measure import measure, series_of
 from stock_price_chat.figures.scope import Move, Scope
 from stock_price_chat.measures.company import as_of_today, fundamentals, given
-from stock_price_chat.wording import PERCENT, Plain, a_or_an, day_text
+from stock_price_chat.wording import MOVE, PERCENT, Plain, a_or_an, day_text
 
 MARGINS: dict[str, Item] = {
     "gross_margin": "gross_profit",
@@ -26,9 +27,13 @@ SLACK = 15 * DAY  # a fiscal period may end a few days off the month's end
 
 
 def _listed_by_period(ask: Ask) -> Ask:
-    if ask.stat != "history":
-        return ask
-    return replace(ask, stat=None, per=ask.per or ask.step or "quarter")
+    """Their table is their history, and each row has its growth."""
+    if ask.series == "net_income" and isinstance(ask.subject, Holding):
+        return replace(ask, series="profit")
+    if ask.stat == "history":
+        ask = replace(ask, stat=None, per=ask.per or ask.step or "quarter")
+    is_growth = ask.derive in ("return", "change") and not ask.stat
+    return replace(ask, derive=None) if ask.per and is_growth else ask
 
 
 def _growth(scope: Scope) -> Move:
@@ -68,9 +73,11 @@ REPORTED = {**BY_PERIOD, "move": _growth}  # a margin's growth would pass for pe
 )
 def eps(scope: Scope) -> Figure:
     ask = scope.ask
-    if (ask.when.start or ask.step or ask.per or ask.limit) and not _is_trailing_year(scope):
+    if _is_trailing_year(scope):
+        scope = replace(scope, window=replace(scope.window, period=Period()))
+    elif ask.when.start or ask.step or ask.per or ask.limit:
         return accounts(scope)
-    now = fundamentals(scope).snapshot() if ask.when.start else as_of_today(scope).snapshot()
+    now = as_of_today(scope).snapshot()
     value, form = given(scope, now.eps), Plain(now.currency, "fine")
     statement = (
         f"had EPS of {form.text(value)} over the last twelve months reported, as of "
@@ -148,14 +155,20 @@ def accounts(scope: Scope) -> Figure:
     figure = Figure(scope, form.rounded(last.value), form, last.end, statement)
     if len(periods) == 1:
         return replace(figure, basis=last.months)
-    rows = tuple(
-        Row(_name(one), one.end, form.rounded(one.value), form.text(one.value)) for one in periods
-    )
+    rows = tuple(map(partial(_row, form), periods, (None, *periods)))
     first = scope.window.period.start or ALL_TIME
     is_short = ALL_TIME < first <= moved(periods[0].end, -last.months, "month")
     aside = "Yahoo Finance has no earlier ones." * (is_short or len(rows) < (scope.ask.limit or 0))
     statement = f": {noun} for each fiscal {'year' if last.months == 12 else 'quarter'}"
     return replace(figure, statement=statement, aside=aside, rows=rows)
+
+
+def _row(form: Plain, period: Reported, before: Reported | None) -> Row:
+    text = form.text(period.value)
+    is_next = before and moved(before.end, period.months, "month") + SLACK >= period.end
+    if before and is_next and before.value > 0 and form != PERCENT:
+        text += f" ({MOVE.text((period.value / before.value - 1) * 100)} on the one before)"
+    return Row(_name(period), period.end, form.rounded(period.value), text)
 
 
 def _reported(scope: Scope) -> tuple[Reported, ...]:
@@ -212,7 +225,8 @@ def _statement(scope: Scope, per: Per, summed: int = 1) -> Statement:
 
     def line(item: Item) -> Statement:
         found = fundamentals(scope).statement(item, per)
-        return replace(found, periods=_running_sums(found.periods, summed))
+        periods = tuple(_converted(scope, one) for one in found.periods)
+        return replace(found, periods=_running_sums(periods, summed))
 
     name = series_of(scope.ask).name
     if name not in MARGINS:
@@ -224,6 +238,16 @@ def _statement(scope: Scope, per: Per, summed: int = 1) -> Statement:
         if revenues.get(one.end, 0) > 0
     )
     return replace(profits, periods=tuple(margins))
+
+
+def _converted(scope: Scope, period: Reported) -> Reported:
+    if (wanted := scope.ask.currency) in (None, period.currency):
+        return period
+    rate = scope.market.rate(period.currency, wanted, period.end)
+    scope.window.notes.append(
+        f"The accounts are converted from {period.currency} at the rate of each period's last day."
+    )
+    return replace(period, value=period.value * rate, currency=wanted)
 
 
 def _running_sums(periods: tuple[Reported, ...], count: int) -> tuple[Reported, ...]:

@@ -175,8 +175,6 @@ def price_target(scope: Scope) -> Figure:
 
 
 def fundamentals(scope: Scope) -> Fundamentals:
-    if scope.ask.currency:
-        raise NoData("A company's figures are given in their own currency. Ask without another.")
     return scope.market.source.fundamentals(scope.window.listing.symbol, scope.market.now)
 
 
@@ -187,6 +185,8 @@ def as_of_today(scope: Scope) -> Fundamentals:
             f"Yahoo Finance gives the {asked.noun} of {named(window.listing)} only as it stands "
             "now. Ask without a date."
         )
+    if scope.ask.currency not in (None, whole_currency(window.history.exchange.currency)[0]):
+        raise NoData(f"The {asked.noun} is given in its own currency. Ask without another.")
     return fundamentals(scope)
 
 

@@ -135,7 +135,7 @@ def percent_change(scope: Scope) -> Figure:
         dollar|money|absolute terms, dollar|point|points|absolute|net change|move|terms|amount""",
     shorthands={
         "dollar|point|points|absolute|net gain|gains|rise|jump|increase": {"direction": "up"},
-        "dollar|point|points|absolute|net loss|losses|drop|drops|fall|decline": {
+        "dollar|point|points|absolute loss|losses|drop|drops|fall|decline, net drop|fall|decline": {
             "direction": "down"
         },
     },
