@@ -83,6 +83,23 @@ def test_a_short_line_is_read_with_its_label(markup, text, story):
         ("<del>120</del><ins>85</ins> jobs", "85 jobs"),
         ('<span style="text-decoration: line-through">120</span> 85 jobs', "85 jobs"),
         ("<b>12</b><b>34</b>", "12 34"),
+        ('412<a href="/notes#n"><sup>2</sup></a> seats', "412 seats"),
+        ('10<a href="#n"><sup>2</sup></a> seats', "10 seats"),
+        ("412<sup>10a</sup> seats", "412 seats"),
+        ("412<sup>3; 4</sup> seats", "412 seats"),
+        ("412<sup>2 lost</sup> seats", "412[2 lost] seats"),
+        ("41<sub>2</sub> seats", "41[2] seats"),
+        ("4.3<sup>7</sup>/100 people", "4.3/100 people"),
+        ("3 × 10<sup><span>−</span>4</sup> grams", "3 × 10^−4 grams"),
+        ("2<sup>82,589,933</sup> − 1", "2^82,589,933 − 1"),
+        ("10<sup>7</sup>/10<sup>8</sup>", "10^7/10^8"),
+        ("2<sup>1</sup>/<sub>2</sub> points", "2 1/2 points"),
+        ("<math><msup><mn>10</mn><mn>26</mn></msup></math> steps", "10^26 steps"),
+        ("<i>$</i><i>19</i><sup>99</sup>", "$19.99"),
+        ("$19.<sup>99</sup>", "$19.99"),
+        ("$19.<sup>12</sup> It rose", "$19. It rose"),
+        ("19<sup>99</sup> €", "19.99 €"),
+        ("1<wbr>234<wbr>567 cars", "1234567 cars"),
     ],
 )
 def test_a_figure_stays_whole(markup, text):
@@ -107,6 +124,20 @@ def test_a_figure_stays_whole(markup, text):
             "<tr><th>Team<th>Won<th>Lost<tr><td colspan=3>East"
             "<tr><td><img alt=Avel><td colspan=2>0",
             "Team | Won | Lost\nEast\nAvel | 0 | 0",
+        ),
+        (
+            "<tr><th>Team<th>Was<th>Now<tr><td>Avel<td class=line-through>9<td>12"
+            "<tr><td>Holm<td hidden>0<td style=visibility:hidden>0<td>4",
+            "Team | Was | Now\nAvel | – | 12\nHolm | – | 4",
+        ),
+        (
+            "<thead><tr><th rowspan=3>Team<th>Won</thead>"
+            "<tbody><tr><td rowspan=2>Avel<td rowspan=2>1<tr></tr><tr><td>Holm<td>3",
+            "Team | Won\nAvel | 1\nHolm | 3",
+        ),
+        (
+            "<tr><th>Team<th>Won<th>Lost<tr><td><table><tr><td><img><td>Avel</table><td><td>2",
+            "Team | Won | Lost\nAvel | – | 2",
         ),
         ("<tr><td>A<td>1</table><table><tr><td>B<td>2", "A | 1\n---\nB | 2"),
     ],
@@ -166,6 +197,13 @@ def test_an_article_in_json_ld_is_read_unless_the_page_shows_one(data):
     assert NEWS not in read(STORY, head=head).text
 
 
+def test_markup_in_json_ld_is_read_as_a_pages_is():
+    body = "<p>It is 10<sup>3</sup> m, not <del>12</del> 9.</p>Under <5% is left.\nIt opens soon."
+    head = f'<script type="application/ld+json">{json.dumps({"articleBody": body})}</script>'
+    text = read("", head=head, around="{}").text
+    assert text == "It is 10^3 m, not 9.\nUnder <5% is left.\nIt opens soon."
+
+
 def test_a_story_is_read_beside_a_long_consent_notice():
     notice = ["We and our 812 partners store and access information on your device."] + [
         f"Vendors may process personal data for purpose {n}, on the basis of legitimate interest."
@@ -196,6 +234,18 @@ def test_short_lines_of_plain_text_keep_their_meaning(question, lines):
     assert words == re.findall(r"\w+", " ".join(lines))
 
 
+@pytest.mark.parametrize("day", ["{} June\nCloudy\nHigh {}", "### June {}\nCloudy. High near {}."])
+def test_a_day_comes_with_the_whole_of_its_forecast(day):
+    page = Page(URL, text="\n".join(day.format(n, n + 17) for n in range(3, 17)))
+    text = quoted("Will it be hot on June 12?", page, max_words=10, deadline=date(2026, 6, 12))
+    assert text == day.format(12, 29).removeprefix("### ")
+
+
+def test_a_table_copied_as_text_keeps_its_empty_cells():
+    text = clean_text("Poll\tGreen\tBlue\n\t\t44\nNotes\n\t\tIndented\n\t\tlines\nCases\t\t12")
+    assert text == "Poll | Green | Blue\n– | – | 44\nNotes\nIndented\nlines\nCases | 12"
+
+
 def test_a_row_deep_in_a_long_table_comes_with_its_header_and_the_leaders():
     rows = [f"{n} | Player {n} | {3000 - n}" for n in range(1, 1200)]
     rows[1000] = "1001 | Ilse Varga | 1999"
@@ -220,6 +270,11 @@ def test_nothing_is_cut_when_all_fits():
     "lines",
     [
         ["Total: 2,073"],
+        [
+            f"### {23 - n}:00\n"
+            + ("Doctors count 2,073 sick with measles." if n == 5 else PROSE[n])
+            for n in range(8)
+        ],
         ["### 17:40", "Officials now count 2,073.", "### 15:05", "Nothing new has come in."],
     ],
 )

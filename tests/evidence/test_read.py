@@ -172,6 +172,10 @@ def test_other_encodings_and_scripts_are_read(text, encoding, content_type, head
         "<div>By Dana Whitlock, March 5th, 2026</div>",
         "<div>Jueves, 5 de marzo de 2026</div>",
         "<div>2026年03月05日</div>",
+        "<div>5 Μαρ 2026</div>",
+        "<div>5 במרץ 2026</div>",
+        "<div>5 thg 3, 2026</div>",
+        "<div>Updated March 9, 2026 8:21 am / Original March 5, 2026 8:02 am</div>",
         "<div>۱۴ اسفند ۱۴۰۴</div>",
         "<div>٥ مارس، ٢٠٢٦</div>",
         "<div><span>5</span> <span>Mar</span> 2026</div>",
@@ -211,6 +215,12 @@ def test_a_date_in_figures_is_read_as_the_pages_country_writes_it(language, mont
 def test_the_days_of_a_forecast_do_not_date_its_page():
     days = "".join(f"<li><time datetime=2026-06-2{n}>2{n} June 2026</time> Rain" for n in range(5))
     assert read_page(f"<h1>Weather</h1><ul>{days}</ul>", URL).last_day is None
+
+
+def test_comments_in_order_of_time_are_no_timetable():
+    comments = "".join(f"<p>Posted by Dana, {day} March 2026</p>" for day in (6, 7, 8))
+    html = f"<h1>Bridge</h1><p>5 March 2026</p>{BODY}<div id=comments>{comments}</div>"
+    assert read_page(html, URL).published == date(2026, 3, 5)
 
 
 def test_the_day_shown_beats_the_same_moment_in_utc():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from textwrap import wrap
 from typing import Literal
@@ -14,6 +14,7 @@ from prediction_sentence_embedding.pages.written_dates import DIGIT, WEEKDAY
 MOST_SENTENCE_CHARS = 450
 MOST_ROW_CHARS = 1_000
 MOST_ITEM_CHARS = 200  # a longer item is a paragraph
+MOST_BRIEF_CHARS = 120  # of an entry, or a line under a name, that is quoted whole
 LEAST_RUN = 3  # fewer short lines together, with no figure, are a caption or a heading
 SHORT_SECTION_LINES = 2
 TITLE = -1  # the paragraph that a title is said to be in
@@ -66,7 +67,17 @@ def outline(page: int, title: str, text: str, most: int) -> list[Part]:
             parts += _paragraphs(run, before, trail)
         else:
             parts += _short_lines(run, before, after, trail)
-    return parts
+    return list(_with_brief_entries_whole(parts))
+
+
+def _with_brief_entries_whole(parts: list[Part]) -> Iterator[Part]:
+    """Such as a day's forecast, whose figure may be in any of its few lines."""
+    for entry, run in groupby(parts, lambda part: part.entry):
+        inside = list(run)
+        whole = [part.sentence for part in inside]
+        if entry and _size(whole) <= MOST_BRIEF_CHARS:
+            inside = [replace(part, needs=(*part.needs, *whole)) for part in inside]
+        yield from inside
 
 
 def _lines(page: int, text: str, places: range) -> Iterator[_Line]:
@@ -142,7 +153,7 @@ class _Trail:
                 if self.stamp and own.place > self.stamp[0].place + 2 and line.level <= 2:
                     self.stamp = ()  # the feed has ended
                 self._open = [each for each in self._open if each.level < line.level] + [line]
-            needs = below.sentences[:1] if below and len(own.text.split()) < 4 else []
+            needs = _opening(below) if below and len(own.text.split()) < 4 else []
             yield Part(own, (*self.stamp, *needs), entry=self.entry)
 
 
@@ -155,18 +166,24 @@ def _paragraphs(run: list[_Line], before: list[_Line], trail: _Trail) -> Iterato
         if OPENS_WITH_TIME.match(first.text):
             trail.stamp = ()  # it is an entry of its own
         is_brief = len(run) <= SHORT_SECTION_LINES or (
-            line is run[0] and _size(line) <= MOST_ITEM_CHARS
+            line is run[0] and _size(line.sentences) <= MOST_ITEM_CHARS
         )
         name = above if is_named and is_brief else []
         headings = (*trail.headings, *name) if name or trail.stamp else ()
-        opening = [first] if ITEM.match(first.text) or OPENS_WITH_LABEL.match(first.text) else []
+        is_labelled = ITEM.match(first.text) or OPENS_WITH_LABEL.match(first.text)
+        is_whole = name and _size(line.sentences) <= MOST_BRIEF_CHARS
+        opening = _opening(line) if is_labelled or is_whole else []
         for sentence in line.sentences:
             needs = (*trail.stamp, *name, *opening)
             yield Part(sentence, needs, headings, entry=trail.entry)
 
 
-def _size(line: _Line) -> int:
-    return sum(len(sentence.text) for sentence in line.sentences)
+def _size(sentences: Sequence[Sentence]) -> int:
+    return sum(len(sentence.text) for sentence in sentences)
+
+
+def _opening(line: _Line) -> list[Sentence]:
+    return line.sentences if _size(line.sentences) <= MOST_BRIEF_CHARS else line.sentences[:1]
 
 
 def _short_lines(

@@ -39,7 +39,7 @@ def score(pool: Pool, weights: dict[str, float]) -> Vector:
 
 
 def with_data_raised(pool: Pool, scores: Vector, budget_chars: float) -> Vector:
-    """Raise each page's best figures and latest entries, which seldom repeat the question's words.
+    """Raise each page's best figures and best and latest entries: they seldom echo the question.
 
     They are short and may settle it, so they earn a place once prose has had its first say.
     """
@@ -47,12 +47,14 @@ def with_data_raised(pool: Pool, scores: Vector, budget_chars: float) -> Vector:
     raised = scores.copy()
     entries = {each.sentence.page: each.part.entry for each in pool.candidates if each.part.entry}
     taken: Counter[tuple[int, int]] = Counter()
+    by_meaning = (pool.candidates[at].part for at in np.argsort(pool.features["meaning"]))
+    best = {part.sentence.page: part.entry for part in by_meaning if part.entry}
     for at in np.argsort(-scores):
         part = pool.candidates[at].part
         is_figure = part.block and DIGIT.search(part.sentence.text)
         # Most live blogs put the latest entry first, and some last.
         is_latest = part.entry <= LATEST_ENTRIES or part.entry == entries[part.sentence.page]
-        if is_latest if part.entry else is_figure:
+        if (is_latest or part.entry == best[part.sentence.page]) if part.entry else is_figure:
             taken[group := (part.sentence.page, part.entry)] += 1
             raised[at] += bonus * (taken[group] <= RAISED_LINES)
     return raised

@@ -1,18 +1,17 @@
 """Text that is never evidence: notices, paywalls, noise, and orders addressed to a model."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 
 from mechsight_core.request import printable
 from prediction_sentence_embedding.pages.page import MOST_LINES, MOST_TEXT_CHARS
-from prediction_sentence_embedding.pages.shapes import CELL_GAP
+from prediction_sentence_embedding.pages.shapes import CELL_GAP, EMPTY_CELL
 
 INVISIBLE = re.compile("[\xad\u200b\u2060-\u2064\ufeff\U000e0000-\U000e007f]")
 UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
 MOST_UNREADABLE_SHARE = 0.08
 MOST_NOTICE_CHARS = 300  # a consent notice shows itself within so many
-TAB = re.compile(r"(?<=\S) ?\t ?(?=\S)")  # between the cells of a table that was copied as text
 SENTENCE_GAP = re.compile(r"(?<=[.!?…]) ")
 TO_THE_READER = re.compile(r"\b(?:you|your|we|our)\b|^(?:these |some )?cookies\b")
 # Phrases addressed to the reader, so that news about cookies or subscriptions is kept.
@@ -77,7 +76,7 @@ def one_line(text: str) -> str:
 def clean_text(text: str) -> str:
     """One paragraph a line, cut to length, without noise or notices."""
     text = text[:MOST_TEXT_CHARS].replace("\r", "\n")
-    written = (TAB.sub(CELL_GAP, text) if "\t" in text else text).split("\n")
+    written = _with_cells(text.split("\n")) if "\t" in text else text.split("\n")
     lines = [
         one_line(line)
         for line in islice(filter(str.strip, written), MOST_LINES)
@@ -87,6 +86,16 @@ def clean_text(text: str) -> str:
     kept = (line for at, line in enumerate(lines) if at not in dropped)
     parts = (part for line in kept for part in _around_notices(line) if part)
     return "\n".join(islice(parts, MOST_LINES))
+
+
+def _with_cells(lines: Iterable[str]) -> Iterator[str]:
+    """Tabs part the cells of a table that was copied as text, or else only indent and pad."""
+    for tabs, run in groupby(lines, lambda line: line.count("\t")):
+        rows = [[cell.strip() for cell in line.split("\t")] for line in run]
+        is_table = tabs > 1 and len(rows) > 1 and any(all(row[1:]) for row in rows)
+        for row in rows:
+            cells = (cell or EMPTY_CELL for cell in row) if is_table else filter(None, row)
+            yield CELL_GAP.join(cells) if any(row) else ""
 
 
 def consent_notices(lines: Sequence[str]) -> Iterator[range]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone
+from email.utils import parsedate_to_datetime
 from functools import cache
 from itertools import islice
 
@@ -45,10 +46,10 @@ WITH_YEAR = [
     for spelling in (
         rf"(?<!\d){_YEAR} ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)",
         # Arabic may name the month twice.
-        rf"{_DAY}[ /-]?(?:de |of |\w+ / )?{_MONTH}[,،]?[ /-]?(?:del? )?{_YEAR}",
+        rf"{_DAY}[ /-]?(?:de |of |\w+ ?/ ?)?{_MONTH}[,،]?[ /-]?(?:del? )?{_YEAR}",
         rf"(?<!\w){_MONTH}[ -]{_DAY}(?:, ?|[ -]|(?= \d\d?:)){_CLOCK_BETWEEN} ?{_YEAR}",
         r"(?<![\w,.$£€])(?P<year>20\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)(?![\d,.]?\d)",
-        rf"{_DAY} tháng (?P<month>\d\d?),? (?:năm )?{_YEAR}",
+        rf"{_DAY} (?:tháng|thg) (?P<month>\d\d?),? (?:năm )?{_YEAR}",
         rf"(?<!\d){_YEAR}\.?[ /-]{_MONTH}[ /-]{_DAY}(?![\d:])",
         r"(?<![\d./-])(?P<day>\d\d?) ?(?P<mark>[-/.]) ?(?P<month>\d\d?) ?(?P=mark) ?"
         r"(?P<year>199\d|20\d\d|[012]\d)(?!\d|\.\d)",
@@ -63,6 +64,7 @@ WITHOUT_YEAR = [
     )
 ]
 DIGIT = re.compile(r"\d")
+DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f"), " ")
 HAS_YEAR = re.compile(r"199\d|20\d\d|\d[-/.] ?[012]\d")
 PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند".split()
 PERSIAN = re.compile(rf"(\d\d?) ({'|'.join(PERSIAN_MONTHS)})،? (1[34]\d\d)")
@@ -89,6 +91,7 @@ def full_date(line: str) -> Written | None:
     """The first date that names its year, and is not in the future."""
     if not line.isascii():
         line = DIGIT.sub(lambda digit: str(int(digit[0])), line)  # of any script
+        line = line.translate(DIRECTION_MARKS)
         if solar := _persian_date(line):
             return solar
     if not HAS_YEAR.search(line):
@@ -106,6 +109,22 @@ def any_date(line: str, saved_at: datetime | None, published: date | None) -> Wr
         found.append(time_ago(line, saved_at))
     first = min(filter(None, found), key=lambda each: each.start, default=None)
     return first or (_this_week(line, saved_at) if saved_at and not published else None)
+
+
+def read_date(text: str, written_at: datetime | None = None) -> date | None:
+    """A search service's field: "Mar 3, 2026", an ISO time, an email's date or "15 hours ago".
+
+    Unlike a page's date, it may lie in the future.
+    """
+    text = text[:40]
+    if written_at and (ago := time_ago(text, written_at)):
+        return ago.day
+    with suppress(ValueError):
+        return date.fromisoformat(text[:10])
+    # With a time added, the email parser also reads a day and month in either order.
+    with suppress(ValueError, OverflowError, IndexError):
+        return parsedate_to_datetime(text if ":" in text else f"{text} 00:00").date()
+    return None
 
 
 def _persian_date(line: str) -> Written | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, datetime
 from itertools import islice
@@ -48,7 +48,7 @@ def anywhere(lines: list[Line], headline_at: int) -> Written | None:
     )
 
 
-def timetable(lines: list[Line]) -> dict[Line, date]:
+def timetable(lines: Iterable[Line]) -> dict[Line, date]:
     """Like lines whose days run forwards list forecasts or fixtures, and do not date the page."""
     short = (line for line in lines if not line.is_prose and DIGIT.search(line.text))
     alike: dict[tuple[str, str], dict[Line, date]] = defaultdict(dict)
@@ -93,7 +93,7 @@ def _in_cell(cell: str, label: str, saved_at: datetime | None) -> Written | None
     if not (written := full_date(cell) or (saved_at and time_ago(cell, saved_at))):
         return None
     lead = (cell[: written.start] or label[-20:]).lower()
-    is_other = (
-        UPDATED.search(lead) or NO_DATELINE.search(lead) or NAMES_AN_EVENT.search(lead.rstrip(": "))
-    )
+    if UPDATED.search(lead):  # the day of publication may follow
+        return _in_cell(cell[written.end :], "", saved_at)
+    is_other = NO_DATELINE.search(lead) or NAMES_AN_EVENT.search(lead.rstrip(": "))
     return None if is_other or len(lead.split()) > MOST_LEAD_WORDS else written

@@ -50,7 +50,9 @@ class Dating:
         self, page: Page, lines: list[Line], headline: HtmlElement | None, saved_at: datetime | None
     ) -> Page:
         stated = self._declared.published or self._declared.perhaps_published
-        coming = {} if stated else timetable(lines)
+        coming = (
+            {} if stated else timetable(line for line in lines if not self._in_teaser(line.box))
+        )
         own, at = self._own([line for line in lines if line not in coming], headline)
         shown = None if at is None else near_headline(own, at, saved_at)
         if not (published := self._published(page, stated, shown)):

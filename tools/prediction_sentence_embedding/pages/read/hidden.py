@@ -41,7 +41,9 @@ HIDING_CLASSES = {
     "screen-reader-text",
     "line-through",
     "strikethrough",
+    "text-decoration-line-through",
 }
+KEEPS_ITS_ROOM = re.compile(r"through|visib|visually|opacity|sr-only|screen-reader|aria-hidden")
 SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 CONSENT_BOX = re.compile(
     r"(?:cookies?|consent|gdpr)[-_]?(?:banner|bar|notice|dialog|modal|popup|consent|wall)|onetrust"
@@ -79,7 +81,10 @@ def remove_hidden(tree: HtmlElement) -> None:
 
 def _remove(tree: HtmlElement, elements: set[HtmlElement]) -> None:
     for element in elements:
-        element.tag = "hidden"
+        if element.tag in ("td", "th") and KEEPS_ITS_ROOM.search(str(element.attrib)):
+            element.text, element[:] = None, []  # or the cells after it would change columns
+        else:
+            element.tag = "hidden"
     etree.strip_elements(tree, "hidden", with_tail=False)
 
 

@@ -20,7 +20,7 @@ from prediction_sentence_embedding.pages.written_dates import DIGIT
 
 INLINE = frozenset(
     """a abbr acronym b bdi bdo big button cite code data dfn em font i img ins kbd label mark meter
-    nobr output picture progress q samp small span strong sub sup time tt u var wbr""".split()
+    nobr output picture progress q samp small span strong sub sup time tt u var""".split()
 )
 HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 MOST_NAME_CHARS, MOST_NAME_WORDS = 20, 6
@@ -208,7 +208,7 @@ def _would_fuse(before: str, child: HtmlElement, follows_element: bool) -> bool:
 
 def _starts_a_figure(tail: str, child: HtmlElement, before: str) -> bool:
     """Digits after a label in an element of its own, or after other digits and an empty one."""
-    is_parted = before[-1].isdigit() and not child.text and child.tag not in ("sup", "wbr")
+    is_parted = before[-1].isdigit() and not child.text and child.tag != "sup"
     return tail[0].isdigit() and (is_parted or (len(before) > 2 and before[-1].isalpha()))
 
 

@@ -12,14 +12,18 @@ from lxml.html import HtmlElement
 
 from prediction_sentence_embedding.pages.cleaning import clean_text
 from prediction_sentence_embedding.pages.page import MOST_TEXT_CHARS
-from prediction_sentence_embedding.pages.read.marks import readable_time
+from prediction_sentence_embedding.pages.read.hidden import remove_hidden
+from prediction_sentence_embedding.pages.read.lines import read_lines
+from prediction_sentence_embedding.pages.read.marks import readable_time, spell_out_marks
+from prediction_sentence_embedding.pages.read.markup import parse
 
 LEAST_GAIN = 2
 TELLING_CHARS = 40
 MOST_SCRIPTS = 20
 MOST_THINGS = 1_000
-BREAK = re.compile(r"</?(?:p|br|div|li|h\d)\b[^<>]{0,200}>")
 TAG = re.compile(r"</?[a-z][^<>]{0,500}>")
+LONE_BRACKET = re.compile(r"<(?![/!a-zA-Z])")
+LINE_END = re.compile(r"(?<!>)\n|\n(?=#)")
 
 
 def linked_scripts(tree: HtmlElement) -> list[str]:
@@ -29,8 +33,10 @@ def linked_scripts(tree: HtmlElement) -> list[str]:
 
 def with_linked_text(shown: str, scripts: list[str]) -> str:
     """No reader sees it, so it counts only where the page shows far less."""
-    linked = _linked_text(scripts)
-    if len(linked) < LEAST_GAIN * len(shown):
+    linked, least = _linked_text(scripts), LEAST_GAIN * len(shown)
+    if len(linked) >= least and TAG.search(linked):
+        linked = _without_markup(linked)
+    if len(linked) < least:
         return shown
     squeezed = "".join(linked.split())
     rest = (
@@ -45,8 +51,18 @@ def _linked_text(scripts: list[str]) -> str:
         entries = thing.get("liveBlogUpdate")
         posts = [_entry(each) for each in _listed(entries)[:MOST_THINGS] if isinstance(each, dict)]
         if text := "\n".join(filter(None, [_field(thing, "articleBody"), *posts])):
-            return TAG.sub("", BREAK.sub("\n", unescape(text[: 2 * MOST_TEXT_CHARS])))
+            return unescape(text[: 2 * MOST_TEXT_CHARS])
     return ""
+
+
+def _without_markup(text: str) -> str:
+    """Read as a page is, so that its figures and tables stay whole."""
+    broken = LINE_END.sub("<br>", LONE_BRACKET.sub("&lt;", text))
+    if (tree := parse(f"<div>{broken}</div>")) is None:
+        return ""
+    remove_hidden(tree)
+    spell_out_marks(tree)
+    return "\n".join(map(str, read_lines(tree)))
 
 
 def _things(scripts: list[str]) -> Iterator[dict[str, Any]]:

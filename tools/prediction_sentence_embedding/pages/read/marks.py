@@ -5,6 +5,7 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement
 
+from prediction_sentence_embedding.pages.read.lines import INLINE
 from prediction_sentence_embedding.pages.written_dates import AGO, DIGIT
 
 # Where a counter keeps the figure that a script will count up to.
@@ -23,12 +24,21 @@ TABLE_ROLES = {
     "row": "tr",
 }
 NUMBER = re.compile(r"-?\d[\d,.]{0,20}")
-POWER = re.compile(r"[-−–+]?\d{1,3}(?:\.\d+)?")
-BASE = re.compile(r"(?<![\w.,$£€])(?:10|2|e)$|[x×]10$")
+DECIMAL = re.compile(r"\d\.\d+$")
+POWER = re.compile(r"[-−–+]?(?:\d{1,3}(?:,\d{3})+|\d{1,9})(?:\.\d+)?")
+BASE = re.compile(r"(?<![\w.,$£€])(?:10|2|e)$|[x×] ?10 ?$")
 UNIT = re.compile(r"(?<![^\W\d])(?:[kcm]?m|ft|mi|in|yd|s)$")
-WHOLE_PRICE = re.compile(r"[$£€] ?\d[\d,]*$")
+DENOMINATOR = re.compile(r"[/⁄](?!10$)")
+# Matched with \0 in the place of its cents. After a stop, a new sentence shows them to be a note.
+WHOLE_PRICE = re.compile(r"[$£€] ?\d[\d,]*(?:\0|\.\0(?! [A-Z]))|\d\0\s?[$£€](?!\d)")
 SMALL_NUMBER = re.compile(r"(?<![\d.,])\d\d?$")
-NOTE_MARK = re.compile(r"\[.{1,20}\]|\(?(?:[\d,–\s-]{1,12}|[a-zA-Z]|[*†‡§]+)\)?")
+NOTE_MARK = re.compile(
+    r"\[.{1,20}\]|\(?(?:(?:[Nn]ote )?[\d,;–\s-]{1,12}[a-z]?|[a-zA-Z](?:, ?[a-z])*|[*†‡§]+)\)?"
+)
+NO_ENDING = re.compile(r"\d|\w{4}")  # unlike "th" or ".5", it is no part of the figure before it
+NAMES_A_NOTE = re.compile("note|ref")
+MATH_SIGNS = {"msup": "^", "mfrac": "/"}
+MOST_STEPS_BACK = 4
 TAIL_CHARS = 20
 
 
@@ -43,13 +53,27 @@ def spell_out_marks(tree: HtmlElement) -> None:
             gauge.text = f" {value} of {gauge.get('max', '1')[:TAIL_CHARS]} "
     for clock in tree.iter("time"):
         _fill_clock(clock)
+    _spell_out_levels(tree)
+
+
+def _spell_out_levels(tree: HtmlElement) -> None:
+    """Whatever stands above or below the line."""
+    for formula in tree.xpath("//math[not(ancestor::math)]"):
+        _set_text(formula, _formula(formula))
+        formula.tag = "span"
     for element in [*NOTE_LINKS(tree), *tree.xpath("//span[@class or @style][not(*)]")]:
         if _is_raised(element):
             element.tag = "sup"
-    for raised in list(tree.iter("sup")):
-        text = _lowered(raised)
-        raised.clear(keep_tail=True)
-        raised.text = text
+    for raised in tree.xpath("//sup[not(ancestor::sup)]"):
+        _set_text(raised, _lowered(raised))
+    for sunk in tree.iter("sub"):
+        if DIGIT.match(sunk.text or "") and _before(sunk)[-1:].isdigit():
+            sunk.text = f"[{sunk.text}]"
+
+
+def _set_text(element: HtmlElement, text: str) -> None:
+    element.clear(keep_tail=True)
+    element.text = text
 
 
 def _fill_counter(counter: HtmlElement) -> None:
@@ -85,24 +109,46 @@ def _is_raised(element: HtmlElement) -> bool:
     return bool(NOTE_CLASS.search(element.get("class", "")) or "super" in element.get("style", ""))
 
 
+def _formula(part: HtmlElement) -> str:
+    if part.tag.startswith("annotation"):
+        return ""
+    inside = MATH_SIGNS.get(part.tag, "").join(_formula(child) for child in part)
+    return f"{(part.text or '').strip()}{inside}"
+
+
 def _lowered(raised: HtmlElement) -> str:
     """An exponent, cents, a fraction or an ordinal's ending stays. A footnote's mark goes."""
-    text, before = raised.text_content().strip(), _before(raised)
-    is_note = raised.get("href") or len(raised) or "note" in raised.get("class", "")
-    if not is_note and POWER.fullmatch(text):
-        if (raised.tail or "")[:1] in ("/", "⁄"):
+    text, before, after = raised.text_content().strip(), _before(raised), raised.tail or ""
+    if POWER.fullmatch(text) and not _is_note(raised):
+        is_whole = not DECIMAL.search(before)
+        if is_whole and DENOMINATOR.match(after):
             return f" {text}"
         if BASE.search(before) or (UNIT.search(before) and text.lstrip("-−") in ("1", "2", "3")):
             return f"^{text}"
-        if WHOLE_PRICE.search(before) and len(text) == 2:
-            return f".{text}"
+        if is_whole and len(text) == 2 and WHOLE_PRICE.search(f"{before}\0{after[:3]}"):
+            return text if before.endswith(".") else f".{text}"
         if SMALL_NUMBER.search(before):  # it could be either
             return f"[{text}]"
-    return "" if NOTE_MARK.fullmatch(text) and before.strip() else text
+    if NOTE_MARK.fullmatch(text) and before.strip():
+        return ""
+    return f"[{text}]" if before[-1:].isdigit() and NO_ENDING.match(text) else text
+
+
+def _is_note(raised: HtmlElement) -> bool:
+    is_linked = any(each.get("href") for each in (*raised.iter(), raised.getparent()))
+    return is_linked or bool(NAMES_A_NOTE.search(raised.get("class", "")))
 
 
 def _before(element: HtmlElement) -> str:
-    if (previous := element.getprevious()) is None:
-        parent = element.getparent()
-        return str(parent.text or "")[-TAIL_CHARS:] if parent is not None else ""
-    return str(previous.tail or previous.text_content() or " .")[-TAIL_CHARS:]
+    """The end of its line so far, in whatever elements that is written."""
+    text = ""
+    for _ in range(MOST_STEPS_BACK):
+        if (previous := element.getprevious()) is not None:
+            own = previous.text_content() if previous.tag in INLINE else " ."
+            text, element = f"{own}{previous.tail or ''}"[-TAIL_CHARS:] + text, previous
+        else:
+            element = element.getparent()
+            text = (element.text or "")[-TAIL_CHARS:] + text
+        if len(text) >= TAIL_CHARS or element.tag not in INLINE:
+            break
+    return text[-TAIL_CHARS:]

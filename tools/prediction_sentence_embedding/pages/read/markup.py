@@ -64,6 +64,7 @@ def parse(html: str) -> HtmlElement | None:
         return None
     if tree is not None:
         etree.strip_elements(tree, *UNREAD, with_tail=False)
+        etree.strip_tags(tree, "wbr")  # libxml2 takes it to hold all that follows
     return tree
 
 
