@@ -101,7 +101,6 @@ def _cut(text: bytes, most: int) -> str:
 
 
 def _candidates(parts: Sequence[Part], mention: re.Pattern[str] | None) -> Iterator[Candidate]:
-    sentences = [part.sentence for part in parts]
     terms_of: dict[str, list[str]] = {}
     for at, part in enumerate(parts):
         text = part.sentence.text
@@ -109,7 +108,7 @@ def _candidates(parts: Sequence[Part], mention: re.Pattern[str] | None) -> Itera
             continue
         names_deadline = bool(mention and mention.search(text))
         is_short = not any(islice(WORD.finditer(text), LEAST_WORDS - 1, None))
-        before, after = sentences[max(at - 1, 0) : at], sentences[at + 1 : at + 2]
+        before, after = _neighbour(parts, at, -1), _neighbour(parts, at, 1)
         if part.block:
             around = []
         elif names_deadline and len(text.split()) < 2 * LEAST_WORDS:
@@ -127,6 +126,12 @@ def _candidates(parts: Sequence[Part], mention: re.Pattern[str] | None) -> Itera
         yield Candidate(
             part, (*part.needs, *around), setting, terms(text), words, names_deadline, is_scrap
         )
+
+
+def _neighbour(parts: Sequence[Part], at: int, step: int) -> list[Sentence]:
+    """Not one of another entry, which would be quoted under the wrong time."""
+    is_near = 0 <= at + step < len(parts) and parts[at + step].entry == parts[at].entry
+    return [parts[at + step].sentence] if is_near else []
 
 
 def _wording(candidate: Candidate) -> tuple[str, ...]:
