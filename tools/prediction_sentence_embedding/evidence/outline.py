@@ -199,7 +199,9 @@ def _short_lines(
     is_introduced = above and (before[-1].kind in ("label", "stamp") or above[0].text[-1] == ":")
     needs = (*trail.stamp, *trail.nearest, *(above if is_introduced else ()))
     headings = (*trail.headings, *above)
-    lines = [*(above or [block[0]]), *block, *(after[0].sentences[:1] if after else block[-1:])]
+    ends_entry = trail.entry and after and after[0].kind == "stamp"
+    below = after[0].sentences[:1] if after and not ends_entry else block[-1:]
+    lines = [*(above or [block[0]]), *block, *below]
     for previous, own, following in zip(lines, lines[1:], lines[2:], strict=False):
         if kind == "row":
             beside = [block[0]]
