@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from prediction_sentence_embedding.base_rates import YES_RATES, yes_rate
 from prediction_sentence_embedding.question import Question
 from prediction_sentence_embedding.question.kinds import KINDS, read_kind
-from prediction_sentence_embedding.question.outcomes import implied_outcomes, is_open_ended
+from prediction_sentence_embedding.question.open_ended import is_open_ended
+from prediction_sentence_embedding.question.outcomes import implied_outcomes
 from support.forecasting import forecast, in_template
 
 WORDINGS = {
@@ -117,6 +118,11 @@ def test_an_open_question_gets_no_p_yes_whatever_comes_with_it(text):
     ],
 )
 def test_a_yes_no_question_is_not_taken_for_an_open_one(text):
+    assert not is_open_ended(text)
+
+
+@pytest.mark.parametrize("text", ["Record gold price in May?", "Court tariff decision in May?"])
+def test_a_heading_that_makes_a_claim_is_answered(text):
     assert not is_open_ended(text)
 
 

@@ -128,6 +128,7 @@ def test_a_near_miss_confirms_nothing(text, sentence):
         (BRIDGE, "The long-delayed Port Avel bridge is nearly ready.", None),
         (BRIDGE, "The Port Avel bridge, which was closed by a storm, is under test.", None),
         (BRIDGE, "The Port Avel bridge failed a test and will try again.", None),
+        ("Will the Senate pass the farm bill by June 30?", "The House axed the farm bill.", None),
         ("Will the Senate confirm Ida Roe by June 30?", "Ida Roe withdrew her name.", False),
         ("Will the Port Avel bridge open by 2035?", COLLAPSED, None),
         ("Will Orlan remain president through June 30?", "President Orlan resigned.", False),

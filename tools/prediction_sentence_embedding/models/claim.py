@@ -62,11 +62,11 @@ def read_claim(question: Question, today: date) -> Claim | None:
     if TOO_FINE.search(words) or not terms(words):
         return None
     if not (verb := _main_verb(words)):
-        tenses = words, f"It is expected that {words}", f"It is not true that {words}"
+        tenses = [words, f"It is expected that {words}", f"It is not true that {words}"]
     else:
         subject, rest = words[: verb.start()], words[verb.end() :]
         forms = _past(verb[0]), f"will {verb[0]}", f"will not {verb[0]}"
-        tenses = tuple(f"{subject}{form}{rest}" for form in forms)
+        tenses = [f"{subject}{form}{rest}" for form in forms]
     return Claim(words, *(f"{each[0].upper()}{each[1:]}." for each in tenses))
 
 

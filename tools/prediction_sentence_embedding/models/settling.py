@@ -42,8 +42,7 @@ SURE, LIKELY = 0.9, 0.5
 
 NAME = re.compile(r"\b[A-Z][\w.]*(?: [A-Z][\w.]*)*")
 NUMBER = re.compile(r"\d[\d,.]*\d|\d")
-# Reports often leave out the body that was to decide.
-BODY = re.compile(r"\b(?:Senate|Congress|Parliament|House|Supreme Court|Court|Government)\b")
+BODY = re.compile(r"\b(?:Senate|Congress|Parliament|(?<!White )House|(?:Supreme )?Court)\b")
 REFERS_BACK = re.compile(r"(?:It|He|She|They|Its|His|Her|Their)\b")
 
 
@@ -101,7 +100,9 @@ def _fresh_sentences(evidence: Evidence, today: date) -> Iterator[tuple[str, str
 
 
 def _reports_on(claim: Claim, text: str) -> bool:
-    return is_plain_report(text) and _is_about(BODY.sub("", claim.words), text)
+    """It may leave out the body that was to decide, if it names no other."""
+    words = claim.words if BODY.search(text) else BODY.sub("", claim.words)
+    return is_plain_report(text) and _is_about(words, text)
 
 
 def _is_about(claim: str, text: str) -> bool:

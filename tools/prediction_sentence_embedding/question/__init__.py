@@ -12,11 +12,8 @@ from mechsight_core.errors import BadRequest, quoted
 from mechsight_core.request import Request, printable, read_time
 from prediction_sentence_embedding.question.clock import ANYWHERE, END_OF_DAY
 from prediction_sentence_embedding.question.kinds import Kind, read_kind
-from prediction_sentence_embedding.question.outcomes import (
-    Outcomes,
-    implied_outcomes,
-    is_open_ended,
-)
+from prediction_sentence_embedding.question.open_ended import is_open_ended
+from prediction_sentence_embedding.question.outcomes import Outcomes, implied_outcomes
 from prediction_sentence_embedding.question.timeframe import read_timeframe
 
 Platform = Literal["omen", "polymarket", "other"]
