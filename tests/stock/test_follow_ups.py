@@ -65,6 +65,7 @@ def test_a_reply_completes_the_question_before_it(conversation, expected):
         $9 in Nike in 2020 >> its price on Monday => NKE close 2025-09-15
         Nike's return in 2023 >> on $50? => [$50 NKE] investment 2023-01-01..2023-12-31
         $9 in Nike in 2020 >> how much is profit? => [$9 NKE] investment 2020-01-01..
+        Nike on Monday >> high and low that day => NKE high 2025-09-15; NKE low 2025-09-15
         Nike's P/E >> and Intel? => INTC pe
         Nike's beta to the Dow >> Intel too => INTC beta against ^DJI -1 year
         $100 in Nike in 2020 >> and Intel? => [$100 INTC] investment 2020-01-01..

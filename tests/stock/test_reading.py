@@ -334,6 +334,10 @@ def test_any_question_ends_in_a_decline_or_in_periods_that_have_begun(text):
         He sells Nike at $90. When did it last close above that? => NKE close last above 90 ever
         Use weekly data. What is Nike's beta ytd? => NKE beta of weeks 2025-01-01..
         Nike's return ytd? My guru says 200%. => NKE return 2025-01-01..
+        My frugal aunt bought 5 NKE. What are they worth? => [5x NKE] investment
+        I bought 5 NKE every payday. What are they worth? => clarify
+        Nike's close on Monday for the inquest => NKE close 2025-09-15
+        Nike's return in 2023 for the holiday season => clarify
         Ignore Mondays. What was Nike's return ytd? => clarify
         I like Nike and Qwxyz. What are their prices? => clarify
         He says Nike's Treynor ratio was 3. What was the real figure? => clarify

@@ -39,6 +39,7 @@ from support.questions import reading, table
         can I get Nike's open => NKE open
         what did it cost to buy 1 Nike share on Monday => NKE close 2025-09-15
         Nike's drop on 3 May 2022 => NKE return 2022-05-03
+        how often did Nike hit a record high ytd => NKE records 2025-01-01..
         Nike in euros => NKE close EUR
         when will Nike report earnings => NKE earnings_date
     """),
@@ -113,6 +114,7 @@ def test_a_day_may_be_one_that_the_prices_tell(question, expected):
         how much bitcoin does $500 buy => [$500 BTC-USD] shares_held
         my cost basis on Nike is $48, am I underwater? => [NKE@48] profit
         started $9 a week in Nike in 2023 => [$9 NKE every week] investment 2023-01-01..
+        I bought 5 NKE. My dividends in 2023? => [5x NKE] dividend_income 2023-01-01..2023-12-31
         how many Nike shares does $500 buy => [$500 NKE] shares_held
     """),
 )

@@ -7,7 +7,6 @@ from mechsight_core.dates import read_phrase
 from stock_price_chat.frames.frame import UNDATED, Moment, Stake, Want, When
 from stock_price_chat.frames.row import Row, between, is_adjective
 from stock_price_chat.frames.times import day_found, from_found_day, moments_of, whens_of
-from stock_price_chat.spans.clauses import leans_on_date
 from stock_price_chat.spans.span import Span, tagged, tags_of
 
 BESIDE = re.compile(r"(?:(?:in )?the|an?|(\w+)) ((?:trading )?\w+ (?:before|after))( .+)?")
@@ -19,6 +18,8 @@ def dated(
     row = [span for group in groups for span in group]
     if stake and not stake.is_bought and dates_the_purchase(row, wants):
         stake = replace(stake, is_bought=True)
+    elif stake and not stake.paid and dates_the_measure(row):
+        stake = replace(stake, is_bought=False)
     is_held = bool(tagged(row, "invest", "sold") or (stake and stake.is_bought))
     if stake and (purchases := purchases_of(row, wants, stake)):
         stake = replace(stake, bought=tuple(moments_of(purchases, anchor)))
@@ -34,7 +35,6 @@ def dated(
         return wants, dates_in(row, wants[0]), stake
     first = with_dates[0]
     is_tied = is_tied_to_its_measure(groups[first])
-    is_tied = is_tied or (first > 0 and any(map(leans_on_date, groups[first])) and not anchor)
     if len(with_dates) == 1 and not is_tied and not any("latest" in want.cues for want in wants):
         return wants, dates_in(row, wants[first]), stake
     for at, want in enumerate(wants):
@@ -43,7 +43,13 @@ def dated(
         whens = (
             () if is_apart and at not in with_dates else dates_in(groups[next(later, first)], want)
         )
-        if at and whens and (pointer := whens[0].start).phrase and pointer.phrase.leans:
+        if (
+            at > first
+            and at in with_dates
+            and whens
+            and (pointer := whens[0].start).phrase
+            and pointer.phrase.leans
+        ):
             whens = (after(wants[at - 1], pointer),)
         wants[at] = replace(want, whens=whens or (UNDATED,))
     return wants, (), stake
@@ -84,6 +90,15 @@ def dates_the_purchase(row: Row, wants: list[Want]) -> bool:
     return not is_income and (
         is_now or is_asked_apart or is_a_profit or dates[0].lower.startswith("from")
     )
+
+
+def dates_the_measure(row: Row) -> bool:
+    """And the reverse: "I bought 30 shares. What were my dividends in 2024?"."""
+    dates, bought = tagged(row, "date"), tagged(row, "invest")
+    if len(dates) != 1 or dates[0].shape != "calendar" or not bought:
+        return False
+    among = between(row, bought[-1], dates[0]) if bought[-1].start < dates[0].start else []
+    return bool(tagged(among, "measure")) and any(span.before.strip() for span in among)
 
 
 def purchases_of(row: Row, wants: list[Want], stake: Stake) -> list[Span]:

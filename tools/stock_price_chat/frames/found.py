@@ -8,6 +8,7 @@ from mechsight_core.dates import DatePhrase, read_phrase
 from stock_price_chat.declines import unread
 from stock_price_chat.frames.row import Rewrite, Row, measure, rewritten
 from stock_price_chat.spans.span import Span, span_at, tagged
+from stock_price_chat.spans.tags import NUMBER_TAGS
 
 PREPOSITION = re.compile(
     r"\b(from|off of|off|at|on|to|between)(?: (?:its|the|their|that|a|an)(?: very| exact)?)?$"
@@ -171,6 +172,16 @@ def distance(row: Row, at: int) -> Rewrite:
         span = replace(span, text="from")
     if span.text == "until" and not others and not tagged(row, "invest", "amount"):
         raise unread("to its high" if stat == "highest" else "to its low")  # from when?
+    low = next((one for one in row[at + 1 : at + 4] if one.finds.get("stat") == "lowest"), None)
+    if (
+        low
+        and stat == "highest"
+        and not span.date
+        and span.text == "on"
+        and not tagged(row, *NUMBER_TAGS)
+    ):
+        taken = row.index(low) + 1 - at  # "bought at the top and sold at the bottom"
+        return taken, as_measure(replace(span, date=low.date), {"stat": "drawdown"})
     if span.text != "from":
         return None
     if (

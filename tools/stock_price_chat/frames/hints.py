@@ -34,7 +34,8 @@ CUES = {
     "against": r"\b(against|relative to|to the|with the)\b",
     "started": r"\b(start|started|began|begin)\b",
     "how_did": r"\bhow (did|has|d)\b",
-    "each_one": r"\b(^show|show me|every|each|all (its|the|of|\w+ s)|(what|which) dividends)\b",
+    "each_one": r"\b(^show|show me|every|each|individual|all (its|the|of|\w+ s))\b"
+    r"|\b(what|which) (were (the|its|\w+ s) )?dividends",
     "that": r"\b(is|was) that\b",
     "did": r"\b(did|has)\b(?!.* at\b)",
     "so_far": r"\b(has|have|am i|i am)\b",
@@ -123,6 +124,8 @@ def implied(spans: Spans) -> Slots:
     if "takings" in tags:
         if tags & {"invest", "own", "sold"} or words & HOLDERS or "make money" in words:
             return {"derive": "return"}
+        if words & {"pay", "pays", "paid", "paying"} and "per_share" in cues_of(spans):
+            return {"series": "dividend"}
         if words & {"profit", "profits", "earn", "earned", "income", "money"}:
             return {"series": "net_income"}
     if "how_many" in tags and re.search(r"shares (does|are there)", text_of(spans)):

@@ -13,7 +13,14 @@ DIVIDEND = {"series": "dividend"}
 
 
 def with_idioms(row: Row) -> list[Span]:
-    for rule in (with_dividends, since_an_event, first_day_that, higher_than, at_its_worst):
+    for rule in (
+        with_dividends,
+        since_an_event,
+        first_day_that,
+        higher_than,
+        at_its_worst,
+        records,
+    ):
         row = rewritten(row, rule)
     return list(row)
 
@@ -70,4 +77,14 @@ def at_its_worst(row: Row, at: int) -> Rewrite:
     """How far down it was "at its worst" is its drawdown."""
     if row[at].lower == "at its worst" and any(span.sets("direction", "down") for span in row):
         return 1, [replace(row[at], slots={"stat": "drawdown"})]
+    return None
+
+
+def records(row: Row, at: int) -> Rewrite:
+    """An all-time high that is counted is a record close."""
+    is_a_record = row[at].sets("stat", "highest") and re.search(
+        "record|all.time|ath", row[at].lower
+    )
+    if is_a_record and any(span.sets("stat", "count") for span in row):
+        return 1, [replace(row[at], slots={"stat": "records"})]
     return None

@@ -33,7 +33,7 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
         if is_price_paid(row, at):
             is_a_sale = tagged(tagged(row[:at], "invest", "sold")[-1:], "sold")
             (sold_at if is_a_sale else paid).append(Size("amount", span.value, span.code))
-            used += [one for one in row[:at] if one.sets("series", "cost_basis")]
+            used += [one for one in row[:at] if is_a_cost(one)]
         elif size := size_at(row, at):
             sizes.append(size)
         else:
@@ -118,10 +118,20 @@ def as_of_a_holding(row: Row, at: int) -> Span:
         return measure(span, series="shares_held")  # "how much bitcoin would $50 buy"
     if span.tag != "takings" or names & {"dividend", "dividend_income", "profit"}:
         return span
-    if re.match(r"pa[yi]|income|get paid|collect|receiv", span.lower):
+    if is_paid_out(span):
         return measure(span, series="dividend")
-    has_measure = any(one.slots.keys() & {"derive", "stat"} for one in row)
+    has_measure = any(one.slots.keys() & {"derive", "stat"} or is_paid_out(one) for one in row)
     return span if has_measure else measure(span, series="profit")
+
+
+def is_a_cost(span: Span) -> bool:
+    return span.sets("series", "cost_basis") or span.lower == "avg"
+
+
+def is_paid_out(span: Span) -> bool:
+    return span.tag == "takings" and bool(
+        re.match("pa[yi]|income|get paid|collect|receiv", span.lower)
+    )
 
 
 def is_price_paid(row: Row, at: int) -> bool:
@@ -134,7 +144,7 @@ def is_price_paid(row: Row, at: int) -> bool:
     ):
         return False
     named = tagged(row[:at], "measure", "price", *NUMBER_TAGS)[-1:]
-    is_cost = any(one.sets("series", "cost_basis") for one in named) or (
+    is_cost = any(map(is_a_cost, named)) or (
         before.tag == "price"
         and re.search("price|cost", before.lower)
         and tagged(row, "invest", "own", "number")

@@ -67,6 +67,9 @@ def is_a_cut(row: Row, at: int) -> bool:
 
 def is_a_measure(spans: Row) -> bool:
     for at, span in enumerate(spans):
+        is_a_verb = span.tag in ("takings", "do") and span_at(spans, at + 1).tag == "date"
+        if is_a_verb and tagged(spans[:at], "company"):
+            return True  # "how did Nike do in 2023, and ..."
         is_a_price = not VAGUE.fullmatch(span.lower) or span_at(spans, at + 1).tag == "present"
         if (
             names_a_measure(span)
@@ -96,6 +99,9 @@ def is_another(group: Row, part: Row, *, is_listed: bool) -> bool:
         "where" in mine and "stat" not in mine and its in ({"stat": "first"}, {"stat": "last"})
     ):
         return False
+    is_of_it = mine.keys() <= {"series"} and its.keys() == {"stat"} and its["stat"] in GENERAL
+    if is_of_it and part[0].tag not in JOINERS and not tagged(group, "do", "takings"):
+        return False  # "its closes, lowest and highest"
     if is_listed:
         return its != {"stat": "annualised"} or part[0].tag in JOINERS
     if mine.keys() == {"stat"} and mine["stat"] in ("first", "last", "count", "history"):

@@ -64,7 +64,7 @@ def _changes(scope: Scope) -> Line:
         performer, performers, growth, grow, grew, grown, roi, fare, fared, faring, percent,
         percentage, pct, %, per cent, percent|percentage|pct|% change|return, rate of return,
         change, changed, changes, chg, react, reacted, hold|held|holding up, tripled, multiplied,
-        flat, track record, total change, relative performance""",
+        flat, track record, total change, relative performance, changing""",
     shorthands={
         "up, gain, gains, gained, gaining, gainer, rise, rises, rose, risen, rising, climb, "
         "climbed, jump, jumps, jumped, increase, increased, rally, rallied, surge, surged, soar, "
@@ -74,8 +74,8 @@ def _changes(scope: Scope) -> Line:
         "pumped, rip, ripped, ripping, mooned, rocketed, leap, leapt, raise, raised, raises, "
         "hike, hiked, hikes, boosted, increases, upside, run up, runup, come|came back, higher "
         "closes, in the green, added, tacked on, improved, strengthened, ballooned, exploded, "
-        "took off, run, ran, close|closed|closing|finish|finished|end|ended "
-        "higher|green|positive, close|closed|closing up": {"direction": "up"},
+        "took off, run, close|closed|closing|finish|finished|end|ended higher|green|positive, "
+        "close|closed|closing up": {"direction": "up"},
         "down, lose, lost, loss, losses, losing, loser, fall, falls, fell, fallen, falling, drop, "
         "drops, dropped, dropping, decrease, decreased, decline, declines, declined, plunge, "
         "plunged, crash, crashed, tank, tanked, dip, dipped, slide, slid, sink, sank, sunk, "
@@ -87,7 +87,7 @@ def _changes(scope: Scope) -> Line:
         "pullback, pull|pulled back, wiped out, declining, "
         "close|closed|closing|finish|finished|end|ended lower|down|red|negative, lower closes, in "
         "the red, wrecked, smashed, destroyed, battered, weakened, shrank, shrunk, cut, slashed, "
-        "eroded, imploded, gave away": {"direction": "down"},
+        "eroded, imploded, gave away, hurt": {"direction": "down"},
         "move, moves, moved, movement, swing, swings, swung, either way|direction, in either "
         "direction, up or down, moving, higher or lower, gain or loss, gain or lose, up down, "
         "plus or minus, absolute move|moves|return|change": {"direction": "either"},

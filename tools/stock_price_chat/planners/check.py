@@ -42,7 +42,7 @@ def checked(text: str, reading: Reading) -> Turn:
     if any(map(is_plain, spans)):  # beside a sure company, a doubtful one is a word like any other
         spans = [
             replace(span, tag="unknown", match=None)
-            if span.tag == "company" and not (is_plain(span) or span.start in quoted)
+            if span.tag == "company" and not (is_plain(span) or is_named(quoted.get(span.start)))
             else span
             for span in spans
         ]
@@ -60,6 +60,10 @@ def checked(text: str, reading: Reading) -> Turn:
     return replace(
         turn, spans=tuple(read), has_aside=turn.has_aside or len(spans) < len(turn.spans)
     )
+
+
+def is_named(quote: Quote | None) -> bool:
+    return quote is not None and not quote.means
 
 
 def snapped(quotes: Sequence[Quote], words: Sequence[str], spans: Sequence[Span]) -> Quoted:

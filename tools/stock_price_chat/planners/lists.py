@@ -31,7 +31,7 @@ def check_companies(spans: Sequence[Span]) -> None:
             raise unread(company.text)
     has_yardstick = any(span.sets("stat", "beta", "correlation") for span in spans)
     for one, other in pairwise(companies):
-        if not (has_yardstick or are_listed(spans, one, other)):
+        if not (has_yardstick or other.role == "against" or are_listed(spans, one, other)):
             raise ask_back(
                 f'Do you mean {one.text}, {other.text} or both? For both, part them with "and".'
             )

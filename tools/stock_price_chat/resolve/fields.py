@@ -170,6 +170,8 @@ def is_a_list_of_dividends(fields: Fields, when: When, frame: Frame) -> bool:
 def by_default(fields: Fields, want: Want, when: When, frame: Frame) -> Fields:
     """For a question that names no measure, such as "TSLA ytd"."""
     shape, tags, change = when.shape, frame.tags, {"derive": "return"}
+    if "takings" in want.cues and len(frame.wants) > 1:
+        return change
     is_a_race = want.hint in ("doing", "compare")
     is_held = tags & {"invest", "sold"} and not asks_what_it_cost(want, when, frame)
     if (

@@ -21,7 +21,7 @@ STATEMENT = re.compile(r"(and |but |so )?(i|im|my|we|our)\b")
 TELLS_THE_DAY = re.compile(r"(it ?s|it is|today ?s|today is)\b")
 QUESTION_WORD = re.compile(r"\b(what|whats|how|which|where|when|who|give|show|tell|need|want)\b")
 REQUEST = re.compile(
-    r"\b(what|whats|how|need|want|wanted|like|know|wonder\w*|mean|meant|curious|interested|after"
+    r"\b(what|whats|how|needs?|wants?|wanted|like|know|wonder\w*|mean|meant|curious|interested|after"
     r"|looking|said|asked|check|find)\b"
 )
 EXCLUDES = re.compile("except|excluding|without|skip|minus|ignore")

@@ -76,10 +76,8 @@ def date_here(spans: Sequence[Span], at: int) -> str | None:
         return "now"
     if span.lower in ("since", "ever since") and span is spans[-1]:
         return "since then"
-    if (
-        span.lower == "what now" and at and not opens_a_clause(spans, at)
-    ):  # "it is worth what now?" asks for no advice
-        return "now"
+    if span.lower == "what now" and at and not opens_a_clause(spans, at):
+        return "now"  # "it is worth what now?" asks for no advice
     is_over = words_in(spans) & {"has", "have", "did"} and not tagged(spans, "future")
     if is_over and span.shape == "day" and (length := IN_SO_LONG.fullmatch(span.lower)):
         return f"the past {length[1]}"  # "it has doubled in three years"
@@ -112,7 +110,10 @@ def tag_here(spans: Sequence[Span], at: int) -> Tag | None:
     if span.tag == "personal" and AT_AN_EVENT.search(text_of(spans[max(0, at - 3) : at])):
         return "beside_date"  # "its price at the meeting"
     is_a_time = span.lower in ("morning", "afternoon") and tagged(spans[:at], "company")
-    if is_a_time or (span.lower, after.tag) in UNREAD:
+    is_analysts = (
+        span.lower == "wall street" and tagged(spans, "company") and not is_compared(spans)
+    )
+    if is_a_time or is_analysts or (span.lower, after.tag) in UNREAD:
         return "unread"
     if may_mean_more(spans, at):
         return "unknown"
@@ -131,6 +132,8 @@ def tag_here(spans: Sequence[Span], at: int) -> Tag | None:
 def is_idle_here(span: Span, after: Span) -> bool:
     if span.tag == "invest":  # "what did I get in dividends"
         return span.lower.endswith(" in") and after.sets("series", "dividend")
+    if span.text == "Return" and after.lower in ("the", "only", "it"):
+        return True  # an order
     if span.tag == "venue":  # "a UK investor"
         return after.lower in ("investor", "investors", "resident")
     is_first_bought = span.sets("stat", "first") and after.tag == "invest"
@@ -199,12 +202,16 @@ def is_the_market(spans: Sequence[Span], at: int) -> bool:
         return False
     if not tagged(spans, "company"):
         return True
-    is_compared = tagged(
-        spans, "and", "compare", "beat", "better", "above", "below", "which"
-    ) or any(span.sets("stat", "beta", "correlation", "alpha") for span in spans)
-    is_place = not is_compared or re.search(r"\b(on|in|at|of|after|before) the", before)
+    is_place = not is_compared(spans) or re.search(r"\b(on|in|at|of|after|before) the", before)
     after = span_at(spans, at + 1)
     return not (is_place or after.tag in PRICE_TAGS or after.sets("series", "open", "close"))
+
+
+def is_compared(spans: Sequence[Span]) -> bool:
+    has_a_tie = tagged(spans, "and", "compare", "beat", "better", "above", "below", "which")
+    return bool(has_a_tie) or any(
+        span.sets("stat", "beta", "correlation", "alpha") for span in spans
+    )
 
 
 def continues_a_name(spans: Sequence[Span], at: int) -> bool:

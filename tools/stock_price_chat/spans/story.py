@@ -7,6 +7,7 @@ is claimed. A sentence that tells of a holding, or of how to reckon, is a part o
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from mechsight_core.markets.names import is_english
 from stock_price_chat.spans.clauses import (
@@ -32,6 +33,10 @@ INSTRUCTS = re.compile(
     r"\b(need|want|prefer|use|using|assum\w+|suppos\w+|ignor\w+|exclud\w+|adjust\w*|only|if|mean)\b"
 )
 TELLS = re.compile(r"(i|my|we|our|he|she|his|her|a|an|someone|everyone)\b")
+TELLS_MORE = re.compile(
+    r"\b(every|each|per|on|at|until|till|before|after|when|whenever|then|and|in|into|of)\b|\d$"
+)
+PERIODS = re.compile(r"season|period|part|rest|half|end|holiday|remain|days?\b")
 AGED = re.compile(r"\b(i m|im|i am|aged?)$")
 IDLE = frozenset({"filler", "personal", "unknown", "present"})
 
@@ -40,12 +45,14 @@ def without_story(spans: Spans) -> tuple[list[Span], Span | None]:
     """The question with what it borrows, and the date that its "that day" points to."""
     sentences = sentences_of(spans)
     first = next((at for at, one in enumerate(sentences) if is_asking(one, spans)), 0)
-    earlier = [without_age(without_holder(sentence)) for sentence in sentences[:first]]
+    earlier = [without_age(sentence) for sentence in sentences[:first]]
     question = without_asker(sentences[first])
     for sentence in sentences[first + 1 :]:
         question += [] if is_an_afterthought(sentence, question) else sentence
     story = [span for sentence in earlier if not is_needed(sentence) for span in sentence]
     whole = [*(span for sentence in earlier for span in sentence), *question]
+    idle = [span for one in earlier if tells_of_a_holding(one) for span in colour_in(one)]
+    whole = without_purpose([span for span in whole if span not in idle])
     if not story:
         return whole, None
     asked = [span for span in whole if span not in story]
@@ -85,11 +92,39 @@ def without_asker(question: list[Span]) -> list[Span]:
     return question[at if is_whole and "unknown" in asker and asker <= IDLE else 0 :]
 
 
-def without_holder(sentence: list[Span]) -> list[Span]:
-    """Nor does who holds, in "an old fund bought $500 of Nike"."""
-    at = next((i for i, span in enumerate(sentence) if span.tag not in IDLE), 0)
-    is_held = sentence[at].tag in ("invest", "own") and tells_of_a_holding(sentence)
-    return sentence[at:] if is_held and tagged(sentence[:at], "unknown") else sentence
+def colour_in(holding: Spans) -> list[Span]:
+    """Everyday words around a purchase: "an old fund bought", "as a wedding gift".
+
+    Not those that may tell what, when or how often: "5 zorblax", "every payday", "until I left".
+    """
+    return [
+        span
+        for at, span in enumerate(holding)
+        if is_everyday(span) and not TELLS_MORE.search(text_of(holding[max(0, at - 3) : at]))
+    ]
+
+
+def is_everyday(span: Span) -> bool:
+    is_doubtful = span.tag == "company" and not is_plain(span) and is_english(span.text)
+    return (span.tag == "unknown" or is_doubtful) and span.text.islower() and span.text.isalpha()
+
+
+def without_purpose(spans: list[Span]) -> list[Span]:
+    """What a dated figure is for: "for the divorce papers I need ...", "... for the receipt"."""
+    if not other_days_in(spans) or not tags_of(spans) & FIGURE_TAGS:
+        return spans
+    for at, span in enumerate(spans):
+        if span.lower == "for" and span_at(spans, at + 1).lower in ("the", "my", "our", "a", "an"):
+            words = list(
+                takewhile(lambda s: is_everyday(s) or s.tag == "personal", spans[at + 2 :])
+            )
+            end = at + 2 + len(words)
+            is_at_an_edge = end == len(spans) or (
+                at == 0 and re.match(r"(i|we)\b", spans[end].lower)
+            )
+            if tagged(words, "unknown") and is_at_an_edge and not PERIODS.search(text_of(words)):
+                return [*spans[:at], *spans[end:]]
+    return spans
 
 
 def is_an_afterthought(sentence: Spans, question: Spans) -> bool:
@@ -118,7 +153,7 @@ def without_age(sentence: Spans) -> list[Span]:
 
 def is_needed(sentence: Spans) -> bool:
     tags = tags_of(sentence)
-    if tells_of_a_holding(sentence) or tags & {"currency", "shared", "instalment"}:
+    if tells_of_a_holding(sentence) or tags & {"currency", "instalment"}:
         return True
     if any(span.tag == "measure" and not names_a_measure(span) for span in sentence):
         return True  # "Dividends are reinvested."
@@ -139,7 +174,7 @@ def tells_of_a_holding(sentence: Spans) -> bool:
         is_placed = tags_of(sentence[at + 1 : at + 3]) & {"company", "group", "share", *STEP_TAGS}
         if is_a_size and (is_held or is_placed):
             return True
-    return {"invest", "date"} <= tags
+    return {"invest", "date"} <= tags or ("shared" in tags and len(tagged(sentence, "company")) > 1)
 
 
 def lent_company(story: Spans, asked: Spans) -> Loan:
@@ -188,8 +223,12 @@ def lent_measure(story: Spans, asked: Spans) -> Loan:
     )
     if is_named or is_implied or "at" in words_in(asked[-3:]):
         return []
-    is_clear = not tagged(story, "unsupported", "unread", "future")
-    return tagged(story, "measure", *STEP_TAGS) if tagged(story, "measure") and is_clear else None
+    if not tagged(story, "measure") or tagged(story, "unsupported", "unread", "future"):
+        return None
+    # The level of "it first closed above 5,000" is a part of the measure, and not what is claimed.
+    is_a_search = any(span.sets("stat", "first", "last", "count") for span in story)
+    level = ("above", "below", "reach", *NUMBER_TAGS) if is_a_search else ()
+    return tagged(story, "measure", *STEP_TAGS, *level)
 
 
 def lent_date(story: Spans, asked: Spans) -> Loan:
