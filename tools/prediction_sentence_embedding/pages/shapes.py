@@ -5,8 +5,8 @@ They are Markdown's: "## Heading", "1. Item", "- Item", and "Cell | Cell" for a 
 
 import re
 
+from prediction_sentence_embedding.pages.dates import AGO
 from prediction_sentence_embedding.pages.written_dates import (
-    AGO,
     DIGIT,
     TIME_OF_DAY,
     WEEKDAY,

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone
-from email.utils import parsedate_to_datetime
 from functools import cache
 from itertools import islice
 
 from mechsight_core.package_data import read_data
-from prediction_sentence_embedding.pages.dates import believable, now
+from prediction_sentence_embedding.pages.dates import AGO, believable, moment_ago, now
 
 EARLIEST = date(1995, 1, 1)
 ZONE_SLACK = timedelta(days=2)  # between two spellings of one moment
@@ -22,7 +21,6 @@ ZONES = {
     **{"MSK": 3, "IST": 5.5, "SGT": 8, "HKT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11},
 }
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-UNIT_HOURS = {"s": 0, "m": 1 / 60, "h": 1, "d": 24, "w": 168, "mo": 730, "y": 8766}
 
 WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
 CLOCK = (
@@ -32,11 +30,6 @@ CLOCK = (
     rf"(?: ?\(?(?P<zone>{'|'.join(ZONES)})\b\)?)?(?: ?(?P<offset>[+-][01]\d):?(?P<rest>[03]0|45))?"
 )
 TIME_OF_DAY = re.compile(CLOCK, re.IGNORECASE)
-AGO = re.compile(
-    r"\b(?:(?P<count>\d{1,3}|an?|one|a few) ?(?P<unit>mo(?=nth|s?\b)|[smhdwy])[a-z]{0,6}\.?"
-    r"(?:,? \d\d? ?[a-z]{1,7})? ago|just now|moments ago|today|(?P<yesterday>yesterday))\b",
-    re.IGNORECASE,
-)
 _DAY = r"(?<!\d)(?<!\d:)(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|º|\.)?"
 _MONTH = r"(?P<month>[^\s\d.,،/:|()\[\]-]{2,12})\.?"
 _YEAR = r"(?P<year>199\d|20\d\d)(?!\d)"
@@ -111,22 +104,6 @@ def any_date(line: str, saved_at: datetime | None, published: date | None) -> Wr
     return first or (_this_week(line, saved_at) if saved_at and not published else None)
 
 
-def read_date(text: str, written_at: datetime | None = None) -> date | None:
-    """A search service's field: "Mar 3, 2026", an ISO time, an email's date or "15 hours ago".
-
-    Unlike a page's date, it may lie in the future.
-    """
-    text = text[:40]
-    if written_at and (ago := time_ago(text, written_at)):
-        return ago.day
-    with suppress(ValueError):
-        return date.fromisoformat(text[:10])
-    # With a time added, the email parser also reads a day and month in either order.
-    with suppress(ValueError, OverflowError, IndexError):
-        return parsedate_to_datetime(text if ":" in text else f"{text} 00:00").date()
-    return None
-
-
 def _persian_date(line: str) -> Written | None:
     """The solar Hijri calendar, by its 33-year cycle of leap years."""
     found = PERSIAN.search(line.replace("ي", "ی"))
@@ -141,11 +118,7 @@ def _persian_date(line: str) -> Written | None:
 def time_ago(line: str, saved_at: datetime) -> Written | None:
     if not (found := AGO.search(line)):
         return None
-    count = int(found["count"]) if (found["count"] or "").isdigit() else 1
-    hours = count * UNIT_HOURS[found["unit"].lower()] if found["unit"] else 0
-    moment = saved_at.astimezone(timezone.utc) - timedelta(
-        hours=24 if found["yesterday"] else hours
-    )
+    moment = moment_ago(found, saved_at.astimezone(timezone.utc))
     return Written(*found.span(), (moment.date(),), moment if found["unit"] else None)
 
 

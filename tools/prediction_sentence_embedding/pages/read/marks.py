@@ -5,8 +5,9 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement
 
+from prediction_sentence_embedding.pages.dates import AGO
 from prediction_sentence_embedding.pages.read.lines import INLINE
-from prediction_sentence_embedding.pages.written_dates import AGO, DIGIT
+from prediction_sentence_embedding.pages.written_dates import DIGIT
 
 # Where a counter keeps the figure that a script will count up to.
 COUNTS = ("count", "counter", "target", "to", "to-value", "end", "number", "value", "stop")
