@@ -212,7 +212,7 @@ def test_help_lists_the_measures_and_shows_questions_that_work():
     examples = [line.strip() for line in lines if line.startswith(" ")]
     assert examples
     assert all(reading(example) not in ("clarify", "refuse") for example in examples)
-    assert all(name.replace("_", " ") in " ".join(lines) for name in MEASURES)
+    assert all(one.noun in " ".join(lines) for one in MEASURES.values())
 
 
 @pytest.mark.parametrize(
@@ -227,6 +227,8 @@ def test_help_lists_the_measures_and_shows_questions_that_work():
         Nike's Treynor ratio => clarify => what 'Treynor ratio' means
         $9 and $7 in Nike, Ford and Intel in 2020 => clarify => How much of each
         Nike's close in FY2020 => clarify => fiscal years only for reported figures
+        Apple's iPhone revenue => refuse => no revenue for 'iPhone' alone
+        Nike's revenue per share => refuse => revenue per share
         Lego share price => refuse => privately held
         closing price on Monday => clarify => Which company
         Marathon stock => clarify => Marathon Petroleum (MPC)

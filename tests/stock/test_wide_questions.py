@@ -40,6 +40,7 @@ from support.questions import reading, table
         what did it cost to buy 1 Nike share on Monday => NKE close 2025-09-15
         Nike's drop on 3 May 2022 => NKE return 2022-05-03
         how often did Nike hit a record high ytd => NKE records 2025-01-01..
+        Alibaba's revenue in dollars => BABA revenue USD
         Nike in euros => NKE close EUR
         when will Nike report earnings => NKE earnings_date
     """),

@@ -59,7 +59,7 @@ def unread(words: str = "") -> CannotAnswer:
 
 def help_text() -> str:
     def names(role: str) -> str:
-        found = (one.name.replace("_", " ") for one in MEASURES.values() if one.role == role)
+        found = (one.noun for one in MEASURES.values() if one.role == role)
         return ", ".join(found)
 
     return f"""\

@@ -43,14 +43,8 @@ def dated(
         whens = (
             () if is_apart and at not in with_dates else dates_in(groups[next(later, first)], want)
         )
-        if (
-            at > first
-            and at in with_dates
-            and whens
-            and (pointer := whens[0].start).phrase
-            and pointer.phrase.leans
-        ):
-            whens = (after(wants[at - 1], pointer),)
+        if at > first and at in with_dates and whens and whens[0].start.leans:
+            whens = (after(wants[at - 1], whens[0].start),)
         wants[at] = replace(want, whens=whens or (UNDATED,))
     return wants, (), stake
 

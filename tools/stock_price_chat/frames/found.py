@@ -28,7 +28,7 @@ BESIDE = re.compile(r"(?:(?:in|over|during|within|for) )?(?:the )?(?:an? )?(.+ (
 
 
 def with_found_days(row: Row) -> list[Span]:
-    for rule in (spread, found_day, distance):
+    for rule in (spread, found_day, recovery, top_to_bottom, distance):
         row = rewritten(row, rule)
     return list(row)
 
@@ -152,45 +152,49 @@ def asks_for_another(others: Row) -> bool:
     )
 
 
-def distance(row: Row, at: int) -> Rewrite:
-    """From the high of a period that is still running, or from a high down to a low."""
-    span, after = row[at], span_at(row, at + 1)
-    stat = span.finds.get("stat")
-    if stat is None or span.finds.keys() & {"step", "direction"}:
-        return None
-    others = [
-        one for one in tagged(row, "found", "date") if one is not span and one.shape != "latest"
-    ]
-    if any(one.sets("stat", "recovery") for one in row):
+def extreme_found(span: Span) -> str | None:
+    """Of a found day that is a high or a low of the price, which."""
+    return None if span.finds.keys() & {"step", "direction"} else span.finds.get("stat")
+
+
+def is_the_only_date(row: Row, span: Span) -> bool:
+    return all(one is span or one.shape == "latest" for one in tagged(row, "found", "date"))
+
+
+def recovery(row: Row, at: int) -> Rewrite:
+    """The time taken to get back to a high runs from that high."""
+    span = row[at]
+    if extreme_found(span) and any(one.sets("stat", "recovery") for one in row):
         return 1, [replace(span, text="since")]
-    if (span.text, stat) == ("until", "highest") and tagged(row, "how_long") and not others:
-        return 1, [
-            replace(span, text="since"),
-            *as_measure(replace(span, date=None), {"stat": "recovery"}),
-        ]
-    if span.text == "since" and span.shape not in CLOSED and asks_how_long(row):
-        span = replace(span, text="from")
-    if span.text == "until" and not others and not tagged(row, "invest", "amount"):
-        raise unread("to its high" if stat == "highest" else "to its low")  # from when?
-    low = next((one for one in row[at + 1 : at + 4] if one.finds.get("stat") == "lowest"), None)
-    if (
-        low
-        and stat == "highest"
-        and not span.date
-        and span.text == "on"
-        and not tagged(row, *NUMBER_TAGS)
-    ):
-        taken = row.index(low) + 1 - at  # "bought at the top and sold at the bottom"
-        return taken, as_measure(replace(span, date=low.date), {"stat": "drawdown"})
-    if span.text != "from":
+    is_back_to = (span.text, extreme_found(span)) == ("until", "highest")
+    if is_back_to and tagged(row, "how_long") and is_the_only_date(row, span):
+        asked = as_measure(replace(span, date=None), {"stat": "recovery"})
+        return 1, [replace(span, text="since"), *asked]
+    return None
+
+
+def top_to_bottom(row: Row, at: int) -> Rewrite:
+    """From a high to a low of one period, or bought at the one and sold at the other."""
+    span = row[at]
+    low = next((one for one in row[at + 1 : at + 4] if extreme_found(one) == "lowest"), None)
+    if low is None or extreme_found(span) != "highest" or span.date:
         return None
-    if (
-        (stat, after.finds.get("stat")) == ("highest", "lowest")
-        and span.date is None
-        and (after.date is None or WITHIN.match(after.date.text))
-    ):
-        return 2, as_measure(replace(span, date=after.date), {"stat": "drawdown"})
-    if span.shape in CLOSED or tagged(row, "invest", "amount") or after.text == "until":
+    is_from = span.text == "from" and (low.date is None or WITHIN.match(low.date.text))
+    if is_from or (span.text == "on" and not tagged(row, *NUMBER_TAGS)):
+        fall = as_measure(replace(span, date=low.date), {"stat": "drawdown"})
+        return row.index(low) + 1 - at, fall
+    return None
+
+
+def distance(row: Row, at: int) -> Rewrite:
+    """From the high or low of a period that is still running."""
+    span = row[at]
+    if not (stat := extreme_found(span)) or tagged(row, "invest", "amount"):
+        return None
+    if span.text == "until" and is_the_only_date(row, span):
+        raise unread("to its high" if stat == "highest" else "to its low")  # from when?
+    is_from = span.text == "from" or (span.text == "since" and asks_how_long(row))
+    if not is_from or span.shape in CLOSED or span_at(row, at + 1).text == "until":
         return None
     name = "from_high" if stat == "highest" else "from_low"
     return 1, as_measure(span, {**span.finds, "stat": name})

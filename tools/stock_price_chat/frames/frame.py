@@ -22,6 +22,7 @@ class Name:
     venue: str = ""  # as written
     is_venue_carried: bool = False  # from the turn before, so it holds only if it can
     share_class: str = ""  # its letter
+    brand: str = ""  # a product or division that it was called by: "iPhone"
 
     @property
     def key(self) -> object:

@@ -10,7 +10,9 @@ from stock_price_chat.frames.wants import GENERAL
 from stock_price_chat.measures import MEASURES
 
 MOVES = ("return", "change")
-LEVELS = (None, "close", "open", "high", "low", "volume", "market_cap")
+PRICES = (None, "close", "open", "high", "low")
+LEVELS = (*PRICES, "volume", "market_cap")
+COMPARES = frozenset({"compare", "beat", "better"})
 AVERAGES = {"moving_average", "ema"}
 
 
@@ -38,18 +40,8 @@ def leans_back(turn: Frame) -> bool:
         return True
     if "opens_with_and" in turn.cues or turn.tags & {"again", "correction"}:
         return True
-    if (
-        "better" in turn.tags
-        and len(turn.subjects) == 1
-        and not (turn.whens or names_a_figure(turn))
-    ):
-        return True
-    if turn.tags & {"compare", "beat"} and len(turn.subjects) == 1 and not turn.against:
-        return (
-            (len(turn.whens) < 2 and len(turn.wants) < 2 and not names_a_figure(turn))
-            or "beat" in turn.tags
-            or "it" in turn.cues
-        )
+    if turn.tags & COMPARES and len(turn.subjects) == 1 and not turn.against:
+        return lacks_its_other_side(turn)
     if turn.whens or any(want.whens for want in turn.wants):
         is_running = any(when.shape in ("to_date", "since") for when in turn.whens)
         return not (is_running or names_a_figure(turn) or turn.tags & {"present", "do", "doing"})
@@ -62,8 +54,17 @@ def leans_back(turn: Frame) -> bool:
     return not (names_a_figure(turn) or turn.tags & {"present", "do", "doing"})
 
 
+def lacks_its_other_side(turn: Frame) -> bool:
+    """Unlike "Nike now vs a year ago" or "how did Nike do, better or worse, in May"."""
+    if "better" in turn.tags and not turn.tags & {"compare", "beat"}:
+        return not (turn.whens or names_a_figure(turn))
+    has_both = len(turn.whens) > 1 or len(turn.wants) > 1 or names_a_figure(turn)
+    return not has_both or "beat" in turn.tags or "it" in turn.cues
+
+
 def merge(last: Frame, turn: Frame) -> Frame:
-    turn = with_its_parts_placed(last, with_its_number_placed(last, turn))
+    for place in (with_its_number_placed, with_its_yardstick, with_its_measure, with_its_rhythm):
+        turn = place(last, turn)
     wants = wants_after(last, turn)
     stake = stake_after(last, turn, wants)
     if stake and not last.stake:
@@ -118,33 +119,33 @@ def with_its_number_placed(last: Frame, turn: Frame) -> Frame:
     return replace(turn, stake=None, wants=(Want(new),))
 
 
-def with_its_parts_placed(last: Frame, turn: Frame) -> Frame:
-    """After a beta, "against the Dow" is a yardstick. After monthly sums, so is "weekly" theirs."""
-    names = [name for want in last.wants for name in want.named]
-    takes_one = any("against" in MEASURES[name].takes for name in names)
-    if (
-        takes_one
-        and "against" in turn.cues
-        and len(turn.subjects) == 1
-        and not names_a_figure(turn)
-    ):
+def with_its_yardstick(last: Frame, turn: Frame) -> Frame:
+    """After a beta, the Dow of "against the Dow" is no new subject."""
+    takes_one = any("against" in MEASURES[name].takes for w in last.wants for name in w.named)
+    is_one = "against" in turn.cues and len(turn.subjects) == 1 and not names_a_figure(turn)
+    if takes_one and is_one:
         return replace(turn, subjects=(), against=turn.subjects[0], tags=turn.tags - {"compare"})
+    return turn
+
+
+def with_its_measure(last: Frame, turn: Frame) -> Frame:
+    """After a holding, "profit" is the holder's. After dividends, "is that up?" is no price's."""
     want = turn.wants[0] if len(turn.wants) == 1 and not turn.subjects else Want()
     if last.stake and "takings" in want.cues and want.sets("series", "net_income"):
         return replace(turn, wants=(Want({"series": "profit"}),))
-    is_no_price = any(not one.sets("series", *LEVELS[:5]) for one in last.wants) and not last.stake
-    if is_no_price and "that" in turn.cues and want.slots.keys() == {"derive", "direction"}:
+    was_a_price = last.stake or all(one.sets("series", *PRICES) for one in last.wants)
+    if not was_a_price and "that" in turn.cues and want.slots.keys() == {"derive", "direction"}:
         raise ask_back('The change in what? Say, for example, "its dividend growth in 2024".')
-    said = [one for want in turn.wants if not want.slots for one in want.intervals]
-    if (
-        last.stake
-        and last.stake.every
-        and not turn.stake
-        and len(said) == 1
-        and (said[0].form != "each" or "correction" in turn.tags)
-    ):
-        return replace(turn, wants=(), stake=Stake(every=said[0].step))
     return turn
+
+
+def with_its_rhythm(last: Frame, turn: Frame) -> Frame:
+    """After monthly sums, "weekly?" is how often they go in, but "by week" is a table."""
+    said = [one for want in turn.wants if not want.slots for one in want.intervals]
+    if not (last.stake and last.stake.every) or turn.stake or len(said) != 1:
+        return turn
+    is_a_table = said[0].form == "each" and "correction" not in turn.tags
+    return turn if is_a_table else replace(turn, wants=(), stake=Stake(every=said[0].step))
 
 
 def subjects_after(last: Frame, turn: Frame) -> tuple[Name, ...]:
@@ -157,7 +158,7 @@ def subjects_after(last: Frame, turn: Frame) -> tuple[Name, ...]:
     if any(name.key in gone for name in last.subjects):
         swapped = (turn.subjects if name.key in gone else (name,) for name in last.subjects)
         return tuple(name for names in swapped for name in names)
-    if turn.tags & {"compare", "beat", "better"} and len(turn.subjects) == 1:
+    if turn.tags & COMPARES and len(turn.subjects) == 1:
         return (*last.subjects, *turn.subjects)
     if last.subjects and (venue := last.subjects[-1].venue) and not turn.wants:
         # After "HSBC in London", "and Barclays?" is about London too.

@@ -32,8 +32,19 @@ def subjects_of(row: Row) -> tuple[tuple[Name, ...], Name | None]:
     for span, following in pairwise([*companies, *row[-1:]]):
         if span is not yardstick:
             own = between(row, span, following) if is_each else row
-            names += [placed(name, own) for name in names_of(span)]
+            brands = (one.text for one in row if one.symbols == span.symbols and is_a_brand(one))
+            brand = next(brands, "")
+            names += [placed(replace(name, brand=brand), own) for name in names_of(span)]
     return tuple(dict.fromkeys(names)), names_of(yardstick)[0] if yardstick else None
+
+
+def is_a_brand(span: Span) -> bool:
+    """Another name for a company that starts like no word of its own."""
+    match = span.match
+    if match is None or match.how != "alias" or not match.is_sure:
+        return False
+    own = f"{match.listings[0].name} {match.listings[0].symbol}".lower()
+    return span.lower.removeprefix("$")[:2] not in {word[:2] for word in WORD.findall(own)}
 
 
 def placed(name: Name, row: Row) -> Name:

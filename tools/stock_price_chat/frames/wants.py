@@ -165,12 +165,8 @@ def want_of(group: Row, spans: Row) -> Want:
 def with_count(slots: dict[str, Any], group: Row) -> dict[str, Any]:
     """As in "how many up days" or "how many splits". Counted days may close "higher"."""
     sides = words_in(group) & {"higher", "lower"}
-    if (
-        len(sides) == 1
-        and not slots.keys() & {"where", "direction"}
-        and tagged(group, "how_many", "step")
-        + [s for s in group if s.sets("stat", "count", "streak")]
-    ):
+    counts = tagged(group, "how_many", "step") or slots.get("stat") in ("count", "streak")
+    if counts and len(sides) == 1 and not slots.keys() & {"where", "direction"}:
         slots = {**slots, "derive": "return", "direction": "up" if "higher" in sides else "down"}
     is_of_events = any(
         one.tag == "how_many" and other.sets("series", "split", "dividend") and not other.lead

@@ -10,6 +10,7 @@ from itertools import combinations, islice
 from typing import Any
 
 from mechsight_core.dates import UnclearDate, Viewpoint
+from mechsight_core.errors import quoted
 from mechsight_core.markets.exchanges import exchange_of
 from mechsight_core.markets.history import NoData
 from mechsight_core.markets.listing import Listing
@@ -20,7 +21,7 @@ from mechsight_core.request import Request
 from stock_price_chat.asks import Ask, Holding, Query
 from stock_price_chat.declines import WHICH_COMPANY, ask_back, refuse
 from stock_price_chat.frames.frame import UNDATED, Frame, Name, Want
-from stock_price_chat.measures import Unfit, settled
+from stock_price_chat.measures import MEASURES, Unfit, settled
 from stock_price_chat.resolve.fields import fields_of, with_both_prices
 from stock_price_chat.resolve.holding import holdings_of
 from stock_price_chat.resolve.listing import resolve_listing
@@ -54,6 +55,7 @@ def asks_of(frame: Frame, request: Request, source: PriceSource | None) -> Itera
     for want in frame.wants or (Want(),):
         for when in want.whens or frame.whens or (UNDATED,):
             fields = fields_of(want, when, frame)
+            check_is_of_the_whole(fields, frame, found)
             fields |= days_of(when, fields, frame, now)
             last_day = fields.get("when", Period()).end or now.today
             listings = [on_day(found[name], name, last_day, source) for name in names]
@@ -63,6 +65,25 @@ def asks_of(frame: Frame, request: Request, source: PriceSource | None) -> Itera
                 for variant in with_both_prices(fields, want):
                     ask = with_its_subject(Ask(subject, against=yardstick, **variant))
                     yield as_an_investment(in_currency(ask, frame.currency, want))
+
+
+def is_reported(series: str | None) -> bool:
+    """Whether it comes from a company's accounts, as revenue does."""
+    return series is not None and "per" in MEASURES[series].takes
+
+
+def check_is_of_the_whole(fields: dict[str, Any], frame: Frame, found: dict[Name, Listing]) -> None:
+    if not is_reported(series := fields.get("series")):
+        return
+    noun = MEASURES[fields["series"]].noun
+    if "per_share" in frame.cues and series != "eps":
+        raise refuse(f"I do not have {noun} per share. Ask for the {noun}, or for EPS.")
+    for name in frame.subjects:
+        if name.brand:
+            whole = f"{found[name].symbol} {noun}"
+            raise refuse(
+                f'I have no {noun} for {quoted(name.brand)} alone. For the whole, ask "{whole}".'
+            )
 
 
 def first_listing(ask: Ask) -> Listing:
@@ -105,16 +126,13 @@ def in_currency(ask: Ask, code: str | None, want: Want) -> Ask:
         return ask
     if ask.series == "volume":
         ask = replace(ask, series="dollar_volume")
-    is_paid_in_another = isinstance(ask.subject, Holding) and ask.subject.currency not in (
-        None,
-        code,
-    )
-    if is_paid_in_another or code != (currency_of(first_listing(ask).symbol) or code).upper():
+    paid_in = ask.subject.currency if isinstance(ask.subject, Holding) else None
+    quoted_in = (currency_of(first_listing(ask).symbol) or code).upper()
+    # Accounts need not be kept in the currency that the shares are quoted in.
+    if paid_in not in (None, code) or code != quoted_in or is_reported(ask.series):
         return replace(ask, currency=code)
-    is_a_sum = ask.derive == "return" and not (
-        ask.where or ask.dividends or "in_percent" in want.cues
-    )
-    return replace(ask, derive="change") if is_a_sum else ask
+    is_a_rate = ask.where or ask.dividends or "in_percent" in want.cues
+    return replace(ask, derive="change") if ask.derive == "return" and not is_a_rate else ask
 
 
 def as_an_investment(ask: Ask) -> Ask:
