@@ -13,7 +13,7 @@ from stock_price_chat.planners.reading import Decline, Quote, Reading
 
 DOUBT = 0.15  # a second choice this likely is followed to its end
 MOST_FOLLOWED = 2
-LEAST_SURENESS = 0.95  # that other words mean a measure of ours
+LEAST_SURENESS = 0.95  # that other words mean a measure of ours; at 0.85, new idioms are misread
 
 
 def read_turn(score: Scorer, codec: Codec, turn: Turn) -> Reading | Decline:
