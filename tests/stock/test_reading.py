@@ -168,6 +168,7 @@ def test_a_listing_s_tail_or_a_mangled_legal_form_is_part_of_the_name(name, symb
         how much did Nike make in 2023 => make
         the best Dow stock this year => Dow
         days that Nike didn't close above $60 => didn't
+        how many Nike shares do I need for $90 a year in dividends => how many shares
         solana ETF price => solana
         Nike results 2023 => results
         the price of Apple Research => Research

@@ -116,6 +116,8 @@ def test_a_day_may_be_one_that_the_prices_tell(question, expected):
         my cost basis on Nike is $48, am I underwater? => [NKE@48] profit
         started $9 a week in Nike in 2023 => [$9 NKE every week] investment 2023-01-01..
         I bought 5 NKE. My dividends in 2023? => [5x NKE] dividend_income 2023-01-01..2023-12-31
+        had I sold 5 NKE on 3 May 2022, what would I have received => [5x NKE] investment 2022-05-03
+        I opened a position in Nike on 3 May 2022. Am I down? => NKE return 2022-05-03..
         how many Nike shares does $500 buy => [$500 NKE] shares_held
     """),
 )

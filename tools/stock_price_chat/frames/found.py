@@ -81,7 +81,7 @@ def found_day(row: Row, at: int) -> Rewrite:
         within, end = after.date, end + 1
     if tie in ("on", "until") and is_a_price and not asks_for_another([*row[:at], *row[end:]]):
         if row[0].lower != "is" and not (tie == "until" and tagged(row[:at], "present")):
-            return None
+            return (1, []) if row[at].lower == "when it" else None
         tie = "from"  # "is it at its high?"
     found = Span("found", tie, row[at].start, row[end - 1].end, date=within, finds=finds)
     return end - at, [*owner, *window, replace(found, start=found.start + len(window))]

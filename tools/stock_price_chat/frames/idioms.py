@@ -28,6 +28,9 @@ def with_idioms(row: Row) -> list[Span]:
 def with_dividends(row: Row, at: int) -> Rewrite:
     """Dividends that are "counted" or "reinvested" are a part of the return."""
     span, before, after = row[at], span_at(row, at - 1), span_at(row, at + 1)
+    if span.slots == {"dividends": "excluded"} and after.tag == "and":
+        # A total return is always told beside the price's own.
+        return (2, []) if span_at(row, at + 2).slots == {"dividends": "reinvested"} else None
     if span.slots != DIVIDEND:
         return None
     is_qualified = after.slots.keys() == {"dividends"} and not after.before.strip()

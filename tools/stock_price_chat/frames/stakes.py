@@ -1,6 +1,7 @@
 """What a turn says is held: sums, share counts, weights, the price paid, and how often."""
 
 import re
+from dataclasses import replace
 
 from stock_price_chat.declines import unread
 from stock_price_chat.frames.frame import Size, Stake
@@ -15,7 +16,7 @@ AT = re.compile(r"(\bat|@)( about| around| roughly| an?)?$")
 PLACED = re.compile(r"(in|into|of|on|to)\b")
 GOAL = re.compile(r"\bto( have| get)?$")
 BUYS = re.compile(
-    r"buy|bought|purchas|invest|g[eo]t|pick|acquir|enter|caught|inherit|grab|h.ng|held"
+    r"buy|bought|purchas|invest|g[eo]t|pick|acquir|enter|caught|inherit|grab|h.ng|held|position|stake"
 )
 BASKETS = ("basket", "portfolio", "mix")
 INSTALMENTS: tuple[Tag, ...] = ("each", "rate", "instalment", "stepwise")
@@ -54,12 +55,15 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
     steps = {step_of(span) for span in instalments}
     if len(steps) > 1:
         raise unread(" and ".join(span.text for span in instalments))
+    is_sold_later = "sold" in tags and len(tagged(row, "date")) > 1
     stake = Stake(
         sizes=tuple(sizes),
         paid=tuple(paid),
         sold_at=tuple(sold_at),
         every=next(iter(steps), None),
-        is_bought=bool(paid or tags & {"invest", "sold"} or any(s.kind == "amount" for s in sizes)),
+        is_bought=bool(
+            paid or "invest" in tags or is_sold_later or any(s.kind == "amount" for s in sizes)
+        ),
         is_shared=is_shared,
         is_joint=is_shared or is_joint(row, sizes),
     )
@@ -107,6 +111,8 @@ def as_of_a_holding(row: Row, at: int) -> Span:
     span, after = row[at], span_at(row, at + 1)
     names = {one.slots.get("series") for one in row}
     if span.tag == "how_many" and after.tag not in ("currency", "unit", "step"):
+        if "dividend" in names and after.tag in ("share", "company"):
+            raise unread("how many shares")  # it would take to earn so much
         return measure(span, series="shares_held") if "dividend" not in names else span
     is_bought = any(one.lower in ("buy", "bought") for one in row[at + 2 :])
     if (
@@ -118,6 +124,8 @@ def as_of_a_holding(row: Row, at: int) -> Span:
         return measure(span, series="shares_held")  # "how much bitcoin would $50 buy"
     if span.tag != "takings" or names & {"dividend", "dividend_income", "profit"}:
         return span
+    if tagged(row, "sold") and not tagged(row, "invest") and len(tagged(row, "date")) < 2:
+        return replace(span, tag="price")  # what a sale brings in
     if is_paid_out(span):
         return measure(span, series="dividend")
     has_measure = any(one.slots.keys() & {"derive", "stat"} or is_paid_out(one) for one in row)

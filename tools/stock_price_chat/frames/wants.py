@@ -151,7 +151,7 @@ def want_of(group: Row, spans: Row) -> Want:
         raise ask_back(f'I could not put {named} together. Ask for one, or part them with "and".')
     ends = (span for span in group if "stat" in span.slots or span.sets("series", "high", "low"))
     first = next((span.start for span in ends), -1)
-    intervals = (Interval(step_of(s), s.tag, s.start < first) for s in tagged(group, *STEP_TAGS))
+    intervals = (interval_of(s, first) for s in tagged(group, *STEP_TAGS))
     slots = with_unit(with_count(slots, group), group)
     asks_which_day = any(re.match("(which|what) (trading )?(day|session)", s.lower) for s in group)
     if asks_which_day and words_in(group) & {"best", "worst"} and slots.keys() == {"stat"}:
@@ -160,6 +160,16 @@ def want_of(group: Row, spans: Row) -> Want:
         slots = {"dividends": "reinvested", **slots}  # "its return from dividends"
         del slots["series"]
     return Want(slots, tuple(dict.fromkeys(intervals)), hint_of(group, spans), cues_in(group))
+
+
+def interval_of(span: Span, first_stat: int) -> Interval:
+    """The "average of its month-end closes" is one figure, and no table."""
+    is_of_them = (
+        0 <= first_stat < span.start
+        and "end" in span.lower
+        and span.lead in ("s", "of", "of its", "of the")
+    )
+    return Interval(step_of(span), "stepwise" if is_of_them else span.tag, span.start < first_stat)
 
 
 def with_count(slots: dict[str, Any], group: Row) -> dict[str, Any]:

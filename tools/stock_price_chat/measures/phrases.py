@@ -25,7 +25,7 @@ QUALIFIERS: dict[str, Slots] = {
     "reinvested|reinvesting|reinvest all|its|those dividends|divs|payouts, dripped, price "
     "plus|and dividends, once you include|add|count dividends, reinvested them|everything, "
     "reinvest them, put|plowed|ploughed|rolled|paid back in, drip switched|turned on, drip "
-    "on|enabled": {"dividends": "reinvested"},
+    "on|enabled, including|counting them": {"dividends": "reinvested"},
     "not reinvested|reinvesting, without reinvesting|reinvestment|drip, no reinvestment|drip, "
     "dividends not reinvested, dividends as|in cash, dividends kept|taken as|in cash, without "
     "reinvesting dividends, without reinvesting the dividends, "

@@ -24,7 +24,7 @@ REQUEST = re.compile(
     r"\b(what|whats|how|needs?|wants?|wanted|like|know|wonder\w*|mean|meant|curious|interested|after"
     r"|looking|said|asked|check|find)\b"
 )
-EXCLUDES = re.compile("except|excluding|without|skip|minus|ignore")
+EXCLUDES = re.compile("except|excluding|without|skip|ignore")
 NEVER_TAKEN_BACK = ("unknown", "above", "below", "reach", *NUMBER_TAGS, *STEP_TAGS)
 NEVER_TALK = frozenset({*NUMBER_TAGS, "currency", "venue", "group", "shared", "instalment"})
 
