@@ -28,8 +28,8 @@ def prints(command, expected):
     return doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS)
 
 
-@pytest.mark.parametrize("command", [each for each in COMMANDS if each.startswith("stock")])
-def test_a_stock_example_prints_what_is_shown(command):
+@pytest.mark.parametrize("command", [each for each in COMMANDS if "--pages-dir" not in each])
+def test_an_example_on_prices_prints_what_is_shown(command):
     assert prints(command, COMMANDS[command])
 
 
@@ -37,7 +37,7 @@ def test_a_stock_example_prints_what_is_shown(command):
 def test_the_forecast_example_shows_its_sources(monkeypatch):
     pytest.importorskip("transformers")
     monkeypatch.setenv("MECHSIGHT_DEADLINE_S", "1500")
-    [command] = [each for each in COMMANDS if each.startswith("predict")]
+    [command] = [each for each in COMMANDS if "--pages-dir" in each]
     # The model's last digits differ between processors.
     assert prints(command, re.sub(r"\d+\.\d+", "...", COMMANDS[command]))
 
@@ -52,8 +52,12 @@ def test_the_python_example_prints_what_its_comment_says(capsys):
     "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
 def test_links_between_pages_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8"))
+    for name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            assert f"# {anchor.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower()
 
 
 def test_the_table_of_settings_is_the_codes_own():
