@@ -151,7 +151,8 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=10_000)
     count, started = parser.parse_args().requests, time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
-        write_locked(list(map(build_component, read_components(source_registry()))), Path(folder))
+        sources = read_components(source_registry())
+        write_locked([build_component(each, each.tools()) for each in sources], Path(folder))
         tally, footprints, peak_mb = soak(Path(folder), count)
     print(f"{count} requests in {time.perf_counter() - started:.0f} s: {dict(tally)}")
     holds = not tally["undelivered"] and not tally["healthy but failed"] and peak_mb < MOST_PEAK_MB
