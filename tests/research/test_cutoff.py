@@ -50,6 +50,18 @@ def test_a_supplied_page_with_a_later_sign_is_left_out(gather, kind, path, sign)
     assert says_it_opened(gather({}, source_content=content, context_date="2026-03-21"))
 
 
+def test_a_later_byline_outside_the_articles_text_outweighs_the_markup(gather):
+    byline = '<body><h1>Opening</h1><div class="meta">Published 20 March 2026</div>'
+    late = Story("Opening", "\n".join(f"{LATE} It is day {n} of the festival." for n in range(9)))
+    pages = {
+        "https://a.example/": EARLY.html,
+        "https://b.example/": late.html.replace("<body>", byline),
+    }
+    content = {"mode": "raw", "pages": pages}
+    assert not says_it_opened(gather({}, source_content=content, context_date=ON))
+    assert says_it_opened(gather({}, source_content=content, context_date="2026-03-20"))
+
+
 def test_a_supplied_hits_later_date_outweighs_its_pages_own(gather):
     content = {
         "mode": "raw",

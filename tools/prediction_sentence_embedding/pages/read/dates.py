@@ -20,8 +20,10 @@ from prediction_sentence_embedding.pages.read.lines import Line
 from prediction_sentence_embedding.pages.read.markup import own_address, parse
 from prediction_sentence_embedding.pages.read.teasers import teaser_test
 from prediction_sentence_embedding.pages.signs import (
+    OPENING_LINES,
     address_dates,
     dated_by_text,
+    dateline,
     updates,
     with_signs,
 )
@@ -68,7 +70,10 @@ class Dating:
         )
         changes, _ = updates("\n".join([*said, *self._footer_notes]), saved_at, published)
         page = dated_by_text(replace(page, published=published), saved_at)
-        page = with_signs(page, [*self._declared.changes, *changes], [stated] if stated else [])
+        # A byline counts against the cut-off even where the article's text leaves it out.
+        opening = own[0 if at is None else at + 1 :][:OPENING_LINES]
+        byline = dateline("\n".join(line.text for line in opening), saved_at)
+        page = with_signs(page, [*self._declared.changes, *changes], filter(None, [stated, byline]))
         return replace(page, published=published)
 
     def _own(
