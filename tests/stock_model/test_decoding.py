@@ -50,6 +50,15 @@ def test_words_are_left_out_only_where_the_model_is_sure_that_they_are_idle(code
     assert decode(codec, beliefs) == Reading(quotes)
 
 
+@pytest.mark.parametrize(("reason", "stands"), [("off_topic", False), ("advice", True)])
+def test_only_a_doubtful_claim_that_a_turn_is_off_topic_gives_way_to_a_reading(
+    codec, reason, stands
+):
+    refusal, reading = Decline(reason), Reading((NESTLE,))
+
+    assert decode(codec, {refusal: 0.6, reading: 0.4}) == (refusal if stands else reading)
+
+
 def test_a_guess_at_what_other_words_mean_is_dropped(codec):
     beliefs = {Reading((VOLATILITY,)): 0.6, Reading((BUMPY,)): 0.4}
 

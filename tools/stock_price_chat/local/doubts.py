@@ -19,14 +19,19 @@ LEAST_SURENESS = 0.95  # that other words mean a measure of ours; at 0.85, new i
 def read_turn(score: Scorer, codec: Codec, turn: Turn) -> Reading | Decline:
     decoder = Decoder(score, codec, turn)
     quotes = decoder.read()
-    if isinstance(quotes, Decline):
-        return quotes
     forks = sorted(decoder.forks, key=lambda fork: fork.probability, reverse=True)
     for fork in forks[:MOST_FOLLOWED]:
-        if fork.probability >= DOUBT:
-            rival = Decoder(score, codec, turn, fork.written).read()
-            if not isinstance(rival, Decline):
-                quotes = [*quotes, *_left_out(rival, quotes)]
+        if fork.probability < DOUBT:
+            break
+        rival = Decoder(score, codec, turn, fork.written).read()
+        if isinstance(rival, Decline):
+            continue
+        if not isinstance(quotes, Decline):
+            quotes = [*quotes, *_left_out(rival, quotes)]
+        elif quotes.reason == "off_topic":  # code knows better whether "oil" has a price
+            quotes = rival
+    if isinstance(quotes, Decline):
+        return quotes
     return Reading(
         tuple(
             Quote(one.role, text, one.means if one.sureness >= LEAST_SURENESS else "")
