@@ -12,13 +12,13 @@ from stock_price_chat.frames.compounds import with_compounds
 from stock_price_chat.frames.dating import dated
 from stock_price_chat.frames.found import with_found_days
 from stock_price_chat.frames.frame import Frame, Moment, Name, Want
-from stock_price_chat.frames.hints import cues_of, with_implied
+from stock_price_chat.frames.hints import cues_of, form_of, with_implied
 from stock_price_chat.frames.idioms import with_idioms
 from stock_price_chat.frames.left_over import check_nothing_is_left
 from stock_price_chat.frames.ranks import rank_of
 from stock_price_chat.frames.row import Row, row_of
 from stock_price_chat.frames.stakes import stake_of
-from stock_price_chat.frames.subjects import names_of, placed, subjects_of
+from stock_price_chat.frames.subjects import names_of, placed, subjects_of, with_own_subjects
 from stock_price_chat.frames.wants import groups_of, wants_of
 from stock_price_chat.planners.turn import Turn
 from stock_price_chat.spans.span import tagged, tags_of
@@ -36,10 +36,13 @@ def frame_of(turn: Turn) -> Frame:
     rank, row = rank_of(row, len(subjects))
     groups = groups_of(row)
     wants = wants_of(groups, spans)
+    if not stake:
+        wants = with_own_subjects(wants, groups, subjects)
     if len(wants) == 1:
         wants = [with_implied(wants[0], spans, stake, is_found="found" in tags)]
     wants, whens, stake = dated(wants, groups, stake, Moment(turn.told.date) if turn.told else None)
     has_place = not subjects and tagged(row, "venue", "share_class")
+    doubts = {"aside": turn.has_aside, "passed_over": turn.has_unread_words}
     frame = Frame(
         subjects=subjects,
         wants=tuple(want for want in wants if want != Want()),
@@ -49,7 +52,7 @@ def frame_of(turn: Turn) -> Frame:
         currency=currency_of(row),
         rank=rank,
         tags=tags,
-        cues=cues_of(spans) | ({"aside"} if turn.has_aside else set()),
+        cues=cues_of(spans) | form_of(row) | {cue for cue, is_so in doubts.items() if is_so},
         place=placed(Name(""), row) if has_place else None,
         ruled_out=ruled_out,
     )

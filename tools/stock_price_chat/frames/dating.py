@@ -10,6 +10,8 @@ from stock_price_chat.frames.times import day_found, from_found_day, moments_of,
 from stock_price_chat.spans.span import Span, tagged, tags_of
 
 BESIDE = re.compile(r"(?:(?:in )?the|an?|(\w+)) ((?:trading )?\w+ (?:before|after))( .+)?")
+LATER = re.compile(r"(?<!day )(later|on)$")
+NEXT = re.compile(r"^(?:\w+ )?the (?:next|following) (week|month|quarter|year)$")
 
 
 def dated(
@@ -27,7 +29,7 @@ def dated(
         row, is_held = [span for group in groups for span in group], False
 
     def dates_in(spans: Row, want: Want) -> tuple[When, ...]:
-        spans = list(map(as_a_window, spans)) if want.is_a_change else spans
+        spans = list(map(as_a_window, spans)) if is_a_move(want) else spans
         return whens_of(spans, is_held=is_held, is_a_change=want.is_a_change, anchor=anchor)
 
     with_dates = [at for at, group in enumerate(groups) if tagged(group, "date", "found")]
@@ -56,9 +58,14 @@ def after(earlier: Want, pointer: Moment) -> When:
     return from_found_day(found, pointer) if found else When(replace(pointer, anchor=when.start))
 
 
+def is_a_move(want: Want) -> bool:
+    return want.is_a_change or (not want.slots and "in_percent" in want.cues)
+
+
 def as_a_window(span: Span) -> Span:
     """A move "10 days after 2 April" is that of the ten days, where a price is the tenth's."""
-    found = BESIDE.fullmatch(span.lower) if span.shape == "day" else None
+    said = NEXT.sub(r"the \1 after", LATER.sub("after", span.lower))
+    found = BESIDE.fullmatch(said) if span.shape == "day" else None
     window = found and read_phrase(f"the {found[1] or 1} {found[2]}{found[3] or ' that'}")
     return replace(span, date=window) if window and window.shape == "window" else span
 

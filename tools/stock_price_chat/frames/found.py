@@ -96,6 +96,10 @@ def tie_at(row: Row, at: int) -> tuple[str, int, DatePhrase | None, list[Span]]:
         return "from", at + 1, None, []  # "how much must it rise to regain its high"
     if span.tag in ("time", "beside_date") and span.lower in TIES:
         return TIES[span.lower], at + 1, None, []
+    if span.lower in ("caught", "bought", "buy", "sold") and not after.lead.endswith(("at", "on")):
+        is_an_extreme = any(map(extreme_of, row[at + 1 : at + 4]))
+        if is_an_extreme and (after.lead in ("the", "its") or span_at(row, at + 2).lead == "s"):
+            return "on", at + 1, None, [span]  # "bought Nike's low"
     if span.tag == "when" and span.lower.endswith(" since"):
         return "since", at + 1, None, [span]
     is_compared = span.tag in ("above", "below", "compare") and not SPREAD.match(span.lower)

@@ -47,6 +47,7 @@ class Want:
     hint: Hint | None = None  # weak words, whose meaning depends on the date
     cues: frozenset[str] = frozenset()  # see `wants.cues_in`
     whens: tuple["When", ...] = ()  # its own, where the measures of a turn differ in theirs
+    subjects: tuple[Name, ...] = ()  # likewise
 
     def sets(self, slot: str, *values: object) -> bool:
         return self.slots.get(slot) in values
@@ -156,3 +157,8 @@ class Frame:
     ruled_out: tuple[Name, ...] = ()
     mentioned: tuple[Name, ...] = ()  # in any turn so far, for "which did better?"
     lost: frozenset[Part] = frozenset()  # given by a turn that could not be read
+
+    def subjects_for(self, want: Want) -> tuple[Name, ...]:
+        others = {name for one in self.wants for name in one.subjects} - set(want.subjects)
+        own = tuple(name for name in self.subjects if name not in others)
+        return own if own and want.subjects else self.subjects

@@ -11,6 +11,7 @@ from itertools import pairwise
 from stock_price_chat.declines import unread
 from stock_price_chat.frames.frame import Hint, Stake, Want
 from stock_price_chat.measures import Slots
+from stock_price_chat.spans.clauses import ANY_SUM, asks_how_it_did
 from stock_price_chat.spans.span import Span, is_past, tagged, tags_of, text_of, words_in
 from stock_price_chat.spans.tags import PRICE_TAGS
 
@@ -22,6 +23,8 @@ HOLDERS = frozenset("i we investors shareholders holders investor shareholder".s
 EXTREMES = {"high": "from_high", "highest": "from_high", "low": "from_low", "lowest": "from_low"}
 FROM_IT = re.compile(r"\bhow (far|close|much)\b.* (from|off|to) (it|that|there)\b")
 DISTANCE = re.compile(r"\bhow (far|close)\b|\b(above|below|under|off|from) (it|that|there)\b")
+PERCENT = re.compile(r"cent|%|pct")
+ALL_ALONG = re.compile(r"(during|over|throughout|across) ")
 # Words of the turn that later steps weigh, each under a name for what it signals.
 CUES = {
     "opens_with_and": r"^((ok|okay|so|thanks|cool|great|nice|oh) )*(and|or|plus)\b",
@@ -29,6 +32,8 @@ CUES = {
     "someone": r"\b(my|our|his|her|he|she|we)\b",
     "it": r"\b(it|that|this)\b",
     "how": r"\bhow\b",
+    "how_much_did": r"\bhow much(?! (was|were|is|are|for)\b)",
+    "days": r"\b(days|sessions)\b",
     "how_often": r"\bhow often (does|do|is|are)\b",
     "how_long": r"\bhow long\b",
     "against": r"\b(against|relative to|to the|with the)\b",
@@ -52,6 +57,33 @@ def cues_of(spans: Spans) -> frozenset[str]:
     text = text_of(spans)
     cues = {cue for cue, pattern in CUES.items() if re.search(pattern, text)}
     return frozenset(cues | {"past"} if is_past(spans) else cues)
+
+
+def form_of(row: Spans) -> frozenset[str]:
+    """The cues to the form of answer that is wanted, for `resolve.agreement`."""
+    is_in_units = tagged(row, "currency", "unit") or any(
+        span.tag == "company" and span.lead == "" and before.tag == "how_many"
+        for before, span in pairwise(row)
+    )
+    cues = {
+        "how_many": tagged(row, "how_many") and not is_in_units,
+        "percent": any(PERCENT.search(span.lower) for span in tagged(row, "unit")),
+        "price_word": any(span.lower not in ANY_SUM for span in tagged(row, *PRICE_TAGS)),
+        "within": any(map(is_of_the_gain, row, row[1:])),
+    }
+    return frozenset(cue for cue, is_there in cues.items() if is_there)
+
+
+def is_of_the_gain(before: Span, date: Span) -> bool:
+    """The year of "what would it have made in 2023" is not when it was bought."""
+    if date.shape != "calendar":
+        return False
+    is_a_gain = before.tag in ("takings", "do") or before.sets("derive", "return", "change")
+    is_a_gain = is_a_gain or before.sets("series", "profit")
+    is_next = not date.before.strip() and not date.lead and date.lower.startswith(("in ", "for "))
+    return (is_a_gain and is_next) or (
+        bool(ALL_ALONG.match(date.lower)) and before.tag != "company"
+    )
 
 
 def hint_of(group: Spans, spans: Spans) -> Hint | None:
@@ -107,16 +139,6 @@ def counts_shares(spans: Spans) -> bool:
     is_many = "how_many" in tags and not re.search(r"how many (\w+ )?(days|times)", text_of(spans))
     is_much = "shares" in words and words & {"more", "most", "less", "total", "amount"}
     return bool((is_many or is_much) and words & TRADING_VERBS)
-
-
-def asks_how_it_did(spans: Spans) -> bool:
-    """As in "how did it do", where "do" is not the helper of another verb."""
-    for at, span in enumerate(spans):
-        if span.tag == "do" and not tagged(spans[at + 1 : at + 3], "company"):
-            earlier = {word for before in spans[:at] for word in before.lower.split()}
-            if earlier & {"did", "has", "have", "d", "howd", "whatd", "how's", "hows", "what's"}:
-                return True
-    return False
 
 
 def implied(spans: Spans) -> Slots:

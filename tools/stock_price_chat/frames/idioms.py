@@ -88,6 +88,7 @@ def records(row: Row, at: int) -> Rewrite:
     is_a_record = row[at].sets("stat", "highest") and re.search(
         "record|all.time|ath", row[at].lower
     )
-    if is_a_record and any(span.sets("stat", "count") for span in row):
+    is_counted = span_at(row, at - 1).tag == "how_many"
+    if is_a_record and (is_counted or any(span.sets("stat", "count") for span in row)):
         return 1, [replace(row[at], slots={"stat": "records"})]
     return None

@@ -35,6 +35,9 @@ def whens_after(last: Frame, turn: Frame, merged: Frame) -> tuple[When, ...]:
     if before and len(turn.whens) == 1 and (is_a_sale or is_a_valuation):
         return (When(before[0].start, end=leaning_on(before[0], first.start)),)
     previous = before[-1] if before else UNDATED
+    is_set_beside = "compare" in turn.tags and first.runs_on and not turn.subjects
+    if is_set_beside and previous.shape in ("day", "calendar") and not merged.stake:
+        return (previous, when_after(previous, replace(first, runs_on=False), last, turn))
     return tuple(when_after(previous, when, last, turn) for when in turn.whens)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from mechsight_core.markets.directory import by_ticker
-from stock_price_chat.frames.frame import Name
+from stock_price_chat.frames.frame import Name, Want
 from stock_price_chat.frames.row import Row, between, takes
 from stock_price_chat.spans.groups import GROUPS
 from stock_price_chat.spans.mentions import distinct
@@ -36,6 +36,22 @@ def subjects_of(row: Row) -> tuple[tuple[Name, ...], Name | None]:
             brand = next(brands, "")
             names += [placed(replace(name, brand=brand), own) for name in names_of(span)]
     return tuple(dict.fromkeys(names)), names_of(yardstick)[0] if yardstick else None
+
+
+def with_own_subjects(
+    wants: list[Want], groups: list[list[Span]], subjects: tuple[Name, ...]
+) -> list[Want]:
+    """Each measure has its own company in "Nike's open and Intel's volume"."""
+    keys = [
+        {name.key for span in tagged(group, "company", "group") for name in names_of(span)}
+        for group in groups
+    ]
+    if len(wants) < 2 or not all(keys) or sum(map(len, keys)) != len(subjects):
+        return wants
+    return [
+        replace(want, subjects=tuple(name for name in subjects if name.key in own))
+        for want, own in zip(wants, keys, strict=True)
+    ]
 
 
 def is_a_brand(span: Span) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from stock_price_chat.declines import ask_back
 from stock_price_chat.frames.frame import Interval, Want
-from stock_price_chat.frames.hints import hint_of
+from stock_price_chat.frames.hints import PERCENT, hint_of
 from stock_price_chat.frames.row import Row
 from stock_price_chat.measures import Slots, combine
 from stock_price_chat.spans.clauses import leans_on_date, names_a_measure
@@ -32,7 +32,6 @@ OF_A_PRICE = re.compile("high|low|peak|bottom|topped|at[hl]|record|cheap|expensi
 EARNED = re.compile(r"return|perf|fare|roi")  # of a holder, where "growth" is the dividend's own
 OF_A_SHARE = re.compile(r"price|quote|trading at|(per|a) share|shareholders")
 VAGUE = re.compile("how much|trade|trades|traded|trading")
-PERCENT = re.compile(r"cent|%|pct")
 
 
 def groups_of(row: Row) -> list[list[Span]]:
@@ -61,8 +60,19 @@ def is_a_cut(row: Row, at: int) -> bool:
         before.tag in JOINERS or not re.search(r"[,;?.(/+]", span.before)
     ):
         return False
+    if span.tag not in JOINERS and "unit" in (span.tag, before.tag) and is_set_off(row, at):
+        return False
     sides = {before.tag, span_at(row, at + (span.tag in JOINERS)).tag}
     return not (sides <= {"company", "group", "share"} or sides == {"date"})
+
+
+def is_set_off(row: Row, at: int) -> bool:
+    """As the unit is in "what gain, in percent, did it make"."""
+    at -= row[at].tag != "unit"
+    unit, after = row[at], span_at(row, at + 1)
+    return (
+        "," in unit.before and "," in after.before and after.lead.startswith(("did", "was", "has"))
+    )
 
 
 def is_a_measure(spans: Row) -> bool:

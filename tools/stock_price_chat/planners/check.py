@@ -58,7 +58,10 @@ def checked(text: str, reading: Reading) -> Turn:
     check_companies(read)
     check_is_no_other_figure(spans, read)
     return replace(
-        turn, spans=tuple(read), has_aside=turn.has_aside or len(spans) < len(turn.spans)
+        turn,
+        spans=tuple(read),
+        has_aside=turn.has_aside or len(spans) < len(turn.spans),
+        has_unread_words=len(tagged(read, "filler")) > len(tagged(spans, "filler")),
     )
 
 

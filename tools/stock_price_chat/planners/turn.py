@@ -24,6 +24,7 @@ class Turn:
     ruled_out: tuple[Span, ...] = ()
     told: Span | None = None  # a date in the small talk, which the question points at: "that day"
     has_aside: bool = False
+    has_unread_words: bool = False  # that a model judged to be idle
 
 
 def asking_part(text: str) -> Turn:

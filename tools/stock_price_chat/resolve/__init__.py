@@ -1,6 +1,7 @@
 """Step 4 of `understand`: a Frame becomes a Query, with an ask for each subject, measure and date.
 
 `listing` resolves each name, `period` the dates, `fields` the measure and `holding` the stake.
+`agreement` then holds the asks to the form of the question.
 """
 
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from stock_price_chat.asks import Ask, Holding, Query
 from stock_price_chat.declines import WHICH_COMPANY, ask_back, refuse
 from stock_price_chat.frames.frame import UNDATED, Frame, Name, Want
 from stock_price_chat.measures import MEASURES, Unfit, settled
+from stock_price_chat.resolve.agreement import check_answers_the_question
 from stock_price_chat.resolve.fields import fields_of, with_both_prices
 from stock_price_chat.resolve.holding import holdings_of
 from stock_price_chat.resolve.listing import resolve_listing
@@ -45,14 +47,16 @@ def resolve(frame: Frame, request: Request, source: PriceSource | None) -> Query
         raise ask_back(str(problem)) from None
     if len(asks) > MOST_ASKS:
         raise ask_back(f"That is over {MOST_ASKS} figures. Ask for fewer at a time.")
+    check_answers_the_question(asks, frame)
     return Query(asks, frame.rank if len(asks) > 1 else None)
 
 
 def asks_of(frame: Frame, request: Request, source: PriceSource | None) -> Iterator[Ask]:
-    names = (*frame.subjects, *filter(None, [frame.against]))
-    found = {name: resolve_listing(name, frame.currency, source) for name in names}
-    now = viewpoint(request, found[names[0]])
+    rival = tuple(filter(None, [frame.against]))
+    found = {one: resolve_listing(one, frame.currency, source) for one in frame.subjects + rival}
+    now = viewpoint(request, found[frame.subjects[0]])
     for want in frame.wants or (Want(),):
+        names = (*frame.subjects_for(want), *rival)
         for when in want.whens or frame.whens or (UNDATED,):
             fields = fields_of(want, when, frame)
             check_is_of_the_whole(fields, frame, found)

@@ -122,6 +122,8 @@ def is_held_on(when: When, fields: Fields, frame: Frame) -> bool:
     stake = frame.stake
     if when.shape not in ("day", "calendar", "to_date") or (stake and stake.bought):
         return False
+    if "within" in frame.cues and when.shape == "calendar" and not (stake and stake.every):
+        return False
     is_a_gain = fields.get("derive") in MOVES or fields.get("stat") == "annualised"
     if stake is None:
         return "invest" in frame.tags and (is_a_gain or "dividends" in fields)

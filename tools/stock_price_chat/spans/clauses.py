@@ -24,6 +24,8 @@ REQUEST = re.compile(
     r"\b(what|whats|how|needs?|wants?|wanted|like|know|wonder\w*|mean|meant|curious|interested|after"
     r"|looking|said|asked|check|find)\b"
 )
+ANY_SUM = frozenset({"how much", "come to", "comes to", "came to", "add up to", "adds up to"})
+RULES = re.compile(r"\b(only|use|uses|using|prefer|go by)\b")
 EXCLUDES = re.compile("except|excluding|without|skip|ignore")
 NEVER_TAKEN_BACK = ("unknown", "above", "below", "reach", *NUMBER_TAGS, *STEP_TAGS)
 NEVER_TALK = frozenset({*NUMBER_TAGS, "currency", "venue", "group", "shared", "instalment"})
@@ -89,6 +91,16 @@ def names_a_measure(span: Span) -> bool:
     return not span.slots.keys().isdisjoint(("series", "derive", "stat"))
 
 
+def asks_how_it_did(spans: Sequence[Span]) -> bool:
+    """As in "how did it do", where "do" is not the helper of another verb."""
+    for at, span in enumerate(spans):
+        if span.tag == "do" and not tagged(spans[at + 1 : at + 3], "company"):
+            earlier = {word for before in spans[:at] for word in before.lower.split()}
+            if earlier & {"did", "has", "have", "d", "howd", "whatd", "how's", "hows", "what's"}:
+                return True
+    return False
+
+
 def is_small_talk(clause: Sequence[Span], *, is_last: bool) -> bool:
     """A clause in everyday words about the asker's own affairs: "I'm sorting out my papers"."""
     text, tags = text_of(clause), tags_of(clause)
@@ -128,7 +140,9 @@ def adds_nothing(talk: Sequence[Span], question: Sequence[Span]) -> bool:
     tags, own = tags_of(talk), tags_of(question)
     is_request = bool(REQUEST.search(text_of(talk)))
     names_measure = tags & (MEASURE_TAGS | {"unsupported", "future", "advice"})
-    if names_measure and (is_request or not own & FIGURE_TAGS):
+    is_a_rule = "measure" in tags and RULES.search(text_of(talk))  # "we go by closes only"
+    is_named = any(span.tag in FIGURE_TAGS and span.lower not in ANY_SUM for span in question)
+    if is_a_rule or (names_measure and (is_request or not is_named)):
         return False
     told, asked = other_days_in(talk), other_days_in(question)
     if not told and not tags & {"time", "beside_date", "step"}:

@@ -19,6 +19,8 @@ UNREAD = {("drop", "company"), ("up to", "date"), ("every", "date")}
 AT_AN_EVENT = re.compile(r"\b(at|on|as of) the$")
 IN_SO_LONG = re.compile(r"in (\w+ (?:day|week|month|year|decade)s?)")
 END_OF = re.compile(r"(?=.*end)(?:end of )?(year|quarter|month)[ -]?(?:end)?")
+GAINS = re.compile(r"add|added|put|pick(ed)? up")
+SPENDS = re.compile(r"invest(ed)?$|buy$|bought|purchased?$|spent|acquired")
 POLITE = ("please", "pls", "thanks", "thank", "i")
 MODALS = ("can", "could", "might", "would")
 HOLDING_OR_PRICE = PRICE_TAGS | {"amount", "invest", "takings", "how_many"}
@@ -60,11 +62,22 @@ def retagged(spans: Sequence[Span], at: int) -> Span:
         return replace(span, tag="number", date=None, value=float(span.text))  # "above 2000"
     if span.lower == "first trade" and span_at(spans, at + 1).tag in ("above", "below"):
         return replace(span, text="touch", slots={"stat": "first"})
+    if is_done_by_the_company(spans, at) and GAINS.fullmatch(span.lower):
+        return replace(span, tag="measure", slots={"derive": "return", "direction": "up"})
     if tag := tag_here(spans, at):
         return replace(span, tag=tag, date=None, slots={})
     if span.tag == "unknown" and is_english(span.text):
         return as_ticker_in_a_list(spans, at) or span
     return span
+
+
+def is_done_by_the_company(spans: Sequence[Span], at: int) -> bool:
+    """What "did Nike pick up" is no purchase of its shares."""
+    is_asked = re.search(
+        r"\b(did|has|does)( the)?$", text_of(spans[max(0, at - 3) : max(0, at - 1)])
+    )
+    has_object = span_at(spans, at + 1).lower in ("dividends", "up")
+    return bool(is_asked) and spans[at - 1].tag == "company" and not has_object
 
 
 def date_here(spans: Sequence[Span], at: int) -> str | None:
@@ -113,7 +126,8 @@ def tag_here(spans: Sequence[Span], at: int) -> Tag | None:
     is_analysts = (
         span.lower == "wall street" and tagged(spans, "company") and not is_compared(spans)
     )
-    if is_a_time or is_analysts or (span.lower, after.tag) in UNREAD:
+    is_its_spending = is_done_by_the_company(spans, at) and SPENDS.match(span.lower)
+    if is_a_time or is_analysts or is_its_spending or (span.lower, after.tag) in UNREAD:
         return "unread"
     if may_mean_more(spans, at):
         return "unknown"
@@ -131,7 +145,8 @@ def tag_here(spans: Sequence[Span], at: int) -> Tag | None:
 
 def is_idle_here(span: Span, after: Span) -> bool:
     if span.tag == "invest":  # "what did I get in dividends"
-        return span.lower.endswith(" in") and after.sets("series", "dividend")
+        is_dated = span.lower == "get in" and after.date and after.text[0].isdigit()
+        return bool(is_dated) or (span.lower.endswith(" in") and after.sets("series", "dividend"))
     if span.text == "Return" and after.lower in ("the", "only", "it"):
         return True  # an order
     if span.tag == "venue":  # "a UK investor"

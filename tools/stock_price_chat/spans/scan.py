@@ -48,6 +48,7 @@ RESPELLINGS = (
     (re.compile(r"(?i)\b(\d[\d,.]*)p\b"), r"\1 pence"),
     (re.compile(r"(?<=[a-z]{3})-wise\b"), ""),
     (re.compile(r"(?i)\bstart(?: date)?: ?(.{6,20}?)[.,;]? end(?: date)?: ?"), r"from \1 to "),
+    (re.compile(r"(?i)\ball through(out)?\b"), "during"),
     (re.compile(r"±|\+/-"), ""),
     (re.compile(r"(?<![\w.])\.(?=\d)"), "0."),
     (re.compile(r"(?i)(?<![\w$])x(\d{1,6})\b|\b(\d{1,6})x(?= (?-i:[A-Z]))"), r"\1\2"),

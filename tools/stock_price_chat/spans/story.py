@@ -11,6 +11,8 @@ from itertools import takewhile
 
 from mechsight_core.markets.names import is_english
 from stock_price_chat.spans.clauses import (
+    ANY_SUM,
+    asks_how_it_did,
     leans_on_date,
     lends_its_year,
     names_a_measure,
@@ -19,7 +21,7 @@ from stock_price_chat.spans.clauses import (
 )
 from stock_price_chat.spans.mentions import distinct, is_plain
 from stock_price_chat.spans.span import Span, is_past, span_at, tagged, tags_of, text_of, words_in
-from stock_price_chat.spans.tags import FIGURE_TAGS, NUMBER_TAGS, STEP_TAGS
+from stock_price_chat.spans.tags import FIGURE_TAGS, NUMBER_TAGS, PRICE_TAGS, STEP_TAGS
 
 Spans = Sequence[Span]
 Loan = list[Span] | None  # None where the story cannot safely be dropped
@@ -217,27 +219,37 @@ def may_be_another(story: Spans, at: int) -> bool:
 def lent_measure(story: Spans, asked: Spans) -> Loan:
     """To ask "what was the real figure?" is to ask for the one that the story claims."""
     own = [span for span in asked if span.tag in FIGURE_TAGS]
-    is_named = any(span.lower not in ("how much", "count") for span in own)
-    is_implied = tags_of(asked) & {"do", "doing", "takings", "again", "better", "number"} or tagged(
-        story, "beat"
-    )
+    is_named = any(span.lower not in (*ANY_SUM, "count") for span in own)
+    is_implied = tags_of(asked) & {"doing", "takings", "again", "better", "number"}
+    is_implied = is_implied or tagged(story, "beat") or asks_how_it_did(asked)
+    is_a_price = all(span.tag in PRICE_TAGS or span.slots == {"series": "close"} for span in own)
+    if own and is_a_price and not tagged(asked, "company", "date", "present", "latest"):
+        # "It peaked in May. What was the price?" is not about the end of May.
+        extremes = [span for span in story if is_an_extreme(span)]
+        if is_named and extremes and all(one.shape != "day" for one in tagged(story, "date")):
+            return tagged(story, "measure", "step")
     if is_named or is_implied or "at" in words_in(asked[-3:]):
         return []
     if not tagged(story, "measure") or tagged(story, "unsupported", "unread", "future"):
         return None
+    if tagged(story, "when", "how_many", "how_long", "which") and not tagged(
+        asked, "when", "how_many"
+    ):
+        return None  # the story holds the question itself: "I forget when it last ..."
     # The level of "it first closed above 5,000" is a part of the measure, and not what is claimed.
     is_a_search = any(span.sets("stat", "first", "last", "count") for span in story)
     level = ("above", "below", "reach", *NUMBER_TAGS) if is_a_search else ()
     return tagged(story, "measure", *STEP_TAGS, *level)
 
 
+def is_an_extreme(span: Span) -> bool:
+    return span.sets("stat", "highest", "lowest") or span.sets("series", "high", "low")
+
+
 def lent_date(story: Spans, asked: Spans) -> Loan:
     told, own = other_days_in(story), other_days_in(asked)
     if any(map(leans_on_date, asked)):
-        is_found = any(
-            s.sets("stat", "highest", "lowest") or s.sets("series", "split", "high", "low")
-            for s in story
-        )
+        is_found = any(is_an_extreme(span) or span.sets("series", "split") for span in story)
         return [] if len(told) == 1 and (told[0].shape == "day" or not is_found) else None
     if own:
         return None if lends_its_year(told, own) else []

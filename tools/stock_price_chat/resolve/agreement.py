@@ -1,0 +1,90 @@
+"""The last check of a reading: does it have the form of answer that the words call for?
+
+Each step before this one may take a word in the wrong sense. Whichever did, the asks then tend to
+disagree with the plainest thing about the question, such as that it opens with "how many".
+"""
+
+import re
+from collections.abc import Sequence
+
+from stock_price_chat.asks import Ask, Holding
+from stock_price_chat.declines import ask_back
+from stock_price_chat.frames.frame import Frame
+from stock_price_chat.measures import MEASURES
+
+PRICES = (None, "close", "open", "high", "low", "adjusted_close", "midpoint")
+LEVELS = (*PRICES, "volume", "dollar_volume", "market_cap")
+OF_ONE_KIND = (None, "highest", "lowest", "average", "median")  # in the unit of what they are of
+LONGEST_YEAR = 370  # in days, from the last close of the year before
+WITHIN = re.compile(r"(?i)(in|during|over|for) ")
+
+
+def check_answers_the_question(asks: Sequence[Ask], frame: Frame) -> None:
+    for guard in (no_count, no_percentage, only_a_last_close, of_one_day, two_periods):
+        if message := guard(asks, frame):
+            raise ask_back(message)
+
+
+def is_a_level(ask: Ask, among: Sequence[str | None]) -> bool:
+    is_listed = not isinstance(ask.subject, Holding)
+    return is_listed and ask.series in among and not ask.derive and ask.stat in OF_ONE_KIND
+
+
+def no_count(asks: Sequence[Ask], frame: Frame) -> str | None:
+    """No price says how many, and a count of nothing in particular is only of trading days."""
+    is_uncounted = "how_many" in frame.cues and all(
+        is_a_level(ask, PRICES) or (ask.derive == "return" and ask.stat in OF_ONE_KIND)
+        for ask in asks
+    )
+    is_of_nothing = "days" not in frame.cues and any(
+        ask.stat == "count" and ask.series in PRICES and not (ask.derive or ask.where or ask.step)
+        for ask in asks
+    )
+    if is_uncounted or is_of_nothing:
+        return 'What should I count? Say, for example, "days above $100" or "up days in 2024".'
+    return None
+
+
+def no_percentage(asks: Sequence[Ask], frame: Frame) -> str | None:
+    if "percent" in frame.cues and all(is_a_level(ask, LEVELS) for ask in asks):
+        return 'A percentage of what? Say, for example, "return in 2024" or "% below its high".'
+    return None
+
+
+def only_a_last_close(asks: Sequence[Ask], frame: Frame) -> str | None:
+    """A period's last close is what is left when every word for the measure has been missed."""
+    is_by_default = not any(want.slots or want.intervals for want in frame.wants) and all(
+        is_a_level(ask, PRICES) and not (ask.stat or ask.per) and ask.when.start != ask.when.end
+        for ask in asks
+    )
+    is_in_doubt = frame.cues & {"aside", "passed_over", "how_much_did"}
+    if is_by_default and is_in_doubt and not frame.cues & {"price_word", "follows"}:
+        return "Which figure for that period: its return, last close, high, low or average?"
+    return None
+
+
+def of_one_day(asks: Sequence[Ask], frame: Frame) -> str | None:
+    """A figure that takes many days was given the date of another part of the question."""
+    for ask in asks:
+        is_one_day = ask.when.start and ask.when.start == ask.when.end and not ask.offset
+        if is_one_day and len(frame.wants) > 1 and ask.stat in ("average", "median", "count"):
+            return f'Over which days is the {MEASURES[ask.stat].noun}? Say, for example, "in 2024".'
+    return None
+
+
+def two_periods(asks: Sequence[Ask], frame: Frame) -> str | None:
+    """A gain "in 2023", on what was bought before, may be that year's or all of it until then."""
+    is_a_gain = any(want.is_a_change or want.sets("series", "profit") for want in frame.wants)
+    if not is_a_gain or "sold" in frame.tags or "invest" not in frame.tags:
+        return None
+    for when in frame.whens:
+        end = when.end.phrase if when.end and not when.end.found else None
+        is_the_same = end and end.length == (1, "year") and all(map(is_within_a_year, asks))
+        if end and end.shape == "calendar" and WITHIN.match(end.text) and not is_the_same:
+            return f'Do you mean "{end.text}" alone, or from the purchase to the end of it?'
+    return None
+
+
+def is_within_a_year(ask: Ask) -> bool:
+    start, end = ask.when.start, ask.when.end
+    return bool(start and end and (end - start).days <= LONGEST_YEAR)
