@@ -33,6 +33,7 @@ CUES = {
     "it": r"\b(it|that|this)\b",
     "how": r"\bhow\b",
     "how_much_did": r"\bhow much(?! (was|were|is|are|for)\b)",
+    "one_day": r"\b(day|session|date)\b",
     "days": r"\b(days|sessions)\b",
     "how_often": r"\bhow often (does|do|is|are)\b",
     "how_long": r"\bhow long\b",
@@ -49,6 +50,8 @@ CUES = {
     "all_along": r"\b(throughout|across|course of|been)\b",
     "then": r"\bthen$",
     "record": r"\b(ath|atl|all.time|record)\b",
+    "together": r"\b(together|altogether|combined|in total|in all)\b",
+    "basis": r"\bbasis\b|\bonly\b|\b(by|using|based on|going by) (the )?clos",
     "total": r"\b(total|altogether|in all|sum of|combined)\b",
 }
 
@@ -61,29 +64,39 @@ def cues_of(spans: Spans) -> frozenset[str]:
 
 def form_of(row: Spans) -> frozenset[str]:
     """The cues to the form of answer that is wanted, for `resolve.agreement`."""
-    is_in_units = tagged(row, "currency", "unit") or any(
-        span.tag == "company" and span.lead == "" and before.tag == "how_many"
-        for before, span in pairwise(row)
+    is_in_units = tagged(row, "currency", "unit") or any(  # "how many yen", a pair's name
+        (one.tag, other.tag, other.lead) == ("how_many", "company", "")
+        for one, other in pairwise(row)
     )
+    bought = [date for verb, date in pairwise(row) if verb.lower == "bought" and date.date]
+    unbought = [span for span in row if span not in bought]
     cues = {
         "how_many": tagged(row, "how_many") and not is_in_units,
         "percent": any(PERCENT.search(span.lower) for span in tagged(row, "unit")),
         "price_word": any(span.lower not in ANY_SUM for span in tagged(row, *PRICE_TAGS)),
-        "within": any(map(is_of_the_gain, row, row[1:])),
+        "sold_then": any(
+            one.tag == "sold" and other.shape == "day" for one, other in pairwise(row)
+        ),
+        "within": any(map(is_of_the_gain, unbought, unbought[1:])),
     }
     return frozenset(cue for cue, is_there in cues.items() if is_there)
 
 
-def is_of_the_gain(before: Span, date: Span) -> bool:
-    """The year of "what would it have made in 2023" is not when it was bought."""
-    if date.shape != "calendar":
+def is_of_the_gain(one: Span, other: Span) -> bool:
+    """The year of "its 2023 return" or "what would it have made in 2023" is no purchase's."""
+    adjoin = not other.before.strip() and not other.lead
+    if one.shape == "calendar":
+        return adjoin and is_a_gain(other) and not one.lower.startswith(("in ", "from "))
+    if other.shape != "calendar":
         return False
-    is_a_gain = before.tag in ("takings", "do") or before.sets("derive", "return", "change")
-    is_a_gain = is_a_gain or before.sets("series", "profit")
-    is_next = not date.before.strip() and not date.lead and date.lower.startswith(("in ", "for "))
-    return (is_a_gain and is_next) or (
-        bool(ALL_ALONG.match(date.lower)) and before.tag != "company"
-    )
+    if ALL_ALONG.match(other.lower):
+        return one.tag != "company"
+    return adjoin and is_a_gain(one) and other.lower.startswith(("in ", "for "))
+
+
+def is_a_gain(span: Span) -> bool:
+    is_named = span.sets("derive", "return", "change") or span.sets("series", "profit")
+    return is_named or span.tag in ("takings", "do")
 
 
 def hint_of(group: Spans, spans: Spans) -> Hint | None:
@@ -138,7 +151,8 @@ def counts_shares(spans: Spans) -> bool:
     tags, words = tags_of(spans), words_in(spans)
     is_many = "how_many" in tags and not re.search(r"how many (\w+ )?(days|times)", text_of(spans))
     is_much = "shares" in words and words & {"more", "most", "less", "total", "amount"}
-    return bool((is_many or is_much) and words & TRADING_VERBS)
+    is_busiest = re.search(r"\btraded? (the )?(most|least)\b", text_of(spans))
+    return bool(is_busiest or ((is_many or is_much) and words & TRADING_VERBS))
 
 
 def implied(spans: Spans) -> Slots:

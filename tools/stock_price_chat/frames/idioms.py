@@ -20,6 +20,7 @@ def with_idioms(row: Row) -> list[Span]:
         higher_than,
         at_its_worst,
         records,
+        run_of_days,
     ):
         row = rewritten(row, rule)
     return list(row)
@@ -92,3 +93,9 @@ def records(row: Row, at: int) -> Rewrite:
     if is_a_record and (is_counted or any(span.sets("stat", "count") for span in row)):
         return 1, [replace(row[at], slots={"stat": "records"})]
     return None
+
+
+def run_of_days(row: Row, at: int) -> Rewrite:
+    """A "losing run" is no rise."""
+    is_told = "direction" in span_at(row, at - 1).slots and adjoins(row[at])
+    return (1, []) if is_told and row[at].lower in ("run", "runs") else None

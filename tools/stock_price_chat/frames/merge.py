@@ -133,6 +133,11 @@ def with_its_measure(last: Frame, turn: Frame) -> Frame:
     want = turn.wants[0] if len(turn.wants) == 1 and not turn.subjects else Want()
     if last.stake and "takings" in want.cues and want.sets("series", "net_income"):
         return replace(turn, wants=(Want({"series": "profit"}),))
+    if want.slots == {"series": "close"} and "basis" in turn.cues and not turn.whens:
+        ends = [one.slots["series"] for one in last.wants if one.slots.keys() == {"series"}]
+        if ends and set(ends) <= {"high", "low"}:  # "on a closing basis"
+            wants = (Want({"series": "close", "stat": f"{end}est"}) for end in ends)
+            return replace(turn, wants=tuple(wants))
     was_a_price = last.stake or all(one.sets("series", *PRICES) for one in last.wants)
     if not was_a_price and "that" in turn.cues and want.slots.keys() == {"derive", "direction"}:
         raise ask_back('The change in what? Say, for example, "its dividend growth in 2024".')

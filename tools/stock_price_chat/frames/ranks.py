@@ -6,6 +6,7 @@ from dataclasses import replace
 from stock_price_chat.declines import unread
 from stock_price_chat.frames.frame import Rank
 from stock_price_chat.frames.row import Row, measure
+from stock_price_chat.spans.clauses import ANY_SUM
 from stock_price_chat.spans.span import Span, span_at, tagged, words_in
 
 LESSER = re.compile(
@@ -57,14 +58,18 @@ def ranks_companies(top: Span, row: Row, *, asks_which: bool) -> bool:
         return True
     if any(not span.sets("series", *PRICES) for span in (top, *others)):
         return asks_which or not tagged(row, "date")
-    is_of_a_price = others or tagged(row, "price") or top.lower not in {*SIZES, "best", "worst"}
+    is_of_a_price = others or price_words(row) or top.lower not in {*SIZES, "best", "worst"}
     return not is_of_a_price or (asks_which and not tagged(row, "date"))
+
+
+def price_words(row: Row) -> list[Span]:
+    return [span for span in tagged(row, "price") if span.lower not in ANY_SUM]
 
 
 def in_place_of(top: Span, row: Row) -> Span:
     rest = replace(top, slots={k: v for k, v in top.slots.items() if k not in ("stat", "limit")})
     if (
-        len(tagged(row, "measure", "price")) > 1
+        len(tagged(row, "measure") + price_words(row)) > 1
         or rest.slots
         or not tagged(row, "company", "group")
     ):

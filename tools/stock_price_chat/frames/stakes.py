@@ -18,6 +18,7 @@ GOAL = re.compile(r"\bto( have| get)?$")
 BUYS = re.compile(
     r"buy|bought|purchas|invest|g[eo]t|pick|acquir|enter|caught|inherit|grab|h.ng|held|position|stake"
 )
+LEAST_BARE_SUM = 20
 BASKETS = ("basket", "portfolio", "mix")
 INSTALMENTS: tuple[Tag, ...] = ("each", "rate", "instalment", "stepwise")
 THINGS: tuple[Tag, ...] = ("company", "group")
@@ -198,6 +199,8 @@ def size_at(row: Row, at: int) -> Size | None:
             is_a_count = before.tag in ("company", "invest", "own") or not tagged(row, *THINGS)
             is_a_count = is_a_count or (before.tag == "and" and after.lower == "more")
             return Size("shares", span.value) if is_a_count else None
+        if span.value < LEAST_BARE_SUM and not tagged(row, "invest", "own", "currency"):
+            return None  # it counts something else: "two views of Nike"
     return (
         Size("amount", span.value, span.code) if is_put_in(row, at, is_placed=is_placed) else None
     )

@@ -126,6 +126,13 @@ def may_matter(spans: Sequence[Span], at: int) -> bool:
     ends_on_it = span is spans[-1] and re.search(r"\b(at|on)( the)?$", text_of(spans[:at]))
     if re.search(r"\d", span.text) or (ends_on_it and not tagged(spans, "date")):
         return True  # "its price at graduation"
+    rest = spans[at + 1 : at + 3]
+    if (
+        span_at(spans, at - 1).lower == "the"
+        and text_of(rest)[:3] == "of "
+        and tagged(rest, "date")
+    ):
+        return True  # "on the eve of 3 May"
     # A strange name near a company is another company, or the rest of its name: "Apple Bank".
     near = [other for other in spans[max(0, at - 2) : at + 3] if is_plain(other)]
     if not near or any(other.start > span.start and "(" in other.before for other in near):

@@ -11,6 +11,7 @@ from stock_price_chat.asks import Ask, Holding
 from stock_price_chat.declines import ask_back
 from stock_price_chat.frames.frame import Frame
 from stock_price_chat.measures import MEASURES
+from stock_price_chat.resolve.fields import MOVES
 
 PRICES = (None, "close", "open", "high", "low", "adjusted_close", "midpoint")
 LEVELS = (*PRICES, "volume", "dollar_volume", "market_cap")
@@ -20,7 +21,9 @@ WITHIN = re.compile(r"(?i)(in|during|over|for) ")
 
 
 def check_answers_the_question(asks: Sequence[Ask], frame: Frame) -> None:
-    for guard in (no_count, no_percentage, only_a_last_close, of_one_day, two_periods):
+    forms = (no_count, no_percentage, no_day, no_total, only_a_last_close)
+    dates = (of_one_day, two_periods, move_at_an_extreme, sale_as_a_purchase)
+    for guard in (*forms, *dates):
         if message := guard(asks, frame):
             raise ask_back(message)
 
@@ -48,6 +51,24 @@ def no_count(asks: Sequence[Ask], frame: Frame) -> str | None:
 def no_percentage(asks: Sequence[Ask], frame: Frame) -> str | None:
     if "percent" in frame.cues and all(is_a_level(ask, LEVELS) for ask in asks):
         return 'A percentage of what? Say, for example, "return in 2024" or "% below its high".'
+    return None
+
+
+def no_day(asks: Sequence[Ask], frame: Frame) -> str | None:
+    """Today's price does not say when."""
+    is_of_today = all(
+        is_a_level(ask, LEVELS) and not (ask.stat or ask.when.start or ask.offset or ask.since)
+        for ask in asks
+    )
+    if "when" in frame.tags and is_of_today and not frame.whens and "follows" not in frame.cues:
+        return 'When did it do what? Say, for example, "last close above $100" or "high in 2024".'
+    return None
+
+
+def no_total(asks: Sequence[Ask], frame: Frame) -> str | None:
+    is_of_several = len(frame.whens) > 1 and all(when.shape == "calendar" for when in frame.whens)
+    if "together" in frame.cues and is_of_several and not frame.tags & {"compare", "apiece"}:
+        return 'For one figure over several periods, give its ends: "from 2022 to 2023".'
     return None
 
 
@@ -82,6 +103,25 @@ def two_periods(asks: Sequence[Ask], frame: Frame) -> str | None:
         is_the_same = end and end.length == (1, "year") and all(map(is_within_a_year, asks))
         if end and end.shape == "calendar" and WITHIN.match(end.text) and not is_the_same:
             return f'Do you mean "{end.text}" alone, or from the purchase to the end of it?'
+    return None
+
+
+def move_at_an_extreme(asks: Sequence[Ask], frame: Frame) -> str | None:
+    """How far up it was "at its peak" is hardly that one day's move."""
+    for ask in asks:
+        day = ask.since if ask.since == ask.until and ask.derive in MOVES else None
+        is_a_price = day and day.stat and day.series in PRICES and not (day.derive or day.where)
+        if is_a_price and "one_day" not in frame.cues:
+            return 'Measured from when? Say, for example, "from 3 January 2023 to its 2023 high".'
+    return None
+
+
+def sale_as_a_purchase(asks: Sequence[Ask], frame: Frame) -> str | None:
+    """The only date is the sale's, and a holding would start on it."""
+    stake = frame.stake
+    is_priced = stake and stake.paid and not stake.sold_at
+    if is_priced and "sold_then" in frame.cues and not any(when.end for when in frame.whens):
+        return 'When was it bought? Say, for example, "bought on 3 March 2020".'
     return None
 
 

@@ -29,6 +29,8 @@ def fields_of(want: Want, when: When, frame: Frame) -> Fields:
     is_plain = not fields.keys() & {"series", "derive", "stat", "where"}
     if is_plain and not frame.stake and fields.get("dividends") in (None, "excluded"):
         fields |= by_default(fields, want, when, frame)
+    if fields == {"series": "close"} and when.shape == "between" and is_a_difference(frame):
+        fields["derive"] = "return"
     if is_a_list_of_dividends(fields, when, frame) or (
         fields == {"series": "close"} and is_a_list(want, when, frame)
     ):
@@ -148,6 +150,11 @@ def is_measured_over(fields: Fields, interval: Interval) -> bool:
         return "where" in fields
     is_a_table = interval.leads and stat in ("average", *EXTREMES) and "derive" not in fields
     return interval.step == "day" or not is_a_table
+
+
+def is_a_difference(frame: Frame) -> bool:
+    """With one company and one measure, only the two ends of the period can be compared."""
+    return "compare" in frame.tags and len(frame.subjects) == len(frame.wants) == 1
 
 
 def is_a_list(want: Want, when: When, frame: Frame) -> bool:

@@ -149,6 +149,8 @@ def is_idle_here(span: Span, after: Span) -> bool:
         return bool(is_dated) or (span.lower.endswith(" in") and after.sets("series", "dividend"))
     if span.text == "Return" and after.lower in ("the", "only", "it"):
         return True  # an order
+    if span.tag == "number" and after.lower in ("numbers", "figures", "things", "stats"):
+        return span.value < 10
     if span.tag == "venue":  # "a UK investor"
         return after.lower in ("investor", "investors", "resident")
     is_first_bought = span.sets("stat", "first") and after.tag == "invest"

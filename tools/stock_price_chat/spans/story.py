@@ -162,7 +162,8 @@ def is_needed(sentence: Spans) -> bool:
     if INSTRUCTS.search(text_of(sentence)) and (tags - IDLE - {"and"} or len(sentence) < 5):
         return True
     is_a_heading = tags & {"company", "group", "date", "measure", "unsupported"}
-    is_told = tags & {"filler", "personal"} or any(s.lower.endswith("ed") for s in sentence)
+    talk = words_in(tagged(sentence, "filler", "personal")) - {"s"}
+    is_told = talk or any(span.lower.endswith("ed") for span in sentence)
     return bool(is_a_heading and not is_told)
 
 
@@ -220,14 +221,10 @@ def lent_measure(story: Spans, asked: Spans) -> Loan:
     """To ask "what was the real figure?" is to ask for the one that the story claims."""
     own = [span for span in asked if span.tag in FIGURE_TAGS]
     is_named = any(span.lower not in (*ANY_SUM, "count") for span in own)
-    is_implied = tags_of(asked) & {"doing", "takings", "again", "better", "number"}
-    is_implied = is_implied or tagged(story, "beat") or asks_how_it_did(asked)
-    is_a_price = all(span.tag in PRICE_TAGS or span.slots == {"series": "close"} for span in own)
-    if own and is_a_price and not tagged(asked, "company", "date", "present", "latest"):
-        # "It peaked in May. What was the price?" is not about the end of May.
-        extremes = [span for span in story if is_an_extreme(span)]
-        if is_named and extremes and all(one.shape != "day" for one in tagged(story, "date")):
-            return tagged(story, "measure", "step")
+    hints = tags_of(asked) & {"doing", "takings", "again", "better", "number"}
+    is_implied = hints or tagged(story, "beat") or asks_how_it_did(asked)
+    if is_named and is_of_its_extreme(story, asked):
+        return tagged(story, "measure", "step")
     if is_named or is_implied or "at" in words_in(asked[-3:]):
         return []
     if not tagged(story, "measure") or tagged(story, "unsupported", "unread", "future"):
@@ -240,6 +237,20 @@ def lent_measure(story: Spans, asked: Spans) -> Loan:
     is_a_search = any(span.sets("stat", "first", "last", "count") for span in story)
     level = ("above", "below", "reach", *NUMBER_TAGS) if is_a_search else ()
     return tagged(story, "measure", *STEP_TAGS, *level)
+
+
+def is_of_its_extreme(story: Spans, asked: Spans) -> bool:
+    """After "it peaked in May", "what was the price?" is not about the end of May."""
+    told = [span.slots for span in tagged(story, "measure")]
+    series = {"close", *(slots.get("series") for slots in told if "stat" in slots)}
+    is_its_value = all(
+        span.tag in PRICE_TAGS or (len(span.slots) == 1 and span.sets("series", *series - {None}))
+        for span in asked
+        if span.tag in FIGURE_TAGS
+    )
+    has_a_day = any(span.shape == "day" for span in story)
+    is_its_own = tagged(asked, "company", "date", "present", "latest")
+    return is_its_value and any(map(is_an_extreme, story)) and not (has_a_day or is_its_own)
 
 
 def is_an_extreme(span: Span) -> bool:
