@@ -10,6 +10,7 @@ from stock_price_chat.frames.times import day_found, from_found_day, moments_of,
 from stock_price_chat.spans.span import Span, tagged, tags_of
 
 BESIDE = re.compile(r"(?:(?:in )?the|an?|(\w+)) ((?:trading )?\w+ (?:before|after))( .+)?")
+FROM_THE_EVE = re.compile(r"from the (day before|(previous|prior) (day|session|close))$")
 LATER = re.compile(r"(?<!day )(later|on)$")
 NEXT = re.compile(r"^(?:\w+ )?the (?:next|following) (week|month|quarter|year)$")
 
@@ -46,7 +47,9 @@ def dated(
             () if is_apart and at not in with_dates else dates_in(groups[next(later, first)], want)
         )
         if at > first and at in with_dates and whens and whens[0].start.leans:
-            whens = (after(wants[at - 1], whens[0].start),)
+            is_its_move = want.is_a_change and any(map(is_from_the_eve, groups[at]))
+            earlier = wants[at - 1]
+            whens = earlier.whens if is_its_move else (after(earlier, whens[0].start),)
         wants[at] = replace(want, whens=whens or (UNDATED,))
     return wants, (), stake
 
@@ -56,6 +59,11 @@ def after(earlier: Want, pointer: Moment) -> When:
     when = earlier.whens[-1]
     found = day_found(earlier, when, pointer)
     return from_found_day(found, pointer) if found else When(replace(pointer, anchor=when.start))
+
+
+def is_from_the_eve(span: Span) -> bool:
+    """A change "from the day before" is that of the day itself."""
+    return bool(span.date and FROM_THE_EVE.search(f"{span.lead} {span.lower}"))
 
 
 def is_a_move(want: Want) -> bool:

@@ -69,6 +69,8 @@ def form_of(row: Spans) -> frozenset[str]:
         for one, other in pairwise(row)
     )
     bought = [date for verb, date in pairwise(row) if verb.lower == "bought" and date.date]
+    is_a_strategy = words_in(tagged(row, "invest")) in ({"buy and hold"}, {"buy-and-hold"})
+    is_a_strategy = is_a_strategy and any(map(is_a_gain, row))
     unbought = [span for span in row if span not in bought]
     cues = {
         "how_many": tagged(row, "how_many") and not is_in_units,
@@ -77,7 +79,7 @@ def form_of(row: Spans) -> frozenset[str]:
         "sold_then": any(
             one.tag == "sold" and other.shape == "day" for one, other in pairwise(row)
         ),
-        "within": any(map(is_of_the_gain, unbought, unbought[1:])),
+        "within": any(map(is_of_the_gain, unbought, unbought[1:])) or is_a_strategy,
     }
     return frozenset(cue for cue, is_there in cues.items() if is_there)
 
@@ -91,7 +93,8 @@ def is_of_the_gain(one: Span, other: Span) -> bool:
         return False
     if ALL_ALONG.match(other.lower):
         return one.tag != "company"
-    return adjoin and is_a_gain(one) and other.lower.startswith(("in ", "for "))
+    said = f"{other.lead} {other.lower}".split()
+    return "for" in said[:2] or (adjoin and is_a_gain(one) and said[0] == "in")
 
 
 def is_a_gain(span: Span) -> bool:

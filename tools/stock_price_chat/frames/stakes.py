@@ -6,6 +6,7 @@ from dataclasses import replace
 from stock_price_chat.declines import unread
 from stock_price_chat.frames.frame import Size, Stake
 from stock_price_chat.frames.row import Row, adjoins, between, measure
+from stock_price_chat.spans.clauses import other_days_in
 from stock_price_chat.spans.span import Span, span_at, tagged, tags_of
 from stock_price_chat.spans.steps import step_of
 from stock_price_chat.spans.tags import NUMBER_TAGS, Tag
@@ -75,8 +76,8 @@ def stake_of(row: Row) -> tuple[Stake | None, list[Span]]:
         for at, s in enumerate(rest)
         if not (s.date and span_at(rest, at - 1).slots == {"series": "split"} and not is_shared)
     ]
-    has_date = any(span.shape != "latest" for span in tagged(rest, "date"))
-    rest = [span for span in rest if not is_about_the_purchase(span, has_date=has_date)]
+    dates = other_days_in(rest)
+    rest = [span for span in rest if not is_about_the_purchase(span, dates)]
     return stake, [as_of_a_holding(rest, at) for at in range(len(rest))]
 
 
@@ -99,11 +100,11 @@ def is_split_up(row: Row) -> bool:
     return bool(is_several and verbs)
 
 
-def is_about_the_purchase(span: Span, *, has_date: bool) -> bool:
+def is_about_the_purchase(span: Span, dates: Row) -> bool:
     """A holding is bought at the close, and followed through its splits."""
-    is_past_a_split = has_date and span.finds == {"series": "split"}
+    is_past_a_split = bool(dates) and span.finds == {"series": "split"}
     if span.lower in ("start", "beginning", "outset") and span.lead.endswith("at the"):
-        return has_date
+        return any("end" not in date.lower.split() for date in dates)
     return is_past_a_split or span.slots in ({"series": "close"}, {"series": "split"})
 
 
@@ -197,6 +198,8 @@ def size_at(row: Row, at: int) -> Size | None:
             return Size("shares", span.value)
         if not (is_placed or span.text[-1].isalpha()):
             is_a_count = before.tag in ("company", "invest", "own") or not tagged(row, *THINGS)
+            if span.lead == "the" and after.tag == "measure":
+                return None  # "the 2 returns"
             is_a_count = is_a_count or (before.tag == "and" and after.lower == "more")
             return Size("shares", span.value) if is_a_count else None
         if span.value < LEAST_BARE_SUM and not tagged(row, "invest", "own", "currency"):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mechsight_core.dates import read_phrase
 from stock_price_chat.declines import ask_back
 from stock_price_chat.frames.frame import Moment, Want, When
-from stock_price_chat.frames.row import Row, between
+from stock_price_chat.frames.row import Row, between, is_adjective
 from stock_price_chat.spans.span import Span, tagged, tags_of
 
 RUNNING = ("trailing", "to_date", "all_time", "since")
@@ -131,7 +131,9 @@ def as_one(row: Row, one: Dated, other: Dated, *, is_held: bool) -> When | None:
     if second.found and first.shape == "window" and len(among) == 1:
         return When(second, end=first)  # "the 5 days after its low"
     if not (is_held or tags & {"and", "compare"} or first.found or second.found):
-        if first.shape in RUNNING and second.shape == "day" and not ENDS.search(other.span.lead):
+        is_a_length = first.shape == "trailing" and is_adjective(one.span)  # "3-year return to"
+        is_its_today = is_a_length or not ENDS.search(other.span.lead)
+        if first.shape in RUNNING and second.shape == "day" and is_its_today:
             return When(first, as_of=second)
         if second.shape in RUNNING and first.shape == "day":
             return When(second, as_of=first)

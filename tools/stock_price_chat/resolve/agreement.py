@@ -16,6 +16,7 @@ from stock_price_chat.resolve.fields import MOVES
 PRICES = (None, "close", "open", "high", "low", "adjusted_close", "midpoint")
 LEVELS = (*PRICES, "volume", "dollar_volume", "market_cap")
 OF_ONE_KIND = (None, "highest", "lowest", "average", "median")  # in the unit of what they are of
+COMPARISONS = frozenset({"beat", "better", "higher", "above", "below"})
 LONGEST_YEAR = 370  # in days, from the last close of the year before
 WITHIN = re.compile(r"(?i)(in|during|over|for) ")
 
@@ -39,7 +40,9 @@ def no_count(asks: Sequence[Ask], frame: Frame) -> str | None:
         is_a_level(ask, PRICES) or (ask.derive == "return" and ask.stat in OF_ONE_KIND)
         for ask in asks
     )
-    is_of_nothing = "days" not in frame.cues and any(
+    has_its_own = all("stat" in want.slots for want in frame.wants)
+    may_be_days = "days" in frame.cues and has_its_own and not frame.tags & COMPARISONS
+    is_of_nothing = not may_be_days and any(
         ask.stat == "count" and ask.series in PRICES and not (ask.derive or ask.where or ask.step)
         for ask in asks
     )

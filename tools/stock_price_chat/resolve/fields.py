@@ -21,6 +21,8 @@ def fields_of(want: Want, when: When, frame: Frame) -> Fields:
         fields["derive"] = "moving_average"
     if "where" in fields:
         place_condition(fields, want, when, frame)
+    elif "direction" in fields and "stat" not in fields and is_a_contest(want, frame):
+        fields["stat"] = "highest"
     elif "direction" in fields and "stat" not in fields:
         place_direction(fields, want, when)
     for interval in want.intervals:
@@ -41,6 +43,13 @@ def fields_of(want: Want, when: When, frame: Frame) -> Fields:
     if not (frame.whens or want.whens or frame.stake):
         check_needs_no_date(fields, want, frame)
     return fields
+
+
+def is_a_contest(want: Want, frame: Frame) -> bool:
+    """The "bigger one-day drop" of two companies is the biggest of each."""
+    is_of_a_step = any(one.form == "stepwise" for one in want.intervals)
+    is_over_time = any(when.shape not in ONE_DAY for when in frame.whens)
+    return bool(frame.rank and frame.tags & {"size", "better"} and is_of_a_step and is_over_time)
 
 
 def with_both_prices(fields: Fields, want: Want) -> list[Fields]:

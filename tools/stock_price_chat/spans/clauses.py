@@ -6,6 +6,7 @@ like small talk (`is_small_talk`) and holds nothing that the question needs (`ad
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from stock_price_chat.spans.mentions import distinct, is_plain
 from stock_price_chat.spans.span import Span, tagged, tags_of, text_of, words_in
@@ -183,6 +184,8 @@ def without_negated(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
             negation = None
         if span.tag == "not":
             negation = span
+        elif negation and span.lower in ("counting", "including"):
+            negation = replace(negation, text="excluding")
         elif negation and span.tag not in ("filler", "share"):
             # "Not January" takes a date back, but "excluding January" asks for something else.
             is_excluded = EXCLUDES.fullmatch(negation.lower) and span.tag in ("date", "measure")
