@@ -8,6 +8,7 @@ from typing import Any
 
 from mechsight_core.deadline import Deadline
 from mechsight_core.errors import ToolError
+from mechsight_core.memory import share_heaps
 from mechsight_core.request import Request, read_request
 from mechsight_core.settings import Settings
 
@@ -25,6 +26,7 @@ log = logging.getLogger("mechsight")
 
 def serve(recipe: Recipe, tools: Sequence[str], kwargs: Mapping[str, Any]) -> Reply:
     started = time.perf_counter()
+    share_heaps()
     api_keys = kwargs.get("api_keys")
     settings = api_keys if isinstance(api_keys, Settings) else Settings(api_keys)
     metadata: Metadata = {"status": "ok"}
