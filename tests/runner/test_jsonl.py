@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mechsight.jsonl import Journal, read_lines
@@ -58,6 +58,7 @@ def test_an_item_that_is_never_closed_ends_where_the_next_begins(tmp_path, whole
 
 
 @given(st.lists(json_values, max_size=5), st.sampled_from([None, 0, 2, "\t"]))
+@example(items=[[{}]], indent=0)
 def test_any_array_gives_one_entry_for_each_item(tmp_path_factory, items, indent):
     found = rows_of(tmp_path_factory.getbasetemp(), json.dumps(items, indent=indent))
     wanted = [item if isinstance(item, dict) else None for item in items]

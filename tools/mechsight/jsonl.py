@@ -65,14 +65,14 @@ def _by_item(text: str) -> Iterator[Line]:
             yield from _by_line(text[start:], number)
             return
         value = None
-        if found[0] == "{":
+        if found[0] in "{[":
             try:
                 value, end = decoder.raw_decode(text, start)
             except (ValueError, RecursionError):
                 broken += 1
         if value is None:
             end = max(end, _end_of_bad_item(text, start, in_array))
-        yield Line(number, text[start:end], value)
+        yield Line(number, text[start:end], value if isinstance(value, dict) else None)
 
 
 def _end_of_bad_item(text: str, start: int, in_array: bool) -> int:
