@@ -98,7 +98,13 @@ def whole_period(when: When, fields: Fields, frame: Frame, now: Viewpoint) -> Pe
     if period.start is None:
         return period
     if when.end:
-        return up_to(period.start, period, when.end, now)
+        whole = up_to(period.start, period, when.end, now)
+        if stops_buying(when.start, frame) and (period.end or now.today) < (whole.end or now.today):
+            raise ask_back(
+                "I value regular sums only when the buying ends. Ask for their worth at the end "
+                'of that period, or say "since" to keep buying.'
+            )
+        return whole
     if when.runs_on or is_held_on(when, fields, frame):
         return Period(period.start, None, from_start_close=True)
     count, unit = length_of(when.start) or (0, "")
@@ -115,6 +121,16 @@ def whole_period(when: When, fields: Fields, frame: Frame, now: Viewpoint) -> Pe
         if when.start.phrase and BEFORE.search(when.start.phrase.text):
             return Period(period.start, edge, from_start_close=True)
     return period
+
+
+def stops_buying(start: Moment, frame: Frame) -> bool:
+    """Monthly sums "in 2023" end with it, where those "from 2023" or "in May" only start then."""
+    if not (frame.stake and frame.stake.every and start.phrase):
+        return False
+    if start.shape != "calendar":
+        return start.shape in ("between", "window")
+    is_a_start = start.phrase.text.lower().startswith("from") or "started" in frame.cues
+    return not is_a_start and start.phrase.length != (1, frame.stake.every)
 
 
 def is_held_on(when: When, fields: Fields, frame: Frame) -> bool:
