@@ -19,3 +19,21 @@ def test_regular_sums_do_not_go_on_after_their_period(dates):
 @pytest.mark.parametrize("dates", ["since 2021", "from 2021", "starting in 2021"])
 def test_regular_sums_with_only_a_start_go_on(dates):
     assert reading(f"$50 a month into Adobe {dates}, worth now").endswith("2021-01-01..")
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Adobe on 3 May 2021 and Intel on 7 June 2021", "ADBE close {}; INTC close {}"),
+        ("on 3 May 2021 Adobe, and on 7 June 2021 Intel", "ADBE close {}; INTC close {}"),
+        ("Adobe on 3 May 2021 and Intel on 7 June >> volume?", "ADBE volume {}; INTC volume {}"),
+        ("Adobe on 3 May 2021 and Intel on 7 June >> and Nike?", "NKE close {}; NKE close {}"),
+        ("Adobe and Intel on 3 May and 7 June 2021", "ADBE,INTC close {}; ADBE,INTC close {}"),
+    ],
+)
+def test_a_date_named_with_one_company_is_its_own(question, expected):
+    assert reading(question) == expected.format("2021-05-03", "2021-06-07")
+
+
+def test_two_purchases_of_no_size_are_not_one_range():
+    assert "each apart" in asked_back("I bought Adobe in 2019 and Intel in 2021. Return?")

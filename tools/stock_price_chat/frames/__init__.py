@@ -18,7 +18,13 @@ from stock_price_chat.frames.left_over import check_nothing_is_left
 from stock_price_chat.frames.ranks import rank_of
 from stock_price_chat.frames.row import Row, row_of
 from stock_price_chat.frames.stakes import stake_of
-from stock_price_chat.frames.subjects import names_of, placed, subjects_of, with_own_subjects
+from stock_price_chat.frames.subjects import (
+    names_of,
+    placed,
+    subjects_of,
+    with_own_dates,
+    with_own_subjects,
+)
 from stock_price_chat.frames.wants import groups_of, wants_of
 from stock_price_chat.planners.turn import Turn
 from stock_price_chat.spans.span import tagged, tags_of
@@ -41,6 +47,8 @@ def frame_of(turn: Turn) -> Frame:
     if len(wants) == 1:
         wants = [with_implied(wants[0], spans, stake, is_found="found" in tags)]
     wants, whens, stake = dated(wants, groups, stake, Moment(turn.told.date) if turn.told else None)
+    if not stake:
+        whens = with_own_dates(whens, row, subjects)
     has_place = not subjects and tagged(row, "venue", "share_class")
     doubts = {"aside": turn.has_aside, "passed_over": turn.has_unread_words}
     frame = Frame(

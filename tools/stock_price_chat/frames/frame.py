@@ -112,6 +112,7 @@ class When:
     end: Moment | None = None  # where it stands apart: "bought in 2020 and sold last May"
     as_of: Moment | None = None  # the today of "its 52-week high as of 3 May"
     runs_on: bool = False  # from a day to the present
+    subjects: tuple[Name, ...] = ()  # its own, where the companies of a turn differ in their dates
 
     @property
     def shape(self) -> str:
@@ -158,7 +159,9 @@ class Frame:
     mentioned: tuple[Name, ...] = ()  # in any turn so far, for "which did better?"
     lost: frozenset[Part] = frozenset()  # given by a turn that could not be read
 
-    def subjects_for(self, want: Want) -> tuple[Name, ...]:
-        others = {name for one in self.wants for name in one.subjects} - set(want.subjects)
+    def subjects_for(self, want: Want, when: When) -> tuple[Name, ...]:
+        parts: tuple[Want | When, ...] = (*self.wants, *self.whens)
+        named = want.subjects or when.subjects
+        others = {name for one in parts for name in one.subjects} - set(named)
         own = tuple(name for name in self.subjects if name not in others)
-        return own if own and want.subjects else self.subjects
+        return own if own and named else self.subjects

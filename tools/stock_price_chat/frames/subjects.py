@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from mechsight_core.markets.directory import by_ticker
-from stock_price_chat.frames.frame import Name, Want
+from stock_price_chat.declines import ask_back
+from stock_price_chat.frames.frame import Name, Want, When
 from stock_price_chat.frames.row import Row, between, takes
 from stock_price_chat.spans.groups import GROUPS
 from stock_price_chat.spans.mentions import distinct
@@ -52,6 +53,28 @@ def with_own_subjects(
         replace(want, subjects=tuple(name for name in subjects if name.key in own))
         for want, own in zip(wants, keys, strict=True)
     ]
+
+
+def with_own_dates(
+    whens: tuple[When, ...], row: Row, subjects: tuple[Name, ...]
+) -> tuple[When, ...]:
+    """Each company has its own date in "Nike on 3 May and Intel on 5 June"."""
+    spans = tagged(row, "company", "group", "date")
+    runs = [list(run) for _, run in groupby(spans, lambda span: span.tag == "date")]
+    dates = [run for run in runs if run[0].tag == "date"]
+    keys = [
+        {name.key for span in run for name in names_of(span)} for run in runs if run not in dates
+    ]
+    if not 1 < len(keys) == len(dates) or sum(map(len, keys)) != len(subjects):
+        return whens
+    if len(whens) == len(dates) == sum(map(len, dates)):
+        return tuple(
+            replace(when, subjects=tuple(name for name in subjects if name.key in own))
+            for when, own in zip(whens, keys, strict=True)
+        )
+    if len(whens) > 1 or any(when.end and when.end.shape != "latest" for when in whens):
+        raise ask_back("Which dates go with which company? Ask about each apart.")
+    return whens
 
 
 def is_a_brand(span: Span) -> bool:

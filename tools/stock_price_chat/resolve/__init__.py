@@ -56,8 +56,8 @@ def asks_of(frame: Frame, request: Request, source: PriceSource | None) -> Itera
     found = {one: resolve_listing(one, frame.currency, source) for one in frame.subjects + rival}
     now = viewpoint(request, found[frame.subjects[0]])
     for want in frame.wants or (Want(),):
-        names = (*frame.subjects_for(want), *rival)
         for when in want.whens or frame.whens or (UNDATED,):
+            names = (*frame.subjects_for(want, when), *rival)
             fields = fields_of(want, when, frame)
             check_is_of_the_whole(fields, frame, found)
             fields |= days_of(when, fields, frame, now)
