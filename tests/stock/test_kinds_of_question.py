@@ -37,3 +37,12 @@ def test_a_date_named_with_one_company_is_its_own(question, expected):
 
 def test_two_purchases_of_no_size_are_not_one_range():
     assert "each apart" in asked_back("I bought Adobe in 2019 and Intel in 2021. Return?")
+
+
+@pytest.mark.parametrize("dates", ["from 2020 to 2021", "in 2021", "from March to May 2021"])
+def test_volume_growth_over_whole_periods_is_not_that_of_two_days(dates):
+    assert "average volume" in asked_back(f"Adobe volume growth {dates}")
+
+
+def test_volume_may_change_between_two_named_days():
+    assert reading("Adobe volume change from 3 May to 7 June 2021").startswith("ADBE volume return")

@@ -6,6 +6,7 @@ disagree with the plainest thing about the question, such as that it opens with 
 
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 
 from stock_price_chat.asks import Ask, Holding
 from stock_price_chat.declines import ask_back
@@ -23,7 +24,7 @@ WITHIN = re.compile(r"(?i)(in|during|over|for) ")
 
 def check_answers_the_question(asks: Sequence[Ask], frame: Frame) -> None:
     forms = (no_count, no_percentage, no_day, no_total, only_a_last_close)
-    dates = (of_one_day, two_periods, move_at_an_extreme, sale_as_a_purchase)
+    dates = (of_one_day, two_periods, move_at_an_extreme, sale_as_a_purchase, volume_of_two_days)
     for guard in (*forms, *dates):
         if message := guard(asks, frame):
             raise ask_back(message)
@@ -125,6 +126,17 @@ def sale_as_a_purchase(asks: Sequence[Ask], frame: Frame) -> str | None:
     is_priced = stake and stake.paid and not stake.sold_at
     if is_priced and "sold_then" in frame.cues and not any(when.end for when in frame.whens):
         return 'When was it bought? Say, for example, "bought on 3 March 2020".'
+    return None
+
+
+def volume_of_two_days(asks: Sequence[Ask], frame: Frame) -> str | None:
+    """The days at the ends of whole months or years say nothing of how their volume grew."""
+    for ask in asks:
+        start, end = ask.when.start, ask.when.end
+        is_whole = start and start.day == 1 and (not end or (end + timedelta(1)).day == 1)
+        is_growth = ask.derive in MOVES and ask.stat in (None, "average", "annualised")
+        if is_whole and is_growth and ask.series in ("volume", "dollar_volume") and not ask.per:
+            return 'Which volumes should I compare? Say "average volume in 2022 vs 2023".'
     return None
 
 
