@@ -46,3 +46,13 @@ def test_volume_growth_over_whole_periods_is_not_that_of_two_days(dates):
 
 def test_volume_may_change_between_two_named_days():
     assert reading("Adobe volume change from 3 May to 7 June 2021").startswith("ADBE volume return")
+
+
+@pytest.mark.parametrize("words", ["did Adobe stay", "was Adobe", "has Adobe been"])
+def test_how_long_at_a_level_is_not_its_last_day_there(words):
+    assert "in a row" in asked_back(f"how long {words} below $300")
+
+
+def test_how_long_since_finds_the_last_day_and_how_long_it_took_the_first():
+    assert "last below 300" in reading("how long since Adobe closed below $300")
+    assert "first above 300" in reading("how long did Adobe take to close above $300")

@@ -37,6 +37,7 @@ CUES = {
     "days": r"\b(days|sessions)\b",
     "how_often": r"\bhow often (does|do|is|are)\b",
     "how_long": r"\bhow long\b",
+    "take": r"\b(take|took|until)\b",
     "against": r"\b(against|relative to|to the|with the)\b",
     "started": r"\b(start|started|began|begin)\b",
     "how_did": r"\bhow (did|has|d)\b",

@@ -65,6 +65,14 @@ def place_condition(fields: Fields, want: Want, when: When, frame: Frame) -> Non
         fields["derive"] = "return"
     if "stat" in fields:
         return
+    if "how_long" in frame.tags:
+        if "touch" not in want.cues and "take" not in frame.cues:
+            raise ask_back(
+                'In all, or in a row? Say, for example, "how many days below $100" or '
+                '"longest streak below $100".'
+            )
+        fields["stat"] = "first"
+        return
     is_about_now = when.shape == "day" or (
         when.shape == "latest" and (frame.whens or "so_far" not in frame.cues)
     )
