@@ -56,3 +56,10 @@ def test_how_long_at_a_level_is_not_its_last_day_there(words):
 def test_how_long_since_finds_the_last_day_and_how_long_it_took_the_first():
     assert "last below 300" in reading("how long since Adobe closed below $300")
     assert "first above 300" in reading("how long did Adobe take to close above $300")
+
+
+@pytest.mark.parametrize(("word", "end"), [("in", "2021-12-31"), ("from", ""), ("since", "")])
+def test_buy_and_hold_in_a_year_ends_with_it(word, end):
+    question = f"Buy and hold Adobe {word} 2021: what percent?"
+
+    assert reading(question) == f"ADBE return 2021-01-01..{end}"

@@ -71,11 +71,15 @@ def form_of(row: Spans) -> frozenset[str]:
     )
     bought = [date for verb, date in pairwise(row) if verb.lower == "bought" and date.date]
     is_a_strategy = words_in(tagged(row, "invest")) in ({"buy and hold"}, {"buy-and-hold"})
-    is_a_strategy = is_a_strategy and any(map(is_a_gain, row))
+    is_in_percent = any(PERCENT.search(span.lower) for span in tagged(row, "unit"))
+    has_a_start = any(span.lower.startswith("from") for span in tagged(row, "date"))
+    is_a_strategy = (
+        is_a_strategy and not has_a_start and (is_in_percent or any(map(is_a_gain, row)))
+    )
     unbought = [span for span in row if span not in bought]
     cues = {
         "how_many": tagged(row, "how_many") and not is_in_units,
-        "percent": any(PERCENT.search(span.lower) for span in tagged(row, "unit")),
+        "percent": is_in_percent,
         "price_word": any(span.lower not in ANY_SUM for span in tagged(row, *PRICE_TAGS)),
         "sold_then": any(
             one.tag == "sold" and other.shape == "day" for one, other in pairwise(row)
