@@ -63,3 +63,10 @@ def test_buy_and_hold_in_a_year_ends_with_it(word, end):
     question = f"Buy and hold Adobe {word} 2021: what percent?"
 
     assert reading(question) == f"ADBE return 2021-01-01..{end}"
+
+
+@pytest.mark.parametrize(
+    "words", ["What's my quarterly check?", "What do I get each quarter?", "How big is my check?"]
+)
+def test_what_a_holding_pays_is_not_its_worth(words):
+    assert asked_back(f"I own 40 shares of Intel. {words}")

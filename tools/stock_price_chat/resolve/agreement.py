@@ -23,7 +23,7 @@ WITHIN = re.compile(r"(?i)(in|during|over|for) ")
 
 
 def check_answers_the_question(asks: Sequence[Ask], frame: Frame) -> None:
-    forms = (no_count, no_percentage, no_day, no_total, only_a_last_close)
+    forms = (no_count, no_percentage, no_day, no_total, only_a_last_close, only_its_worth)
     dates = (of_one_day, two_periods, move_at_an_extreme, sale_as_a_purchase, volume_of_two_days)
     for guard in (*forms, *dates):
         if message := guard(asks, frame):
@@ -85,6 +85,15 @@ def only_a_last_close(asks: Sequence[Ask], frame: Frame) -> str | None:
     is_in_doubt = frame.cues & {"aside", "passed_over", "how_much_did"}
     if is_by_default and is_in_doubt and not frame.cues & {"price_word", "follows"}:
         return "Which figure for that period: its return, last close, high, low or average?"
+    return None
+
+
+def only_its_worth(asks: Sequence[Ask], frame: Frame) -> str | None:
+    """What a holding brings "each quarter", with no measure named, is hardly its worth."""
+    is_by_default = not any(want.slots or want.hint for want in frame.wants)
+    is_a_table = all(ask.series == "investment" and ask.per for ask in asks)
+    if is_by_default and is_a_table and not frame.whens and "follows" not in frame.cues:
+        return 'Its dividends or its worth? Say "my last dividend" or "its value by quarter".'
     return None
 
 
