@@ -70,3 +70,8 @@ def test_buy_and_hold_in_a_year_ends_with_it(word, end):
 )
 def test_what_a_holding_pays_is_not_its_worth(words):
     assert asked_back(f"I own 40 shares of Intel. {words}")
+
+
+@pytest.mark.parametrize("words", ["per-share revenue", "revenue/share", "sales for each share"])
+def test_revenue_per_share_is_refused_however_it_is_written(words):
+    assert reading(f"Adobe {words}") == "refuse"

@@ -28,7 +28,7 @@ ALL_ALONG = re.compile(r"(during|over|throughout|across) ")
 # Words of the turn that later steps weigh, each under a name for what it signals.
 CUES = {
     "opens_with_and": r"^((ok|okay|so|thanks|cool|great|nice|oh) )*(and|or|plus)\b",
-    "per_share": r"\b(per|a|one) share\b",
+    "per_share": r"\b(per|a|one|each|every)[ -]share\b",
     "someone": r"\b(my|our|his|her|he|she|we)\b",
     "it": r"\b(it|that|this)\b",
     "how": r"\bhow\b",
@@ -60,6 +60,8 @@ CUES = {
 def cues_of(spans: Spans) -> frozenset[str]:
     text = text_of(spans)
     cues = {cue for cue, pattern in CUES.items() if re.search(pattern, text)}
+    if any("/" in span.before and span.lower == "share" for span in spans):
+        cues.add("per_share")
     return frozenset(cues | {"past"} if is_past(spans) else cues)
 
 
