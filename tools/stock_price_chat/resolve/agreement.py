@@ -93,7 +93,7 @@ def only_its_worth(asks: Sequence[Ask], frame: Frame) -> str | None:
     is_by_default = not any(want.slots or want.hint for want in frame.wants)
     is_a_table = all(ask.series == "investment" and ask.per for ask in asks)
     if is_by_default and is_a_table and not frame.whens and "follows" not in frame.cues:
-        return 'Its dividends or its worth? Say "my last dividend" or "its value by quarter".'
+        return 'Its dividends or its worth? Say "my dividends last quarter" or "value by quarter".'
     return None
 
 
