@@ -75,3 +75,10 @@ def test_what_a_holding_pays_is_not_its_worth(words):
 @pytest.mark.parametrize("words", ["per-share revenue", "revenue/share", "sales for each share"])
 def test_revenue_per_share_is_refused_however_it_is_written(words):
     assert reading(f"Adobe {words}") == "refuse"
+
+
+@pytest.mark.parametrize("words", ["most recent occasion", "last occasion", "latest instance"])
+def test_the_last_occasion_is_the_last_time(words):
+    question = f"When's the {words} Adobe finished a session beneath 300 dollars?"
+
+    assert reading(question) == "ADBE close last below 300 ever"

@@ -115,7 +115,8 @@ def _needs_a_condition(ask: Ask) -> Ask:
 @measure(
     "last",
     "stat",
-    phrases="""last time, most recently, most recent time, when did it last, since when""",
+    phrases="""last time, most recently, most recent time, when did it last, since when,
+        last|latest occasion|instance, most recent occasion|instance""",
     examples=("When was the last time IBM closed below $150?",),
     implies=_needs_a_condition,
     is_ranked=False,
