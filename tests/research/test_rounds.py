@@ -10,7 +10,7 @@ from prediction_sentence_embedding.models import samples
 from support.forecast_replies import sample
 from support.loopback import Response
 from support.openai_server import completion, schema_name
-from support.services import FORECAST
+from support.services import FORECAST, serve_everything
 from support.web_server import Story
 
 WANTED = "toll booths"
@@ -82,13 +82,15 @@ def test_a_capture_replays_the_answer_that_was_delivered(curious, second_answer_
             Response(status=400) if "6,305" in json.dumps(call.json) else model(call)
         )
     result, prompt, metadata = ask(curious)
-    curious.calls.clear()
 
-    replay = ask(curious, source_content=json.loads(json.dumps(metadata["source_content"])))
+    # A server of its own: a failed round's last call may still be on its way to the first.
+    with serve_everything() as later:
+        later.faults["model"] = model
+        replay = ask(later, source_content=json.loads(json.dumps(metadata["source_content"])))
 
     assert ("error" in metadata["second_search"]) == second_answer_fails
     assert replay[:2] == (result, prompt)
-    assert len(curious.calls) == samples_drawn(curious) == 3
+    assert len(later.calls) == samples_drawn(later) == 3
 
 
 def test_a_sample_that_was_left_behind_makes_no_call_after_the_reply(
