@@ -8,16 +8,16 @@ from datetime import date
 from functools import lru_cache
 from typing import Literal
 
+from mechsight_core.markets.exchanges import DAY_NAMES
 from mechsight_core.markets.history import Split
 from mechsight_core.markets.listing import Listing
+from mechsight_core.markets.symbols import YIELDS
 
 SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 UNIT_NAMES = {"GBp": "pence", "ZAc": "South African cents", "ILA": "agorot", "USX": "US cents"}
 UNWRITTEN = ("ratio", "count")
-YIELDS = ("^IRX", "^FVX", "^TNX", "^TYX")  # listed as indices, quoted in percent
 LARGE = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
 # Not from strftime, whose names follow the machine's locale.
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONTHS = (
     "January", "February", "March", "April", "May", "June",
     "July", "August", "September", "October", "November", "December",
@@ -123,7 +123,7 @@ def day_text(day: date) -> str:
 
 
 def weekday_text(day: date) -> str:
-    return f"{WEEKDAYS[day.weekday()]} {day_text(day)}"
+    return f"{DAY_NAMES[day.weekday()]} {day_text(day)}"
 
 
 def span_text(first: date, last: date) -> str:

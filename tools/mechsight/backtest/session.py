@@ -17,6 +17,7 @@ from mechsight_core.errors import BadRequest, SetupError, quoted
 from mechsight_core.models import Price, price_per_million, public_name
 from mechsight_core.settings import Settings
 from prediction_sentence_embedding.models.choice import model_for, uses_embedded_model
+from prediction_sentence_embedding.models.hosted import sample_count
 from prediction_sentence_embedding.pooling.calibration import SHIPPED, load_calibration
 from prediction_sentence_embedding.variants import VARIANTS
 
@@ -57,7 +58,7 @@ def read_cap(plan: Plan, settings: Settings, setup: Setup) -> Cap:
             f"The price of {setup.model} is not known, so spending cannot be capped. Give it in "
             "dollars for a million tokens in and out, such as --price 2 8, or --price 0 0 if free."
         )
-    return Cap(plan.max_usd, price, plan.price is not None, _most_samples(settings, plan.tool))
+    return Cap(plan.max_usd, price, plan.price is not None, sample_count(settings, plan.tool))
 
 
 def ask(
@@ -92,12 +93,6 @@ def write_outputs(
     page = report.report_html(title, summary, cases, answers, entries)
     _write_whole(ledger.folder / report.FILE_NAME, page)
     return summary
-
-
-def _most_samples(settings: Settings, tool: str) -> int:
-    if VARIANTS[tool].strong and settings.given("strong_samples"):
-        return int(settings.number("strong_samples"))
-    return int(settings.number("samples")) + 2 * VARIANTS[tool].strong
 
 
 def _write_whole(path: Path, text: str) -> None:

@@ -19,6 +19,7 @@ PREFIXES = {
     "NZ": "NZX NZE", "JO": "JSE", "TA": "TLV TASE", "SR": "TADAWUL",
 }  # fmt: skip
 SUFFIX_OF_PREFIX = {name: suffix for suffix, names in PREFIXES.items() for name in names.split()}
+YIELDS = ("^IRX", "^FVX", "^TNX", "^TYX")  # listed as indices, but quoted in percent
 OTHER_SUFFIXES = {"SH": "SS", "US": "", "UK": "L", "LN": "L", "JP": "T"}
 CODE = r"[A-Z0-9][A-Z0-9&]{0,13}(?:[-.][A-Z0-9]{1,6}){0,2}"
 # For a scanner: a run of text that may be one symbol, to be put to `spelt_symbol` whole.

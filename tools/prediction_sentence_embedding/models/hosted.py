@@ -9,6 +9,7 @@ from mechsight_core.errors import BadRequest, SetupError
 from mechsight_core.llm import ChatModel, hosted_model, schema_note, shared_client
 from mechsight_core.models import ModelSetting
 from mechsight_core.request import Request, printable
+from mechsight_core.settings import Settings
 from prediction_sentence_embedding.evidence.quoting import Evidence
 from prediction_sentence_embedding.evidence.tokens import count_tokens
 from prediction_sentence_embedding.models.opinion import Opinion
@@ -34,6 +35,15 @@ LONE_SAMPLE_AGREEMENT = 0.5
 RELEVANCE = {"decisive": 1.0, "relevant": 0.7, "background": 0.3, "unrelated": 0.0}
 
 
+def sample_count(settings: Settings, tool: str) -> int:
+    samples = int(settings.number("samples"))
+    if not VARIANTS[tool].strong:
+        return samples
+    if settings.given("strong_samples"):
+        return int(settings.number("strong_samples"))
+    return min(samples + 2, 15)
+
+
 def model_setting(tool: str) -> ModelSetting:
     return "strong_model" if VARIANTS[tool].strong else "forecast_model"
 
@@ -51,15 +61,11 @@ class HostedForecaster:
     def configured(cls, request: Request) -> "HostedForecaster":
         """Read every setting now, so that a bad one costs no search."""
         settings, strong = request.settings, VARIANTS[request.tool].strong
-        samples = settings.number("samples")
-        if strong:
-            chosen = settings.given("strong_samples")
-            samples = settings.number("strong_samples") if chosen else min(samples + 2, 15)
         return cls(
             chat=hosted_model(request, model_setting(request.tool)),
             request=request,
             effort="medium" if strong else "low",
-            samples=int(samples),
+            samples=sample_count(settings, request.tool),
             context_tokens=int(settings.number("context_tokens")),
             most_evidence_tokens=int(settings.number("evidence_tokens")),
         )

@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 from mechsight_core.errors import quoted
 from mechsight_core.markets.exchanges import exchange_of
 from mechsight_core.markets.listing import Listing
+from mechsight_core.markets.symbols import YIELDS
 from prediction_sentence_embedding.question import Question
 from prediction_sentence_embedding.question.clock import CLOCK, END_OF_DAY
 from prediction_sentence_embedding.question.timeframe import (
@@ -52,7 +53,6 @@ from prediction_sentence_embedding.specialists.prices.subject import (
 
 MOST_CHARS = 400
 MOST_SUBJECT_WORDS = 14
-YIELDS = ("^IRX", "^FVX", "^TNX", "^TYX")  # the only listings quoted in percent
 NEW_YORK, NOON, EARLIEST_TRADING = ZoneInfo("America/New_York"), time(12), time(9, 30)
 SPEAKS_OF_A_PRICE = re.compile(
     r"(?i)\b(?:stock|share|closing|settlement|spot) price|\bup or down\b"
